@@ -1,0 +1,1 @@
+"""Questions about one position, answered by replaying a turn for a goal."""

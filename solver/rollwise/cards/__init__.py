@@ -1,0 +1,1 @@
+"""Cards and moves, and the ways in which players write them down."""

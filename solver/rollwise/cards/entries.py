@@ -1,0 +1,179 @@
+"""From named entries to a checked card. Every way of writing a card ends here."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from rollwise.cards.card import Card, boxes_total, could_hold, possible_uppers, upper_bonus
+from rollwise.errors import InputError
+from rollwise.rules.files import built_in_rules
+from rollwise.rules.names import ForeignBoxError, exact_box, find_box, plain
+from rollwise.rules.options import options
+from rollwise.rules.rules import Rules, alike_box, upper_count
+from rollwise.text import listed, quoted, whole
+
+MAX_SCORE = 100_000
+SCRATCHES = ("x", "-", "–", "—", "−", "/", "×", "✗", "✘", "--")
+
+_KEYS = {"open": "open", "upper": "upper", "total": "total"} | dict.fromkeys(
+    ("extrabonus", "yahtzeebonus"), "extra-bonus"
+)
+
+
+class Entry(NamedTuple):
+    """A box or one of open, upper, total and extra-bonus. `where` starts a message about it."""
+
+    name: str
+    value: object
+    where: str = ""
+
+
+def card_from(rules: Rules, entries: Iterable[Entry], poker: bool = False) -> Card:
+    """The card with these entries. `poker` says that the dice were given as poker faces."""
+    entries = list(entries)
+    given: dict[str | int, int | None] = {}
+    listed_open: set[int] | None = None
+    for name, value, where in entries:
+        try:
+            key = _KEYS.get(plain(name)) or find_box(rules, name, poker)
+            label = key if isinstance(key, str) else rules.boxes[key].name
+            if key in given:
+                raise InputError(f"{label} is given twice: keep one.")
+            given[key] = None if key == "open" else read_points(value, label)
+            if key == "open":
+                listed_open = _open_boxes(rules, value, poker)
+            elif isinstance(key, int):
+                _check_points(rules, key, given[key])
+        except ForeignBoxError as error:
+            raise InputError(f"{where}{error} {_games_with(entries)}") from None
+        except InputError as error:
+            raise InputError(f"{where}{error}") from None
+
+    points = tuple(given.get(number) for number in range(len(rules.boxes)))
+    is_open = {n for n, held in enumerate(points) if held is None}
+    for number in sorted((listed_open or set()) - is_open):
+        raise InputError(f"{rules.boxes[number].name} is both open and filled: keep one.")
+    ids = tuple(rules.boxes[n].id for n in sorted(is_open if listed_open is None else listed_open))
+    card = Card(rules, ids, points, None, None, given.get("extra-bonus") or 0)
+    _check_extra_bonus(card)
+    card = replace(card, upper=_upper(card, given.get("upper")))
+    return replace(card, total=_total(card, given.get("total"), listed_open is not None))
+
+
+def read_points(value: object, label: str) -> int | None:
+    """A cell's points: None for a blank, 0 for a scratch."""
+    if isinstance(value, str):
+        text = unicodedata.normalize("NFKC", value).strip().lower()
+        if text in SCRATCHES or not text:
+            return 0 if text else None
+        number = re.fullmatch(r"\+?([0-9]{1,9})(?:[.,]0{0,2}|\.0{4,})?(?: ?(?:p|pts?|points?))?", text)
+        value = int(number[1]) if number else value
+    return None if value is None else whole(value, label, 0, MAX_SCORE)
+
+
+def _open_boxes(rules: Rules, value: object, poker: bool) -> set[int]:
+    names = re.split(r"[+,;|]", value) if isinstance(value, str) else value
+    if not isinstance(names, list | tuple):
+        raise InputError(f"open must list boxes, like open=sixes+chance, not {quoted(value)}.")
+    found: set[int] = set()
+    for name in (str(name).strip() for name in names):
+        if plain(name) in ("", "none"):
+            continue
+        # "sixes chance" is two boxes, but "full house" is one.
+        words = name.split()
+        apart = exact_box(rules, name) is None and all(
+            exact_box(rules, word) is not None for word in words
+        )
+        for box in (find_box(rules, part, poker) for part in (words if apart else [name])):
+            if box in found:
+                raise InputError(f"{rules.boxes[box].name} is given twice: keep one.")
+            found.add(box)
+    return found
+
+
+def _games_with(entries: list[Entry]) -> str:
+    names = [entry.name for entry in entries if plain(entry.name) not in _KEYS]
+    for entry in entries:
+        if plain(entry.name) == "open":
+            names += [name for name in re.split(r"[+,;|]", str(entry.value)) if plain(name)]
+    known = {
+        game.id: sum(exact_box(game, name) is not None for name in names)
+        for game in built_in_rules()
+    }
+    best = [game for game, count in known.items() if count == max(known.values())]
+    return f"These boxes fit {listed(best, 'or')}: name the game with --game."
+
+
+def _check_points(rules: Rules, box: int, points: int | None) -> None:
+    holds = options(rules).holds[box]
+    if points is not None and points not in holds:
+        name = rules.boxes[box].name
+        raise InputError(f"{name} cannot hold {points} in {rules.name}: it is {_spans(holds)}.")
+
+
+def _spans(numbers: list[int]) -> str:
+    """Sorted numbers in words: "0 or 5 to 30"."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    parts = [[f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run) for run in runs]
+    return listed((text for part in parts for text in part), "or")
+
+
+def _most_extra(card: Card) -> int:
+    trigger = alike_box(card.game)
+    if trigger is None or not max(could_hold(card)[trigger]):
+        return 0
+    return card.game.extra_bonus * (card.turn - 2)
+
+
+def _check_extra_bonus(card: Card) -> None:
+    rules, extra = card.game, card.extra_bonus
+    if not extra:
+        return
+    if not rules.extra_bonus:
+        games = listed((game.id for game in built_in_rules() if game.extra_bonus), "or")
+        raise InputError(f"{rules.name} has no extra bonus. Name the game with --game: {games}.")
+    if extra % rules.extra_bonus or extra > _most_extra(card):
+        raise InputError(
+            f"extra-bonus cannot be {extra} on this card: it is {rules.extra_bonus} for each box "
+            f"filled with {rules.dice} alike after their own box has scored."
+        )
+
+
+def _upper(card: Card, given: int | None) -> int | None:
+    possible = possible_uppers(card)
+    if given is not None and given not in possible:
+        raise InputError(
+            f"upper cannot be {given}: the filled upper boxes add up to {_spans(possible)}."
+        )
+    return possible[0] if len(possible) == 1 else given
+
+
+def _total(card: Card, given: int | None, short: bool) -> int | None:
+    rules = card.game
+    if card.points.count(None) == len(card.open) and (given is None or not short):
+        if given not in (None, boxes_total(card)):
+            raise InputError(
+                f"total is {given}, but the boxes add up to {boxes_total(card)}: "
+                "correct it, or list the open boxes with open= (or --open)."
+            )
+        return boxes_total(card)
+    uppers = upper_count(rules)
+    subtotals = possible_uppers(card) if card.upper is None else [card.upper]
+    least = subtotals[0] + upper_bonus(rules, subtotals[0]) + card.extra_bonus
+    least += sum(points or 0 for points in card.points[uppers:])
+    most = subtotals[-1] + upper_bonus(rules, subtotals[-1]) + _most_extra(card)
+    most += sum(max(holds) for holds in could_hold(card)[uppers:])
+    if given is not None and not least <= given <= most:
+        raise InputError(
+            f"total cannot be {given}: the filled boxes and bonuses make {least} to {most}."
+        )
+    return given

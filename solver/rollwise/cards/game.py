@@ -1,0 +1,79 @@
+"""Games as users hold them: rules that can read their own cards."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from functools import lru_cache
+
+from rollwise.cards.card import Card, empty_card
+from rollwise.errors import InputError
+from rollwise.rules.files import DEFAULT_GAME, built_in_ids, load_rules, toml_of
+from rollwise.rules.rules import Rules
+from rollwise.text import quoted
+
+CardLike = Card | str | os.PathLike[str] | Mapping[str, object] | None
+GameLike = Rules | str | os.PathLike[str] | None
+
+
+class Game(Rules):
+    """A scorecard game, made by `game`."""
+
+    def card(self, card: CardLike = None, *, player: str | None = None) -> Card:
+        """A card from either notation or a mapping; from a score sheet if given a `Path`."""
+        return read_card(self, card, player=player)
+
+    def to_toml(self) -> str:
+        """These rules as a whole rule file."""
+        return toml_of(self)
+
+
+def game(name: GameLike = None) -> Game:
+    """A built-in game by its name, or house rules from a TOML file. The default is Dice Poker."""
+    if isinstance(name, Game):
+        return name
+    if not isinstance(name, Rules | str | os.PathLike | None):
+        raise InputError(f"{quoted(name)} is not a game: give its name or a rule file.")
+    rules = name if isinstance(name, Rules) else load_rules(name or DEFAULT_GAME)
+    return _as_game(rules, rules.source)
+
+
+def games() -> tuple[Game, ...]:
+    """The built-in scorecard games."""
+    return tuple(map(game, built_in_ids()))
+
+
+@lru_cache(maxsize=64)
+def _as_game(rules: Rules, source: str) -> Game:
+    # One object for one game lets the caches behind every query compare by identity.
+    return Game(**vars(rules))
+
+
+def game_of(name: GameLike, card: CardLike) -> Game:
+    """The game that was named, or else the card's."""
+    return game(card.game if name is None and isinstance(card, Card) else name)
+
+
+def read_card(rules: Rules, card: CardLike, poker: bool = False, player: str | None = None) -> Card:
+    """Whatever stands for a card, as a card. A string is always notation and never a path."""
+    if isinstance(card, os.PathLike):
+        from rollwise.cards.sheets import read_sheet
+
+        return read_sheet(rules, card, poker).card(player)
+    if player is not None:
+        raise InputError("A player can only be picked from a score sheet: give a file as the card.")
+    if card is None:
+        return empty_card(rules)
+    if isinstance(card, Card):
+        if card.game is not rules and card.game != rules:
+            raise InputError(f"This card is for {card.game.name}, not for {rules.name}.")
+        return card
+
+    from rollwise.cards.entries import card_from
+    from rollwise.cards.notation import mapped_entries, typed_entries
+
+    if isinstance(card, str):
+        return card_from(rules, typed_entries(card), poker)
+    if isinstance(card, Mapping):
+        return card_from(rules, mapped_entries(card), poker)
+    raise InputError(f"{quoted(card)} is not a card: write it like ones=3, fours=12.")

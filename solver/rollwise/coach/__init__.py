@@ -1,0 +1,1 @@
+"""Whole games: playing them, recording them, and judging the players."""

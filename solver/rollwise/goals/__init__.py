@@ -1,0 +1,1 @@
+"""What a final roll is worth under each goal, and the tables that remember it."""

@@ -1,0 +1,1 @@
+"""One turn, solved backwards: in numba for many states, and in numpy for one."""

@@ -1,0 +1,112 @@
+"""Finding, reading and writing rule files."""
+
+from __future__ import annotations
+
+import json
+import os
+import tomllib
+from functools import cache
+from typing import Any
+
+from rollwise.errors import InputError
+from rollwise.rules.rules import Rules
+from rollwise.rules.schema import MAX_NAME, data_of, rules_from
+from rollwise.text import printable, quoted, read_text, suggest
+
+DEFAULT_GAME = "dice-poker"
+#: The one game without a card. Its rules are in `hands`.
+CLASSIC_POKER = "classic-poker"
+MAX_EXTENDS = 16
+
+_FOLDER = os.path.join(os.path.dirname(__file__), "games")
+
+
+@cache
+def built_in_ids() -> tuple[str, ...]:
+    names = [name[:-5] for name in os.listdir(_FOLDER) if name.endswith(".toml")]
+    return tuple(sorted(names, key=lambda name: (name != DEFAULT_GAME, name)))
+
+
+def built_in_rules() -> list[Rules]:
+    return [_built_in(id) for id in built_in_ids()]
+
+
+def game_id(name: str) -> str:
+    """The id that a typed name would have: "Dice Poker" is dice-poker."""
+    return "-".join(name.lower().replace("_", " ").split())
+
+
+def load_rules(game: str | os.PathLike[str], chain: tuple[str, ...] = ()) -> Rules:
+    """The rules of a built-in game or of a file. `chain` holds the files that extend it."""
+    name = os.fspath(game)
+    if isinstance(game, str) and game_id(name) in built_in_ids():
+        return _built_in(game_id(name))
+    path = os.path.expanduser(name)
+    if chain:
+        path = os.path.join(os.path.dirname(chain[-1]), path)
+    if not os.path.exists(path) and not name.lower().endswith(".toml"):
+        if game_id(name) == CLASSIC_POKER:
+            raise InputError("Classic poker dice has no card: ask about it with `rollwise hand`.")
+        raise InputError(f"No game or rule file {quoted(name)}. {suggest(name, built_in_ids())}")
+    id = printable(os.path.splitext(os.path.basename(path))[0])[:MAX_NAME].strip()
+    return _read(path, id or "house-rules", path, chain)
+
+
+@cache
+def _built_in(id: str) -> Rules:
+    return _read(os.path.join(_FOLDER, f"{id}.toml"), id, id, ())
+
+
+def _read(path: str, id: str, source: str, chain: tuple[str, ...]) -> Rules:
+    text = read_text(path)
+    try:
+        if os.path.realpath(path) in map(os.path.realpath, chain):
+            raise InputError("extends goes round in a circle: extend a built-in game instead.")
+        if len(chain) > MAX_EXTENDS:
+            raise InputError(f"extends goes more than {MAX_EXTENDS} files deep: merge some.")
+        data = _parse(text)
+        parent = data.get("extends")
+        if parent is not None and not isinstance(parent, str):
+            raise InputError(f"extends must be a game or a file in quotes, not {quoted(parent)}.")
+        try:
+            base = None if parent is None else load_rules(parent, (*chain, path))
+        except InputError as error:
+            raise InputError(f"extends: {error}") from None
+        return rules_from(data, id, source, base)
+    except InputError as error:
+        raise InputError(f"{printable(path)}: {error}") from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    # A longer line could hold a dotted key so deep that the TOML parser takes minutes.
+    if any(line.count(".") > 200 for line in text.split("\n") if not line.startswith("#")):
+        raise InputError("a line has more than 200 dots, which no rule needs.")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        # Word processors curl quotes and harden spaces.
+        straight = text.translate(str.maketrans("“”„‘’\u00a0", '"""\'\' '))
+        if straight != text:
+            return _parse(straight)
+        cause = printable(str(error)[:200])
+        raise InputError(f'not valid TOML: {cause}. Write lines like name = "Ours".') from None
+
+
+def toml_of(rules: Rules) -> str:
+    """A whole rule file for these rules."""
+
+    def lines(table: dict[str, Any], path: str) -> list[str]:
+        # JSON and TOML spell numbers, booleans, lists and printable strings alike.
+        found = [
+            f"{key} = {json.dumps(value, ensure_ascii=False)}"
+            for key, value in table.items()
+            if not isinstance(value, dict)
+        ]
+        if found and path:
+            found = ["", f"[{path[1:]}]", *found]
+        for key, value in table.items():
+            if isinstance(value, dict):
+                found += lines(value, f"{path}.{key}")
+        return found
+
+    return "\n".join(lines(data_of(rules), "")) + "\n"

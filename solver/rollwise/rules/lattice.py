@@ -1,0 +1,65 @@
+"""Every keep of a number of dice, and how keeps differ by one die."""
+
+from __future__ import annotations
+
+from functools import cache, cached_property
+from itertools import combinations, combinations_with_replacement, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+Dice = tuple[int, ...]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+FACES = range(1, 7)
+MAX_DICE = 6
+# A keep's code is its count of each face in base 7, so adding a die adds a constant.
+FACE_CODES = 7 ** np.arange(6)
+
+
+class Lattice:
+    """The keeps from no dice to all of them, smallest first. The whole rolls come last."""
+
+    def __init__(self, dice: int) -> None:
+        levels = [list(combinations_with_replacement(FACES, size)) for size in range(dice + 1)]
+        self.keeps: list[Dice] = [keep for level in levels for keep in level]
+        self.index = {keep: number for number, keep in enumerate(self.keeps)}
+        self.rolls: list[Dice] = levels[-1]
+        self.first_roll = len(self.keeps) - len(self.rolls)
+        ends = np.cumsum([0, *map(len, levels)]).tolist()
+        self.levels = [slice(start, stop) for start, stop in pairwise(ends)]
+
+        padded = np.array([keep + (0,) * (dice - len(keep)) for keep in self.keeps])
+        counts = (padded[:, :, None] == np.array(FACES)).sum(axis=1)
+        codes = counts @ FACE_CODES
+        self.counts: Ints = counts[self.first_roll :]
+        self.by_code: Ints = np.zeros(7**6, np.int64)
+        self.by_code[codes] = np.arange(len(codes))
+        #: [keep, face]: the keep with one more die.
+        self.larger: Ints = self.by_code[codes[: self.first_roll, None] + FACE_CODES]
+        #: [keep, face]: the keep with one die fewer, or the keep itself if it lacks that face.
+        self.smaller: Ints = self.by_code[codes[:, None] - FACE_CODES * (counts > 0)]
+
+    def roll_number(self, roll: Dice) -> int:
+        return self.index[tuple(sorted(roll))] - self.first_roll
+
+    @cached_property
+    def chances(self) -> Floats:
+        """[keep, roll]: the chance of that roll after throwing the dice that the keep lacks."""
+        chances = np.eye(len(self.keeps), len(self.rolls), -self.first_roll)
+        for level in reversed(self.levels[:-1]):
+            chances[level] = chances[self.larger[level].T].sum(axis=0) / 6
+        return chances[: self.first_roll]
+
+
+@cache
+def lattice(dice: int) -> Lattice:
+    return Lattice(dice)
+
+
+@cache
+def keeps_of(roll: Dice) -> tuple[Dice, ...]:
+    """Each keep that rerolls at least one die of a sorted roll, largest first."""
+    sizes = reversed(range(len(roll)))
+    return tuple(keep for size in sizes for keep in dict.fromkeys(combinations(roll, size)))

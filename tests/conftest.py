@@ -1,0 +1,33 @@
+"""What every test shares: a table folder of its own, and seeded, quick property tests."""
+
+import os
+import tempfile
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_tables():
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        os.environ["ROLLWISE_TABLES"] = folder
+        os.environ.pop("ROLLWISE_GAME", None)
+        yield folder
+
+
+@pytest.fixture
+def tables(tmp_path, monkeypatch):
+    """An empty table folder, for a test that builds, damages or removes tables."""
+    folder = tmp_path / "tables"
+    monkeypatch.setenv("ROLLWISE_TABLES", str(folder))
+    return folder
