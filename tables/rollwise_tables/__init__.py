@@ -1,0 +1,7 @@
+"""The table store: named arrays in one checked file. It knows nothing of dice."""
+
+from rollwise_tables.atomic import replacing
+from rollwise_tables.format import DamagedTableError, write_table
+from rollwise_tables.reader import CheckedArray, Table
+
+__all__ = ["CheckedArray", "DamagedTableError", "Table", "replacing", "write_table"]

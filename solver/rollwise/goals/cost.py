@@ -1,0 +1,103 @@
+"""What a solve costs, and whether this machine can afford it."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from rollwise.errors import TooLargeError
+from rollwise.goals import store
+from rollwise.rules.lattice import lattice
+from rollwise.rules.rules import Rules
+
+#: The most work that is started unasked, in states of five dice and three rolls: a few seconds.
+ON_DEMAND = 16_000_000
+#: One core's time for such a state. A recent server takes less, and an old laptop more.
+SECONDS_PER_STATE = 0.4e-6
+#: Python, numpy and numba themselves.
+BASE_MEMORY = 250_000_000
+
+
+class Cost(NamedTuple):
+    """An estimate of a solve. Memory and disk are in bytes; `disk` is the most that is in use."""
+
+    states: int
+    seconds: float
+    memory: int
+    disk: int
+
+    def __str__(self) -> str:
+        disk = f" and {show_bytes(self.disk)} of disk" if self.disk else ""
+        return (
+            f"about {show_seconds(self.seconds)}, {show_bytes(self.memory)} of memory{disk} "
+            f"({self.states:,} states)"
+        )
+
+
+def work(rules: Rules, states: float) -> float:
+    """The states of five dice and three rolls that take as long as these."""
+    return states * max(len(lattice(rules.dice).keeps) / 462 * rules.rolls / 3, 0.25)
+
+
+def is_quick(rules: Rules, states: float) -> bool:
+    return work(rules, states) <= ON_DEMAND
+
+
+def cost_of(rules: Rules, states: float, memory: float, disk: float, threads: int | None) -> Cost:
+    from rollwise.kernel.threads import thread_count
+
+    seconds = work(rules, states) * SECONDS_PER_STATE / min(thread_count(threads), thread_count())
+    return Cost(round(states), seconds, round(memory) + BASE_MEMORY, round(disk))
+
+
+def check_fits(cost: Cost, what: str, disk_in_use: int = 0) -> None:
+    """Refuse work that this machine cannot hold. `disk_in_use` is what a resumed solve has."""
+    memory, disk = _memory(), _free_disk() + disk_in_use
+    if cost.memory > memory:
+        short = f"this machine has {show_bytes(memory)} of memory"
+    elif cost.disk > disk:
+        short = f"only {show_bytes(disk)} is free for tables (ROLLWISE_TABLES moves them)"
+    else:
+        return
+    raise TooLargeError(f"{what} would take {cost}, but {short}.")
+
+
+def _memory() -> float:
+    limits = [float("inf")]
+    with suppress(AttributeError, ValueError, OSError):
+        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    for path in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
+        with suppress(OSError, ValueError), open(path) as file:
+            limits.append(int(file.read()))
+    with suppress(ImportError):
+        import resource
+
+        limits.append(resource.getrlimit(resource.RLIMIT_AS)[0])
+    return min(limit for limit in limits if limit > 0)
+
+
+def _free_disk() -> float:
+    import shutil
+
+    path = os.path.abspath(store.folder())
+    while not os.path.exists(path) and path != os.path.dirname(path):
+        path = os.path.dirname(path)
+    try:
+        return shutil.disk_usage(path).free
+    except OSError:
+        return float("inf")
+
+
+def show_bytes(size: float) -> str:
+    units = [("PB", 1e15), ("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3)]
+    unit, scale = next((pair for pair in units if size >= pair[1]), units[-1])
+    return f"{size / scale:,.{1 if size < 10 * scale else 0}f} {unit}"
+
+
+def show_seconds(seconds: float) -> str:
+    units = [("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60)]
+    for unit, scale in units:
+        if seconds >= 2 * scale:
+            return f"{seconds / scale:,.0f} {unit}"
+    return f"{seconds:.0f} s" if seconds >= 10 else f"{max(seconds, 0.01):.2g} s"
