@@ -73,7 +73,7 @@ def quoted(value: object) -> str:
 
 def listed(items: Iterable[object], word: str = "and") -> str:
     """Items as in a sentence: "a, b and c"."""
-    *rest, last = map(str, items)
+    *rest, last = list(map(str, items)) or ["none"]
     return f"{', '.join(rest)} {word} {last}" if rest else last
 
 

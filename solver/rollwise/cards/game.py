@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from rollwise.cards.card import Card, empty_card
@@ -13,7 +13,10 @@ from rollwise.rules.rules import Rules
 from rollwise.text import quoted
 
 CardLike = Card | str | os.PathLike[str] | Mapping[str, object] | None
+Opponents = CardLike | Sequence[CardLike]
 GameLike = Rules | str | os.PathLike[str] | None
+
+MAX_OPPONENTS = 9
 
 
 class Game(Rules):
@@ -52,6 +55,31 @@ def _as_game(rules: Rules, source: str) -> Game:
 def game_of(name: GameLike, card: CardLike) -> Game:
     """The game that was named, or else the card's."""
     return game(card.game if name is None and isinstance(card, Card) else name)
+
+
+def read_cards(
+    rules: Rules, card: CardLike, vs: Opponents, player: str | None = None, poker: bool = False
+) -> tuple[Card, tuple[Card, ...]]:
+    """The player's card and the opponents'. A score sheet stands for its other players."""
+    if vs is None:
+        return read_card(rules, card, poker, player), ()
+    given = list(vs) if isinstance(vs, Sequence) and not isinstance(vs, str) else [vs]
+    sheets = [other for other in given if isinstance(other, os.PathLike)]
+    if card is None and player is not None and sheets:
+        card = sheets[0]
+    on_sheet = isinstance(card, os.PathLike)
+    own = read_card(rules, card, poker, player if on_sheet or not sheets else None)
+    others: list[Card] = []
+    for other in given[: MAX_OPPONENTS + 1]:
+        if isinstance(other, os.PathLike):
+            from rollwise.cards.sheets import read_sheet
+
+            others += read_sheet(rules, other, poker).others(player)
+        else:
+            others.append(read_card(rules, other, poker))
+    if len(others) > MAX_OPPONENTS:
+        raise InputError(f"Too many opponents: the limit is {MAX_OPPONENTS}.")
+    return own, tuple(others)
 
 
 def read_card(rules: Rules, card: CardLike, poker: bool = False, player: str | None = None) -> Card:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from rollwise.rules.dice import DiceLike, read_dice
+from rollwise.rules.dice import DiceLike, read_dice, show_dice
 from rollwise.rules.lattice import Dice
 
 
@@ -55,3 +55,10 @@ class Stand:
 
 
 Move = Keep | Score | Stand
+
+
+def show_move(move: Move, poker: bool = False, between: str = " ") -> str:
+    """A move as a player would type it."""
+    if isinstance(move, Keep):
+        return f"keep {show_dice(move.dice, poker, between) or 'none'}"
+    return move.box if isinstance(move, Score) else "stand"

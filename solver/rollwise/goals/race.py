@@ -12,7 +12,7 @@ from rollwise.goals import store
 from rollwise.goals.cost import is_quick
 from rollwise.goals.points import by_option, next_steps
 from rollwise.kernel.layers import Layer, Race, blank_layer, layer_sizes, look_up, sides
-from rollwise.kernel.states import states, unpack
+from rollwise.kernel.states import ceilings, states, unpack
 from rollwise.rules.lattice import Floats
 from rollwise.rules.rules import Rules
 from rollwise_tables import DamagedTableError, Table
@@ -75,6 +75,10 @@ def worth_from(rules: Rules, race: Race, layers: Layers) -> Floats | None:
 
 def exact_worth(rules: Rules, race: Race, progress: Progress | None = None) -> Floats | None:
     """The mover's chance after each option, or None if that needs a table which is not there."""
+    most, their_most = ceilings(states(rules), np.array([race.mover, race.other]))
+    if not -most <= race.low < their_most + (race.tie < 1):
+        legal = next_steps(rules, race.mover)[0]
+        return by_option(rules, legal, np.full(len(legal), float(race.low >= their_most)))
     goal = "duel" if race.flips else "target" if race.tie == 1 else None
     has_duel = False
     try:

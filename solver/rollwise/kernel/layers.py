@@ -28,6 +28,8 @@ T = TypeVar("T")
 FINISHED = 0
 #: Rows, columns and states sampled for each turn, to count positions without listing them.
 _SAMPLE = 24
+#: However few its leads, a pair takes its place in the index and a whole vector's work.
+_LEAST_WIDTH = 8
 
 
 class Race(NamedTuple):
@@ -105,12 +107,11 @@ def layer_sizes(s: States, race: Race) -> list[float]:
         samples = by_turn(s, list(map(thin, rows)), list(map(thin, columns)))
         return list(zip(map(thin, samples), counts[::-1].astype(float), strict=True))
 
-    return [
-        float(mover_count * other_count * _windows(s, race, turn, movers, others)[1].mean())
-        for turn, ((movers, mover_count), (others, other_count)) in enumerate(
-            _sides(race, sampled(race.mover), sampled(race.other))
-        )
-    ]
+    sizes = []
+    for turn, (mover, other) in enumerate(_sides(race, sampled(race.mover), sampled(race.other))):
+        widths = _windows(s, race, turn, mover[0], other[0])[1]
+        sizes.append(float(mover[1] * other[1] * np.maximum(widths, _LEAST_WIDTH).mean()))
+    return sizes
 
 
 def look_up(s: States, layer: Layer, movers: Ints, others: Ints, leads: Ints) -> Floats | None:

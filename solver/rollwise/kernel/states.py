@@ -12,9 +12,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rollwise.rules.lattice import Ints
-from rollwise.rules.options import options
+from rollwise.rules.options import options, sums
 from rollwise.rules.rules import Rules, alike_box, upper_count
 
 
@@ -46,22 +47,27 @@ class States(NamedTuple):
 
 
 @lru_cache(maxsize=64)
+def subtotals_that_arise(rules: Rules) -> NDArray[np.bool_]:
+    """[open upper bits, subtotal]: whether the filled boxes can make it, capped at the threshold."""
+    threshold = rules.bonus_threshold
+    made = [1]
+    for holds in options(rules).holds[: upper_count(rules)]:
+        made = [sums([holds], before) for before in made] + made
+    capped = [m & (1 << threshold) - 1 | (m >> threshold > 0) << threshold for m in made]
+    size = threshold // 8 + 1
+    packed = np.frombuffer(b"".join(m.to_bytes(size, "little") for m in capped), np.uint8)
+    return np.unpackbits(packed.reshape(-1, size), 1, threshold + 1, "little").astype(bool)
+
+
+@lru_cache(maxsize=64)
 def states(rules: Rules) -> States:
     known, uppers, boxes = options(rules), upper_count(rules), len(rules.boxes)
-    threshold = rules.bonus_threshold
-    # For each set of filled upper boxes: the subtotals that it can make, as bits, and the highest.
-    made, most = [1], [0]
+    reach = [0]
     for holds in known.holds[:uppers]:
-        made += [_add_box(before, holds) for before in made]
-        most += [before + holds[-1] for before in most]
-    # The open boxes are the complement of the filled ones, so the reversed list is by open bits.
-    size = max(threshold, most[-1]) // 8 + 1
-    packed = np.frombuffer(b"".join(m.to_bytes(size, "little") for m in made[::-1]), np.uint8)
-    arises = np.unpackbits(packed.reshape(-1, size), axis=1, bitorder="little")[:, threshold::-1]
-
+        reach += [before + holds[-1] for before in reach]
     # Subtotals that can no longer reach the bonus play like those that have it: all share need 0.
-    reachable = np.arange(threshold + 1) <= np.array(most)[:, None]
-    used = (arises > 0) & reachable
+    needs = np.arange(rules.bonus_threshold + 1)
+    used = subtotals_that_arise(rules)[:, ::-1] & (needs <= np.array(reach)[:, None])
     used[:, 0] = True
     order = np.argsort(count_bits(np.arange(1 << uppers)), kind="stable")
     place, need = np.nonzero(used[order])
@@ -84,13 +90,6 @@ def states(rules: Rules) -> States:
         column,
         *(box, mask, want, toggle, points, points * (box < uppers), extra),
     )
-
-
-def _add_box(subtotals: int, holds: list[int]) -> int:
-    made = 0
-    for points in holds:
-        made |= subtotals << points
-    return made
 
 
 def count_bits(bits: Ints) -> Ints:

@@ -103,9 +103,8 @@ def legal_options(rules: Rules, bits: int, roll: Dice) -> list[tuple[int, Option
     return [(n, option) for n, option in pairs if bits & option.mask == option.want]
 
 
-def sums(choices: list[list[int]]) -> int:
-    """The totals that one pick from each list can make, as the set bits of a number."""
-    made = 1
+def sums(choices: list[list[int]], made: int = 1) -> int:
+    """The totals that one pick from each list can add to `made`. A set of totals is its bits."""
     for points in choices:
         before, made = made, 0
         for score in points:

@@ -1,0 +1,54 @@
+"""What the label of a row on a score sheet stands for."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from rollwise.rules.names import common_names, exact_box, plain
+from rollwise.rules.rules import Rules
+
+#: Names of games, which head a sheet as often as they name a box.
+BRANDS = ("yahtzee", "yatzy", "maxiyatzy", "kniffel", "yacht")
+MAX_LABEL = 80
+
+_KINDS = {
+    "open": r"open",
+    "extra": r"(yahtzee|yatzy|kniffel|extra)bonus(es|se)?|(bonus|extra|zusatz)(yahtzee|yatzy|kniffel)s?",
+    "bonus": r"(upper|section|oberer?|ovre)*bonus((bei|if|at|vid|for|ab|om|over|\d).*|points)?",
+    "sum": r".*(total|summ[ae]|gesamt|ergebnis).*|(upper|lower|final)?(section|sum|score)+"
+    r"|upper|lower|sumof.*|(oberer|unterer)teil",
+    "player": r"(player|name|spelare|namn|spieler)s?",
+    "title": r"(game|round|date|day|year|week|table|no|nr|page|version|spiel|runde|datum|spel"
+    r"|omgang|box|category|kategori|kategorie)(no|nr|number)?|.*(night|abend|kvall)",
+    "remark": r"(note|comment|remark|kommentar|anmerkung|notiz|anteckning)(s|en|ar|er|e)?|howtoscore",
+}
+
+
+class Label(NamedTuple):
+    """`kind` is "box", one of the keys above, or "" if unknown. A box may be another game's."""
+
+    kind: str
+    box: str = ""
+    #: The label without its numbering and its hints.
+    name: str = ""
+
+
+def read_label(rules: Rules, text: str) -> Label:
+    if not text or len(text) > MAX_LABEL:
+        return Label("")
+    # Printed sheets number their rows and add hints: "9. Full house (25)".
+    for name in dict.fromkeys([text, re.sub(r"^\d+[.)]\s+|\(.*\)|\[.*\]", "", text).strip()]):
+        number = exact_box(rules, name)
+        box = common_names().get(plain(name)) if number is None else rules.boxes[number].id
+        if box:
+            return Label("box", box, name)
+    word = plain(name)
+    return Label(next((kind for kind in _KINDS if re.fullmatch(_KINDS[kind], word)), ""), "", name)
+
+
+def mentions_box(rules: Rules, text: str) -> bool:
+    """Whether some words of the text name a box, and not just a game."""
+    words = re.findall(r"[^\W\d_]+|\d+", text[:400])
+    runs = (" ".join(words[n : n + size]) for n in range(len(words)) for size in (1, 2, 3, 4))
+    return any(exact_box(rules, run) is not None and plain(run) not in BRANDS for run in runs)

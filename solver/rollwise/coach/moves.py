@@ -1,0 +1,90 @@
+"""Moves as people say them, and whether a roll allows them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from rollwise.cards.card import Card, scoring
+from rollwise.cards.moves import Keep, Move, Score, Stand
+from rollwise.errors import InputError
+from rollwise.rules.dice import MAX_TYPED, read_dice, show_dice
+from rollwise.rules.lattice import Dice
+from rollwise.rules.names import exact_box, find_box
+from rollwise.text import quoted
+
+#: A move, its words, or the dice to keep.
+MoveLike = Move | str | Iterable[int]
+
+_HOLD = re.compile(r"(?:keep|hold)\s*(.*)|[kh]\s+([1-6].*)")
+_THROW = re.compile(r"(?:re-?roll|roll|throw|r(?!\S))\s*(.*)")
+_PIPS = re.compile(r"[\W\d]*")
+_POKER = re.compile(r"[\W\dtjqka]*")
+
+
+def legal_move(
+    move: MoveLike, card: Card | None, roll: Dice, rolls_left: int, poker: bool = False
+) -> Move:
+    """The move that is meant, with what it earns, if it is legal. Without a card, poker dice."""
+    if isinstance(move, str):
+        move = _read(move, card, roll, poker)
+    elif isinstance(move, Iterable):
+        move = Keep(move)
+    if isinstance(move, Keep):
+        _without(roll, move.dice, poker)
+        if len(move.dice) < len(roll):
+            if not rolls_left:
+                raise InputError(f"No rolls are left: {'fill a box' if card else 'stand'}.")
+            return move
+        move = Stand()
+    if isinstance(move, Stand):
+        if card is not None:
+            raise InputError("To keep all the dice, name the box to fill.")
+        return move
+    if not isinstance(move, Score) or card is None:
+        raise InputError(f"{quoted(move)} is not a move: keep some dice, or {_ending(card)}.")
+    return scoring(card, find_box(card.game, move.box, poker), roll)
+
+
+def _ending(card: Card | None) -> str:
+    return "name a box" if card else "stand"
+
+
+def _without(roll: Dice, dice: Dice, poker: bool) -> Dice:
+    if Counter(dice) - Counter(roll):
+        raise InputError(f"The roll {show_dice(roll, poker)} does not have {show_dice(dice, poker)}.")
+    return tuple((Counter(roll) - Counter(dice)).elements())
+
+
+def _read(typed: str, card: Card | None, roll: Dice, poker: bool) -> Move:
+    text = " ".join(typed[:MAX_TYPED].lower().split()).rstrip(".!")
+
+    def some(words: str) -> Dice:
+        named = {"all": roll, "none": (), "nothing": (), "0": ()}
+        dice = named[words] if words in named else read_dice(words)[0]
+        if not dice and words not in named:
+            raise InputError('Say which dice, as in "keep 4 4" or "keep none".')
+        return dice
+
+    box = text.removeprefix("score ").removeprefix("scratch ")
+    if card is not None and exact_box(card.game, box) is not None:
+        return Score(box)
+    if text in ("stand", "stay", "stop", "all"):
+        return Stand()
+    if hold := _HOLD.fullmatch(text):
+        return Keep(some(hold[1] or hold[2] or ""))
+    if throw := _THROW.fullmatch(text):
+        return Keep(_without(roll, some(throw[1] or "all"), poker))
+    if text == "none" or (_POKER if poker or card is None else _PIPS).fullmatch(text):
+        return Keep(some(text))
+    if card is None:
+        raise InputError(f"{quoted(typed)} is not a move: keep some dice, or stand.")
+    # A box may be followed by its points, as on a score sheet.
+    named = re.fullmatch(r"(.*?)(?: ?(?:for |[=(] ?| )([0-9]{1,4})\)?)?", box)
+    assert named is not None
+    score = scoring(card, find_box(card.game, named[1], poker), roll)
+    if named[2] and int(named[2]) != score.points:
+        dice = show_dice(roll, poker)
+        raise InputError(f"{dice} scores {score.points} in {score.box}, not {named[2]}.")
+    return score

@@ -1,0 +1,191 @@
+"""Seeded games for a policy, graded with the dice's luck and without it."""
+
+from __future__ import annotations
+
+import math
+import traceback
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rollwise.advice.advise import advise
+from rollwise.advice.odds import Distribution
+from rollwise.cards.card import Card
+from rollwise.cards.game import GameLike
+from rollwise.cards.game import game as find_game
+from rollwise.coach.bots import NOISE
+from rollwise.coach.herd import Herd, Mistake, Question, number_of
+from rollwise.coach.match import MAX_SEED
+from rollwise.coach.moves import MoveLike, legal_move
+from rollwise.errors import InputError
+from rollwise.goals.points import first_state, whole_table
+from rollwise.kernel.threads import Progress, Team
+from rollwise.rules.dice import show_dice
+from rollwise.rules.lattice import Dice, Floats, Ints
+from rollwise.text import printable, quoted, suggest, whole
+
+#: A built-in policy's name, or a function of the card, the sorted dice and the rolls left.
+Policy = str | Callable[[Card, Dice, int], MoveLike]
+
+#: `points` always plays for points. So does `perfect`, unless it has an opponent.
+POLICIES = NOISE | {"points": 0.0}
+MAX_GAMES = 10_000_000
+COSTLIEST = 5
+
+
+class Estimate(NamedTuple):
+    """A mean over the games. It is within `margin` of the truth 95 times in 100."""
+
+    mean: float
+    margin: float | None
+
+    @staticmethod
+    def of(samples: Floats | Ints) -> Estimate:
+        spread = float(samples.std(ddof=1)) if len(samples) > 1 else None
+        margin = None if spread is None else 1.96 * spread / math.sqrt(len(samples))
+        return Estimate(float(samples.mean()), margin)
+
+
+class PolicyResult(NamedTuple):
+    name: str
+    score: Estimate
+    #: The optimum minus the mean loss: the same mean, without the dice's luck.
+    skill: Estimate
+    scores: Distribution
+    costliest: tuple[Mistake, ...]
+    #: The share of wins against the other policy, a tie counting one half.
+    wins: Estimate | None
+
+    def to_json(self) -> dict[str, Any]:
+        data = {"policy": self.name, **self.scores.to_json(), **self.score._asdict()}
+        data |= {"skill": self.skill.mean, "skill_margin": self.skill.margin}
+        data |= {"wins": self.wins.mean, "wins_margin": self.wins.margin} if self.wins else {}
+        return data | {"costliest": list(map(_mistake_json, self.costliest))}
+
+
+class Simulation(NamedTuple):
+    game: str
+    games: int
+    seed: int
+    optimum: float
+    policies: tuple[PolicyResult, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        policies = [policy.to_json() for policy in self.policies]
+        return self._asdict() | {"exact": False, "policies": policies}
+
+
+def _mistake_json(mistake: Mistake) -> dict[str, Any]:
+    loss, card, dice, left, *moves = mistake
+    played, best = (legal_move(move, card, dice, left).to_json() for move in moves)
+    position = {"card": str(card), "dice": list(dice), "rolls_left": left}
+    return position | {"played": played, "best": best, "loss": loss}
+
+
+def simulate(
+    policy: Policy = "perfect",
+    against: Policy | None = None,
+    *,
+    games: int | None = None,
+    seed: int = 0,
+    game: GameLike = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Play games with a policy, alone or against another. The two take turns to go first."""
+    rules = find_game(game)
+    policies = [policy] if against is None else [policy, against]
+    for one in policies:
+        if not callable(one) and one not in POLICIES:
+            raise InputError(f"There is no policy {quoted(one)}. {suggest(str(one), POLICIES)}")
+    # Play to win solves an endgame that then serves the rest of that game, so it goes one by one.
+    to_win = against is not None and "perfect" in policies
+    block, usual = (1, 20) if to_win else (250, 1000) if any(map(callable, policies)) else (10_000, 10_000)
+    count = usual if games is None else whole(games, "games", 1, MAX_GAMES)
+    block = min(block, -(-count // len(policies)))
+    rng = np.random.default_rng(whole(seed, "seed", 0, MAX_SEED))
+    table = whole_table(rules, None, progress)
+
+    totals, losses = np.zeros((len(policies), count), np.int64), np.zeros((len(policies), count))
+    mistakes: list[list[Mistake]] = [[] for _ in policies]
+    with Team(threads) as team:
+        for number, start in enumerate(range(0, count, block)):
+            part = slice(start, min(start + block, count))
+            herds = [Herd(rules, part.stop - start) for _ in policies]
+            for turn in range(len(rules.boxes) * len(policies)):
+                seat = (number + turn) % len(policies)
+                rival = herds[1 - seat] if to_win and policies[seat] == "perfect" else None
+                decide = partial(_decide, policies[seat], herds[seat], rival, rng)
+                herds[seat].play_turn(decide, table, rng, team)
+            for seat, herd in enumerate(herds):
+                totals[seat, part], losses[seat, part] = herd.total, herd.loss
+                mistakes[seat] = _costliest([*mistakes[seat], *herd.mistakes])
+            if progress:
+                progress("Simulating", part.stop / count)
+
+    optimum = float(table[first_state(rules)])
+    results = tuple(
+        PolicyResult(
+            one if isinstance(one, str) else getattr(one, "__name__", "policy"),
+            Estimate.of(totals[seat]),
+            Estimate.of(optimum - losses[seat]),
+            Distribution({s: n / count for s, n in enumerate(np.bincount(totals[seat]).tolist()) if n}),
+            tuple(mistakes[seat]),
+            None if against is None else Estimate.of(np.sign(totals[seat] - totals[1 - seat]) / 2 + 0.5),
+        )
+        for seat, one in enumerate(policies)
+    )
+    return Simulation(rules.id, count, seed, optimum, results)
+
+
+def _costliest(mistakes: Sequence[Mistake]) -> list[Mistake]:
+    """The worst, with one example of each wrong move for a roll."""
+    distinct: dict[object, Mistake] = {}
+    for mistake in sorted(mistakes, key=lambda mistake: -mistake.loss):
+        distinct.setdefault((mistake.dice, mistake.played), mistake)
+    return list(distinct.values())[:COSTLIEST]
+
+
+def _decide(
+    policy: Policy, herd: Herd, rival: Herd | None, rng: np.random.Generator, q: Question
+) -> Ints:
+    if isinstance(policy, str) and rival is None:
+        return _noisy(q, POLICIES[policy], rng) if POLICIES[policy] else q.best
+    moves = []
+    for game, dice in zip(q.games.tolist(), map(tuple, q.dice.tolist()), strict=True):
+        card = herd.card(game)
+        if rival is not None:
+            move = advise(dice, card=card, rolls_left=q.rolls_left, vs=rival.card(game)).best
+        else:
+            move = _ask(policy, card, dice, q.rolls_left)
+        moves.append(number_of(herd.rules, dice, move))
+    return np.array(moves, np.int64)
+
+
+def _noisy(q: Question, noise: float, rng: np.random.Generator) -> Ints:
+    """With Gumbel noise, a move's chance is in proportion to exp(-loss / noise), as for a bot."""
+    judged = q.values + rng.gumbel(0, noise, q.values.shape)
+    # Of the holds that keep the same dice, only the one that takes the first of equal dice counts.
+    holds = np.arange((1 << q.dice.shape[1]) - 1)
+    equal = (q.dice[:, 1:] == q.dice[:, :-1]) @ (1 << np.arange(q.dice.shape[1] - 1))
+    judged[:, : len(holds)][holds >> 1 & ~holds & equal[:, None] > 0] = -np.inf
+    moves: Ints = judged.argmax(axis=1)
+    return moves
+
+
+def _ask(policy: Any, card: Card, dice: Dice, rolls_left: int) -> Any:
+    def position() -> str:
+        return f'dice {show_dice(dice)}, rolls left {rolls_left}, card "{card}"'
+
+    try:
+        answer = policy(card, dice, rolls_left)
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[:2][-1]
+        cause = printable(f"{error!r} at {frame.filename}, line {frame.lineno}")
+        raise InputError(f"The policy failed with {position()}: {cause}.") from error
+    try:
+        return legal_move(answer, card, dice, rolls_left)
+    except InputError as error:
+        raise InputError(f"The policy played {quoted(answer)} with {position()}: {error}") from None
