@@ -32,7 +32,54 @@ _HOMES = {
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 
-__all__ = ['Advice', 'BatchAdvice', 'Card', 'Cost', 'Distribution', 'Game', 'HandAdvice', 'HouseRules', 'InputError', 'Keep', 'Match', 'Move', 'Odds', 'Ranked', 'Review', 'RollwiseError', 'RollwiseWarning', 'Score', 'Seats', 'Simulation', 'Solved', 'Stand', 'StoredTable', 'TableError', 'TableNeededError', 'TooLargeError', 'Trend', 'advise', 'advise_batch', 'advise_hand', 'bot_move', 'export_table', 'game', 'games', 'list_tables', 'odds', 'read_record', 'remove_table', 'review', 'score', 'seats', 'simulate', 'solve', 'solve_cost', 'trend', 'write_record']
+__all__ = [
+    "Advice",
+    "BatchAdvice",
+    "Card",
+    "Cost",
+    "Distribution",
+    "Game",
+    "HandAdvice",
+    "HouseRules",
+    "InputError",
+    "Keep",
+    "Match",
+    "Move",
+    "Odds",
+    "Ranked",
+    "Review",
+    "RollwiseError",
+    "RollwiseWarning",
+    "Score",
+    "Seats",
+    "Simulation",
+    "Solved",
+    "Stand",
+    "StoredTable",
+    "TableError",
+    "TableNeededError",
+    "TooLargeError",
+    "Trend",
+    "advise",
+    "advise_batch",
+    "advise_hand",
+    "bot_move",
+    "export_table",
+    "game",
+    "games",
+    "list_tables",
+    "odds",
+    "read_record",
+    "remove_table",
+    "review",
+    "score",
+    "seats",
+    "simulate",
+    "solve",
+    "solve_cost",
+    "trend",
+    "write_record",
+]
 
 if TYPE_CHECKING:
     from rollwise.advice.advise import Advice, advise, score
@@ -43,13 +90,20 @@ if TYPE_CHECKING:
     from rollwise.cards.card import Card
     from rollwise.cards.game import Game, game, games
     from rollwise.cards.moves import Keep, Move, Score, Stand
-    from rollwise.coach.match import Match
     from rollwise.coach.bots import bot_move
+    from rollwise.coach.match import Match
     from rollwise.coach.records import read_record, write_record
     from rollwise.coach.review import Review, review
     from rollwise.coach.simulate import Simulation, simulate
     from rollwise.coach.trend import Trend, trend
-    from rollwise.errors import InputError, RollwiseError, RollwiseWarning, TableError, TableNeededError, TooLargeError
+    from rollwise.errors import (
+        InputError,
+        RollwiseError,
+        RollwiseWarning,
+        TableError,
+        TableNeededError,
+        TooLargeError,
+    )
     from rollwise.goals.cost import Cost
     from rollwise.goals.solving import Solved, solve, solve_cost
     from rollwise.goals.tables import StoredTable, export_table, list_tables, remove_table

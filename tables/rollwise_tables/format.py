@@ -1,6 +1,6 @@
 """The table file, version 1. docs/file-formats.md has the full specification.
 
-    magic, version, header length, header checksum | JSON header | arrays | block checksums
+magic, version, header length, header checksum | JSON header | arrays | block checksums
 """
 
 from __future__ import annotations

@@ -61,7 +61,9 @@ def advise_batch(
     return BatchAdvice(values, best, (1 << rules.dice) - 1)
 
 
-def _array(given: ArrayLike, name: str, shape: tuple[int, ...], low: int, high: int) -> NDArray[Any]:
+def _array(
+    given: ArrayLike, name: str, shape: tuple[int, ...], low: int, high: int
+) -> NDArray[Any]:
     try:
         array = np.asarray(given)
         array = np.broadcast_to(array, (len(array), *shape[1:]) if shape[0] < 0 else shape)

@@ -78,7 +78,12 @@ def advise_hand(
     if beat is None:
         if tied is not None or leader_took is not None:
             raise InputError("--tied and --leader-took are about earlier players: add --beat HAND.")
-        after = whole(1 if players_after is None else players_after, "Players after the first", 1, MAX_PLAYERS - 1)
+        after = whole(
+            1 if players_after is None else players_after,
+            "Players after the first",
+            1,
+            MAX_PLAYERS - 1,
+        )
         seat, best = Seat(house, ROLLS, after, 0), None
     else:
         seat, best = _later_seat(house, tied, players_after, leader_took), _to_beat(beat, poker)

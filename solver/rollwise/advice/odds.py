@@ -54,7 +54,7 @@ class Distribution(NamedTuple):
 
 
 class Odds(NamedTuple):
-    """`value` is for the goal. The fields from `scores` on are for play for points, without `vs`."""
+    """`value` is for the goal. The fields from `scores` on are for points, and None with `vs`."""
 
     card: Card
     goal: str

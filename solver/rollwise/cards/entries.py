@@ -70,7 +70,9 @@ def read_points(value: object, label: str) -> int | None:
         text = unicodedata.normalize("NFKC", value).strip().lower()
         if text in SCRATCHES or not text:
             return 0 if text else None
-        number = re.fullmatch(r"\+?([0-9]{1,9})(?:[.,]0{0,2}|\.0{4,})?(?: ?(?:p|pts?|points?))?", text)
+        number = re.fullmatch(
+            r"\+?([0-9]{1,9})(?:[.,]0{0,2}|\.0{4,})?(?: ?(?:p|pts?|points?))?", text
+        )
         value = int(number[1]) if number else value
     return None if value is None else whole(value, label, 0, MAX_SCORE)
 

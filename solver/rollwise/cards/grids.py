@@ -44,7 +44,9 @@ def read_grid(rules: Rules, data: bytes) -> Grid:
     tables = [_delimited(lines, mark) for mark in sorted("\t;|,", key=text.count, reverse=True)]
     table = max(tables, key=lambda grid: _count_labels(rules, grid))
     notes = [_note(rules, line) for line in lines]
-    in_notes = sum(read_label(rules, row[0]).kind in ("box", "open") for rows in notes for row in rows)
+    in_notes = sum(
+        read_label(rules, row[0]).kind in ("box", "open") for rows in notes for row in rows
+    )
     if _count_labels(rules, table) < in_notes or len(table[0]) < 2 or _is_tabbed(table, lines):
         return _notes(notes)
     return table
@@ -127,7 +129,9 @@ def _notes(lines: list[list[list[str]]]) -> Grid:
     undashed = [(n, [row[0], *row[2:]] if row[2:] and row[1] in "-–—" else row) for n, row in rows]
     scored = [n for n, row in undashed if row[2:] and all(map(POINTS.fullmatch, row[1:]))]
     if len(scored) < 2:
-        return [[Cell(text, f"line {n}") for text in (row[0], " ".join(row[1:]))] for n, row in undashed]
+        return [
+            [Cell(text, f"line {n}") for text in (row[0], " ".join(row[1:]))] for n, row in undashed
+        ]
     width = max(len(row) for number, row in rows if number in scored)
     _check_size(0, width)
     grid = []
@@ -190,21 +194,26 @@ def _workbook(rules: Rules, data: bytes) -> Grid:
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=as_values)
         found: dict[str, list[Any]] = {}
         for page in book.worksheets:
-            page.reset_dimensions()  # type: ignore[attr-defined]
+            page.reset_dimensions()
             for row in page.iter_rows() if page.sheet_state == "visible" else ():
                 found.setdefault(page.title, []).append(row)
                 _check_size(sum(map(len, found.values())), len(row))
         return found
 
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED:
+        if (
+            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+            > MAX_UNPACKED
+        ):
             raise InputError("the workbook unpacks to more than the limit of 16 MiB.")
         with warnings.catch_warnings(action="ignore"):
             values, formulas = pages(True), pages(False)
     except InputError:
         raise
     except Exception:  # openpyxl passes on whatever its parsers raise.
-        raise InputError("this is not a readable .xlsx workbook: save it again, or as CSV.") from None
+        raise InputError(
+            "this is not a readable .xlsx workbook: save it again, or as CSV."
+        ) from None
 
     def shown(cell: Any, formula: Any) -> object:
         # A formula that was never worked out must not pass for a blank.
@@ -214,7 +223,9 @@ def _workbook(rules: Rules, data: bytes) -> Grid:
         title: _grid(map(shown, *both) for both in zip(rows, formulas[title], strict=True))
         for title, rows in values.items()
     }
-    cards = [title for title, grid in grids.items() if _count_labels(rules, grid) > 1] or list(grids)
+    cards = [title for title, grid in grids.items() if _count_labels(rules, grid) > 1] or list(
+        grids
+    )
     if len(cards) > 1:
         raise InputError(f"{listed(map(quoted, cards))} could each be the card: save one alone.")
     return grids[cards[0]] if cards else _grid([])

@@ -14,14 +14,16 @@ MAX_LABEL = 80
 
 _KINDS = {
     "open": r"open",
-    "extra": r"(yahtzee|yatzy|kniffel|extra)bonus(es|se)?|(bonus|extra|zusatz)(yahtzee|yatzy|kniffel)s?",
+    "extra": r"(yahtzee|yatzy|kniffel|extra)bonus(es|se)?"
+    r"|(bonus|extra|zusatz)(yahtzee|yatzy|kniffel)s?",
     "bonus": r"(upper|section|oberer?|ovre)*bonus((bei|if|at|vid|for|ab|om|over|\d).*|points)?",
     "sum": r".*(total|summ[ae]|gesamt|ergebnis).*|(upper|lower|final)?(section|sum|score)+"
     r"|upper|lower|sumof.*|(oberer|unterer)teil",
     "player": r"(player|name|spelare|namn|spieler)s?",
     "title": r"(game|round|date|day|year|week|table|no|nr|page|version|spiel|runde|datum|spel"
     r"|omgang|box|category|kategori|kategorie)(no|nr|number)?|.*(night|abend|kvall)",
-    "remark": r"(note|comment|remark|kommentar|anmerkung|notiz|anteckning)(s|en|ar|er|e)?|howtoscore",
+    "remark": r"(note|comment|remark|kommentar|anmerkung|notiz|anteckning)(s|en|ar|er|e)?"
+    r"|howtoscore",
 }
 
 

@@ -29,7 +29,9 @@ class Layout(NamedTuple):
 
 def read_layout(rules: Rules, grid: Grid) -> Layout:
     grid, column = _upright(rules, grid)
-    rows = [Row(read_label(rules, row[column].text), row[column], row[column + 1 :]) for row in grid]
+    rows = [
+        Row(read_label(rules, row[column].text), row[column], row[column + 1 :]) for row in grid
+    ]
     first = _first_of_body(rows)
     header = next((n for n in reversed(range(first)) if any(c.text for c in rows[n].cells)), None)
     if header is not None and not _may_be_header(rows[header]):
@@ -40,7 +42,11 @@ def read_layout(rules: Rules, grid: Grid) -> Layout:
     body: list[Row] = []
     for number, (row, whole_row) in enumerate(zip(rows, grid, strict=True)):
         is_repeat = any(names) and [cell.text for cell in row.cells] == names
-        if number >= first and row.label.kind in (*_BODY, "sum") and not (is_repeat and row.label.kind == "sum"):
+        if (
+            number >= first
+            and row.label.kind in (*_BODY, "sum")
+            and not (is_repeat and row.label.kind == "sum")
+        ):
             body.append(row)
         elif number != header and not is_repeat and not (number < first and row.label.kind):
             body += _unknown(rules, row, whole_row)
@@ -53,7 +59,14 @@ def read_layout(rules: Rules, grid: Grid) -> Layout:
         _check_nothing_before(grid[first:], column)
     if not kept:
         return Layout(["1"], [row._replace(cells=[Cell("", row.head.place)]) for row in body])
-    owner = next((n for n in range(column) if header is not None and read_label(rules, grid[header][n].text).kind == "player"), None)
+    owner = next(
+        (
+            n
+            for n in range(column)
+            if header is not None and read_label(rules, grid[header][n].text).kind == "player"
+        ),
+        None,
+    )
     if owner is not None and len(kept) == 1:
         owners = {row[column]: row[owner].text for row in grid}
         return _one_row_an_entry(body, owners)
@@ -97,7 +110,7 @@ def _may_be_header(row: Row) -> bool:
 def _unknown(rules: Rules, row: Row, whole_row: list[Cell]) -> list[Row]:
     """A row with no known label: a short name for a box, an error, or nothing that matters."""
     line = " ".join(cell.text for cell in whole_row)
-    if not plain(line.replace("x", "1")) and not plain(row.head.text) or row.label.kind:
+    if (not plain(line.replace("x", "1")) and not plain(row.head.text)) or row.label.kind:
         return []
     if _has_points(row):
         try:
@@ -149,7 +162,9 @@ def _one_row_an_entry(body: list[Row], owners: dict[Cell, str]) -> Layout:
     return Layout(
         players,
         [
-            row._replace(cells=[row.cells[0] if p == owners[row.head] else nothing for p in players])
+            row._replace(
+                cells=[row.cells[0] if p == owners[row.head] else nothing for p in players]
+            )
             for row in body
         ],
     )

@@ -168,7 +168,9 @@ def _check_game(rules: Rules, name: str, rows: list[Row]) -> None:
     if not cause and exact and lists_all and ids(rules) != boxes:
         cause = f"{listed(sorted(ids(rules) - boxes))}, which the sheet lacks"
     if cause:
-        games = listed((game.id for game in exact or fitting), "or") if fitting else "no built-in game"
+        games = (
+            listed((game.id for game in exact or fitting), "or") if fitting else "no built-in game"
+        )
         raise InputError(f"{rules.name} has {cause}. The sheet fits {games}: name it with --game.")
     own_names = {plain(box.name) for box in rules.boxes}
     for row in rows:

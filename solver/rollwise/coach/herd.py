@@ -57,10 +57,16 @@ class Herd:
         pairs = zip(self.rules.boxes, points, strict=True)
         is_open = tuple(box.id for box, held in pairs if held is None)
         upper = sum(held or 0 for held in points[: states(self.rules).uppers])
-        return Card(self.rules, is_open, points, upper, int(self.total[game]), int(self.extra[game]))
+        return Card(
+            self.rules, is_open, points, upper, int(self.total[game]), int(self.extra[game])
+        )
 
     def play_turn(
-        self, decide: Callable[[Question], Ints], table: Floats, rng: np.random.Generator, team: Team
+        self,
+        decide: Callable[[Question], Ints],
+        table: Floats,
+        rng: np.random.Generator,
+        team: Team,
     ) -> None:
         from rollwise.kernel.positions import Positions, move_values
 
@@ -70,7 +76,9 @@ class Herd:
         for left in reversed(range(rules.rolls)):
             held = moves[:, None] >> np.arange(rules.dice) & 1
             dice = np.sort(np.where(held, dice, rng.integers(1, 7, dice.shape, np.uint8)))
-            positions = Positions(self.state[games], dice, np.full(len(games), left), np.zeros(len(games)))
+            positions = Positions(
+                self.state[games], dice, np.full(len(games), left), np.zeros(len(games))
+            )
             question = Question(games, dice, left, *move_values(rules, table, positions, team))
             moves = decide(question)
             self._judge(question, moves)

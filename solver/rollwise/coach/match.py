@@ -178,7 +178,7 @@ class Match:
         raise InputError("There is nothing to undo.")
 
     def advice(self, to_win: bool = False, progress: Progress | None = None) -> Advice | HandAdvice:
-        """Advice on the pending roll: for points, or to win. Classic poker dice is always to win."""
+        """Advice on the pending roll: for points, or to win. Poker dice is always to win."""
         step = self._waiting()
         if isinstance(self.game, HouseRules):
             leaders = self.leaders
@@ -192,7 +192,9 @@ class Match:
                 house=self.game,
             )
         others = self.cards[step.seat + 1 :] + self.cards[: step.seat] if to_win else None
-        return advise(step.dice, card=step.card, rolls_left=step.rolls_left, vs=others, progress=progress)
+        return advise(
+            step.dice, card=step.card, rolls_left=step.rolls_left, vs=others, progress=progress
+        )
 
     def _rolls(self) -> int:
         if not isinstance(self.game, HouseRules):
@@ -238,7 +240,9 @@ def _name(typed: str) -> str:
     name = " ".join(typed.split())
     # The zero-width joiner is part of many emoji and of some scripts.
     if not (0 < len(name) <= MAX_PLAYER_NAME and name.replace("\u200d", "").isprintable()):
-        raise InputError(f"A name has 1 to {MAX_PLAYER_NAME} printable characters, not {quoted(typed)}.")
+        raise InputError(
+            f"A name has 1 to {MAX_PLAYER_NAME} printable characters, not {quoted(typed)}."
+        )
     if "," in name or name.startswith("#") or name.lower().split(":")[0].strip() in HEADERS:
         raise InputError(f"{quoted(name)} would be misread in a game record: choose another name.")
     return name

@@ -53,7 +53,9 @@ def _ending(card: Card | None) -> str:
 
 def _without(roll: Dice, dice: Dice, poker: bool) -> Dice:
     if Counter(dice) - Counter(roll):
-        raise InputError(f"The roll {show_dice(roll, poker)} does not have {show_dice(dice, poker)}.")
+        raise InputError(
+            f"The roll {show_dice(roll, poker)} does not have {show_dice(dice, poker)}."
+        )
     return tuple((Counter(roll) - Counter(dice)).elements())
 
 

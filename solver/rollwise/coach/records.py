@@ -91,7 +91,9 @@ def _read(text: str, game: GameLike | HouseRules, path: str | None) -> Match:
         elif headers.setdefault(key.lower(), (number, key, value))[0] != number:
             raise InputError(f"line {number}: {key} is given twice. A record holds one game.")
     if not turns and not headers:
-        raise InputError("line 1: the record is empty. Write a turn like `13244 keep 44, 44156 fours`.")
+        raise InputError(
+            "line 1: the record is empty. Write a turn like `13244 keep 44, 44156 fours`."
+        )
     match = _start(headers, turns, game, path)
     for line_of_turn in turns:
         with _prefixed(f"line {line_of_turn[0]}: "):

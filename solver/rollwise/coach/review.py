@@ -141,7 +141,9 @@ def _positions(match: Match, seat: int) -> Iterator[tuple[Step, Match]]:
             yield step, replace(then, steps=(*then.steps, step._replace(move=None)))
 
 
-def judge(position: Match, step: Step, expected: float, progress: Progress | None = None) -> Decision:
+def judge(
+    position: Match, step: Step, expected: float, progress: Progress | None = None
+) -> Decision:
     """The step's move, made in a position that was worth `expected` before the roll."""
     moves = position.advice(progress=progress).moves
     played = next((move for move in moves if move.move == step.move), moves[0])

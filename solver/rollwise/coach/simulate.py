@@ -102,7 +102,9 @@ def simulate(
             raise InputError(f"There is no policy {quoted(one)}. {suggest(str(one), POLICIES)}")
     # Play to win solves an endgame that then serves the rest of that game, so it goes one by one.
     to_win = against is not None and "perfect" in policies
-    block, usual = (1, 20) if to_win else (250, 1000) if any(map(callable, policies)) else (10_000, 10_000)
+    block, usual = (
+        (1, 20) if to_win else (250, 1000) if any(map(callable, policies)) else (10_000, 10_000)
+    )
     count = usual if games is None else whole(games, "games", 1, MAX_GAMES)
     block = min(block, -(-count // len(policies)))
     rng = np.random.default_rng(whole(seed, "seed", 0, MAX_SEED))
@@ -131,9 +133,13 @@ def simulate(
             one if isinstance(one, str) else getattr(one, "__name__", "policy"),
             Estimate.of(totals[seat]),
             Estimate.of(optimum - losses[seat]),
-            Distribution({s: n / count for s, n in enumerate(np.bincount(totals[seat]).tolist()) if n}),
+            Distribution(
+                {s: n / count for s, n in enumerate(np.bincount(totals[seat]).tolist()) if n}
+            ),
             tuple(mistakes[seat]),
-            None if against is None else Estimate.of(np.sign(totals[seat] - totals[1 - seat]) / 2 + 0.5),
+            None
+            if against is None
+            else Estimate.of(np.sign(totals[seat] - totals[1 - seat]) / 2 + 0.5),
         )
         for seat, one in enumerate(policies)
     )

@@ -96,7 +96,7 @@ def _duel_command(card: Card) -> str | None:
 
 
 def _check_turns(card: Card, others: Sequence[Card]) -> None:
-    """Those who move after the player this round come first. A full card is a target at any time."""
+    """Those who move after the player this round come first. A full card is always a target."""
     mine = len(card.open)
     theirs = [len(other.open) for other in others if other.open]
     if theirs != sorted(theirs, reverse=True) or not set(theirs) <= {mine, mine - 1}:

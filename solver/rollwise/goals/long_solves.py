@@ -107,7 +107,7 @@ def solve_duel(rules: Rules, threads: int | None, progress: Progress | None) -> 
             save_layers(rules, "duel", meta, {left: layer}, _checkpoint(rules, left))
             _remove_checkpoints(rules, range(min(left, first)))
             start = time.perf_counter()
-    stored = {}
+    stored: dict[int, Layer] = {}
     for left in range(first, last + 1):
         stored |= layers_in(Table(_checkpoint(rules, left)))
     both = np.array([race.mover])

@@ -104,7 +104,9 @@ def _solve_on_demand(rules: Rules, race: Race, progress: Progress | None) -> Flo
     if worth is None:
         from rollwise.kernel.threads import Team
 
-        with Team(None, progress, "Solving this position", count_positions(rules, race)) as team:
+        with Team(
+            None, progress, "Searching from this position", count_positions(rules, race)
+        ) as team:
             layers = dict(solve_layers(rules, race, team))
         if len(_recent) >= _MOST_RECENT:
             _recent.clear()

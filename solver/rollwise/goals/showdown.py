@@ -4,7 +4,8 @@ Once a hand is on the table, all that matters is its strength, how many hold it,
 players are still to roll. For a holder, with `below` and `level` the chances that the next player
 ends under that hand or ties it:
 
-    share[after, holders] = below * share[after - 1, holders] + level * share[after - 1, holders + 1]
+    share[after, holders] = below * share[after - 1, holders]
+                          + level * share[after - 1, holders + 1]
 
 The next player's own turn gives those chances. The hands to beat are the lanes.
 """
@@ -54,7 +55,9 @@ def _next_result(seat: Seat) -> tuple[Floats, Floats]:
     known, strengths = hands(seat.house)
     lanes = np.arange(len(known))
     ends = final_rolls(seat)[-1]
-    return (ends * (strengths[:, None] < lanes)).sum(0), (ends * (strengths[:, None] == lanes)).sum(0)
+    return (ends * (strengths[:, None] < lanes)).sum(0), (ends * (strengths[:, None] == lanes)).sum(
+        0
+    )
 
 
 def standing(seat: Seat, taken: int, beat: Ints, column: int = 0) -> Floats:
@@ -62,11 +65,11 @@ def standing(seat: Seat, taken: int, beat: Ints, column: int = 0) -> Floats:
     strengths = hands(seat.house)[1][:, None]
     if seat.holders == 0 and seat.house.leader_sets_rolls:
         seat = seat._replace(rolls=taken)
-    leading = _prospects(seat._replace(holders=1))[strengths, column]
+    leading: Floats = _prospects(seat._replace(holders=1))[strengths, column]
     if seat.holders == 0:
         return leading
     tying = _prospects(seat._replace(holders=seat.holders + 1))[strengths, column]
-    return np.where(strengths > beat, leading, (strengths == beat) * tying)
+    return (strengths > beat) * leading + np.where(strengths == beat, tying, 0.0)
 
 
 def best_keeps(seat: Seat, beat: Ints) -> list[Ints]:
@@ -76,7 +79,9 @@ def best_keeps(seat: Seat, beat: Ints) -> list[Ints]:
     found: list[Ints] = []
     scaled = standing(seat, seat.rolls, beat) * 2.0**_SHARE_BITS
     for taken in range(seat.rolls - 1, 0, -1):
-        values = np.concatenate([keeps.chances @ scaled, standing(seat, taken, beat) * 2.0**_SHARE_BITS])
+        values = np.concatenate(
+            [keeps.chances @ scaled, standing(seat, taken, beat) * 2.0**_SHARE_BITS]
+        )
         keys = np.rint(values).astype(np.int64)
         keys <<= _KEEP_BITS
         keys |= numbers
@@ -86,7 +91,7 @@ def best_keeps(seat: Seat, beat: Ints) -> list[Ints]:
 
 
 def final_rolls(seat: Seat) -> Sequence[Floats]:
-    """[roll, hand to beat]: the chance that best play ends on that roll, by each number of rolls."""
+    """[roll, hand to beat]: the chance that best play ends on it, within 0, 1, 2... rolls."""
     keeps = lattice(DICE)
     lanes = np.arange(len(hands(seat.house)[0]) if seat.holders else 1)
     rolling = np.repeat(keeps.chances[0][:, None], len(lanes), axis=1)

@@ -77,7 +77,9 @@ def save_table(
     path = path or table_path(rules, goal)
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        write_table(path, {"game": rules.id, "goal": goal, "rules": rules_key(rules), **meta}, arrays)
+        write_table(
+            path, {"game": rules.id, "goal": goal, "rules": rules_key(rules), **meta}, arrays
+        )
     except OSError as error:
         raise cannot_write(error) from None
 

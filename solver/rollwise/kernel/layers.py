@@ -66,7 +66,9 @@ def _sides(race: Race, mine: Sequence[T], theirs: Sequence[T]) -> list[tuple[T, 
     if not race.flips:
         return [(mover, theirs[0]) for mover in mine]
     return [
-        (theirs[turn // 2], mine[(turn + 1) // 2]) if turn % 2 else (mine[turn // 2], theirs[turn // 2])
+        (theirs[turn // 2], mine[(turn + 1) // 2])
+        if turn % 2
+        else (mine[turn // 2], theirs[turn // 2])
         for turn in range(len(mine) + len(theirs) - 1)
     ]
 

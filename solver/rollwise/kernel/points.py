@@ -54,7 +54,9 @@ def solve_points(rules: Rules, rows: list[Ints], team: Team) -> Floats:
     table = np.zeros(s.height * s.width)
 
     def solve(layer: Ints, start: int, stop: int) -> None:
-        _solve_rows(s, t, shifts, scratch(t), np.empty((len(s.box), 4), np.int64), table, layer[start:stop])
+        _solve_rows(
+            s, t, shifts, scratch(t), np.empty((len(s.box), 4), np.int64), table, layer[start:stop]
+        )
 
     for layer in rows:
         # Neighbouring rows take alike long, so dealing them out evens the threads' work.

@@ -1,8 +1,8 @@
 """Chances of winning a race, with leads in the lanes. Targets and duels differ only in `flip`.
 
-    chance[mover, other, lead] = turn(worth)
-    target:  worth[option] = later[mover after the option, other, lead + gain]
-    duel:    worth[option] = 1 - later[other, mover after the option, -(lead + gain)]
+chance[mover, other, lead] = turn(worth)
+target:  worth[option] = later[mover after the option, other, lead + gain]
+duel:    worth[option] = 1 - later[other, mover after the option, -(lead + gain)]
 """
 
 from __future__ import annotations
@@ -120,7 +120,7 @@ def _solve_leads(
                 turn(t, work, count)
             else:
                 store(work.values, 0, best)
-            won = np.float32(work.values[LANES - 1]) >= 1
+            won = bool(np.float32(work.values[LANES - 1]) >= 1)
         for lane in range(min(LANES, end - place)):
             out[place + lane] = work.values[lane]
 

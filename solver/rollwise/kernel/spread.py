@@ -28,9 +28,7 @@ class Crowd(NamedTuple):
     mass: Floats
 
 
-def _blocks(
-    rules: Rules, table: Floats, state: Ints, team: Team
-) -> Iterator[tuple[slice, Floats]]:
+def _blocks(rules: Rules, table: Floats, state: Ints, team: Team) -> Iterator[tuple[slice, Floats]]:
     for start in range(0, len(state), _BLOCK):
         part = slice(start, start + _BLOCK)
         yield part, option_chances(rules, table, state[part], team)
@@ -55,7 +53,9 @@ def distribution(
     return crowd.mass.reshape(-1, top + 1).sum(axis=0), taken[:-1], float(taken[-1])
 
 
-def fill_moments(rules: Rules, table: Floats, moments: Floats, turns: list[Ints], team: Team) -> None:
+def fill_moments(
+    rules: Rules, table: Floats, moments: Floats, turns: list[Ints], team: Team
+) -> None:
     """Set moments[state] to the variance and third central moment of the points to come."""
     for state in reversed(turns[:-1]):
         for part, chances in _blocks(rules, table, state, team):

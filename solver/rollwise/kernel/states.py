@@ -48,7 +48,7 @@ class States(NamedTuple):
 
 @lru_cache(maxsize=64)
 def subtotals_that_arise(rules: Rules) -> NDArray[np.bool_]:
-    """[open upper bits, subtotal]: whether the filled boxes can make it, capped at the threshold."""
+    """[open upper bits, subtotal]: whether the filled boxes can make it. The threshold caps it."""
     threshold = rules.bonus_threshold
     made = [1]
     for holds in options(rules).holds[: upper_count(rules)]:

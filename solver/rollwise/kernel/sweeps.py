@@ -64,7 +64,9 @@ def _program(dice: int, averaging: bool) -> Program:
     return [(keep, list(dict.fromkeys([keep, *smaller]))) for keep, smaller in rows if keep]
 
 
-def _emit(builder: Any, values: Any, width: int, program: Program, combine: Callable[..., Any]) -> None:
+def _emit(
+    builder: Any, values: Any, width: int, program: Program, combine: Callable[..., Any]
+) -> None:
     register = ir.VectorType(ir.DoubleType(), width).as_pointer()
     barrier = ir.FunctionType(ir.VoidType(), [])
 

@@ -77,11 +77,13 @@ def turn_of(rules: Rules) -> Turn:
     is_special = np.array([not special.isdisjoint(rolls) for rolls in known.rolls])
     tests = [(option.mask, option.want) for option in known.all]
     runs = np.cumsum([0, *(this != last for last, this in pairwise(tests))])
+    average, choose = sweeps(rules.dice)
     return Turn(
         rules.rolls,
         first,
         len(keeps.keeps),
-        *(sweep.address for sweep in sweeps(rules.dice)),
+        average.address,
+        choose.address,
         keeps.chances[0].copy(),
         _places([first + roll for rolls in known.rolls for roll in rolls]),
         np.cumsum([0, *map(len, known.rolls)]),

@@ -58,7 +58,9 @@ def operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
                 return value
 
             kinds = enumerate(signature.args[0])
-            value = emit(builder, *(lower(k, builder.extract_value(packed[0], n)) for n, k in kinds))
+            value = emit(
+                builder, *(lower(k, builder.extract_value(packed[0], n)) for n, k in kinds)
+            )
             return context.get_dummy_value() if result is types.none else value
 
         def typer(_: Any, *arguments: Any) -> Any:

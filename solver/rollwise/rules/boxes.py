@@ -40,7 +40,9 @@ def _number(value: object, key: str) -> int:
 
 def _numbers(value: object, key: str) -> Dice:
     if not isinstance(value, list) or not 1 <= len(value) <= MAX_DICE:
-        raise InputError(f"{key} must be a list of 1 to 6 numbers like [3, 2], not {quoted(value)}.")
+        raise InputError(
+            f"{key} must be a list of 1 to 6 numbers like [3, 2], not {quoted(value)}."
+        )
     return tuple(_number(item, f"Each number in {key}") for item in value)
 
 
@@ -90,11 +92,11 @@ def points_by_roll(box: Box, dice: int) -> Ints:
     needed = np.array([[pattern.count(face) for face in FACES] for pattern in patterns])
     counts, pips = lattice(dice).counts, np.array(FACES)
     met = (counts.T[:, None, :] >= needed.T[:, :, None]).all(axis=0)
-    points: Ints
     if box.points == "matching":
-        points = (met * (needed @ pips)[:, None]).max(axis=0)
+        pays = (needed @ pips)[:, None]
     else:
-        points = met.any(axis=0) * (counts @ pips if box.points == "sum" else int(box.points))
+        pays = counts @ pips if box.points == "sum" else np.array(box.points)
+    points: Ints = (met * pays).max(axis=0)
     return points
 
 

@@ -20,7 +20,8 @@ COMMON_NAMES = {
     "one-pair": "pair, 1 pair, 1p, par, ett par, 1 par, Paar, ein Paar",
     "two-pairs": "two pair, 2 pairs, 2 pair, 2p, två par, 2 par, zwei Paare",
     "three-pairs": "three pair, 3 pairs, 3 pair, 3p, tre par, 3 par, drei Paare",
-    "three-of-a-kind": "3 of a kind, 3 kind, 3k, 3oak, trips, tretal, triss, Dreierpasch, 3er Pasch",
+    "three-of-a-kind": "3 of a kind, 3 kind, 3k, 3oak, trips, tretal, triss, Dreierpasch, "
+    "3er Pasch",
     "four-of-a-kind": "4 of a kind, 4 kind, 4k, 4oak, quads, fyrtal, Viererpasch, 4er Pasch",
     "five-of-a-kind": "5 of a kind, 5 kind, 5k, 5oak, yahtzee, yatzy, yacht, femtal, Kniffel",
     "six-of-a-kind": "6 of a kind, 6 kind, 6k, 6oak, maxi yatzy",

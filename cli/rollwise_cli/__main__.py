@@ -1,0 +1,3 @@
+from rollwise_cli.main import main
+
+main()

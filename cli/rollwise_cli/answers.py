@@ -1,0 +1,64 @@
+"""Answers as the terminal shows them, for the commands that share one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rollwise_cli import words
+from rollwise_cli.output import percent, say, symbol, table, width
+
+if TYPE_CHECKING:
+    from rollwise import Advice, Distribution, HandAdvice
+
+#: Moves shown without --all.
+SHOWN = 5
+_MOST_BARS = 16
+
+
+def show_advice(advice: Advice, poker: bool, aim: str = "", show_all: bool = False) -> None:
+    game = advice.card.game
+    sentence = words.move_sentence(advice.best, advice.dice, game, poker)
+    say(f"{game.name}, turn {advice.card.turn}{aim}: {sentence}.", bold=True)
+    table(*words.advice_table(advice, advice.moves[: None if show_all else SHOWN], poker))
+    show_remarks(words.remarks(advice, poker))
+
+
+def show_hand(advice: HandAdvice, poker: bool, show_all: bool = False) -> None:
+    sentence = words.move_sentence(advice.best, advice.dice, None, poker)
+    say(f"Classic poker dice: {sentence}.", bold=True)
+    say(words.hand_situation(advice))
+    # Standing is what every player weighs, so it is always shown.
+    moves = tuple(
+        move
+        for n, move in enumerate(advice.moves)
+        if show_all or n < SHOWN or move.move.to_json()["action"] == "stand"
+    )
+    table(*words.hand_table(moves, poker))
+
+
+def show_remarks(remarks: list[str]) -> None:
+    for line in [""] * bool(remarks) + remarks:
+        say(line)
+
+
+def show_distribution(scores: Distribution) -> None:
+    """Percentiles, and a histogram whose first and last bars take in the thin tails."""
+    from rollwise.advice.odds import PERCENTILES
+
+    table(["Percentile", *map(str, PERCENTILES)], [["Score", *map(scores.percentile, PERCENTILES)]])
+    low, high = scores.percentile(0.2), scores.percentile(99.5)
+    sizes = (digit * 10**power for power in range(6) for digit in (1, 2, 5))
+    size = next(size for size in sizes if high // size - low // size < _MOST_BARS)
+    bars = dict.fromkeys(range(low // size, high // size + 1), 0.0)
+    for score, chance in scores.chances.items():
+        bars[min(max(score, low), high) // size] += chance
+    room, block = max(min(width() - 28, 40), 4), symbol("█", "#")
+    rows = []
+    for bar, chance in bars.items():
+        first, last = bar * size, bar * size + size - 1
+        name = f"{first}-{last}" if size > 1 else str(first)
+        name = f"to {last}" if bar == min(bars) and min(scores.chances) < first else name
+        name = f"{first} up" if bar == max(bars) and max(scores.chances) > last else name
+        length = round(room * chance / max(bars.values()))
+        rows.append([name.rjust(8), percent(chance, 1).rjust(6), block * length])
+    table(["", "", ""], rows, left=3)

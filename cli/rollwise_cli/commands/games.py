@@ -1,0 +1,75 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+import rollwise
+from rollwise.errors import InputError
+from rollwise.text import printable
+from rollwise_cli import options
+from rollwise_cli.answers import show_remarks
+from rollwise_cli.output import say, say_json, table
+
+
+@click.command("games")
+@click.argument("game", required=False, shell_complete=options.complete_game)
+@click.option(
+    "--write", "path", metavar="FILE", help="Write the rules as a new rule file, or to -."
+)
+@options.as_json
+def command(game: str | None, path: str | None, as_json: bool) -> None:
+    """List the games, or show the rules of one.
+
+    \b
+    Examples:
+      rollwise games
+      rollwise games yatzy
+      rollwise games yahtzee --write our-rules.toml
+    """
+    from rollwise.rules import describe
+    from rollwise.rules.files import CLASSIC_POKER, game_id
+    from rollwise.rules.hands import NAME
+
+    if path is not None:
+        if game is None:
+            raise InputError("Say which game to write: rollwise games yahtzee --write FILE")
+        _write(rollwise.game(game), path)
+    elif game is None and as_json:
+        say_json({"games": [_data(rules) for rules in rollwise.games()]})
+    elif game is None:
+        say("Pick a game with --game, or with ROLLWISE_GAME. The default is dice-poker.", bold=True)
+        rows = [[rules.id, describe.summary(rules)] for rules in rollwise.games()]
+        table(["Game", ""], [*rows, [CLASSIC_POKER, "no card: see `rollwise hand`"]], left=2)
+    elif game_id(game) == CLASSIC_POKER and as_json:
+        say_json({"game": CLASSIC_POKER, "name": NAME, "rules": describe.classic_poker()})
+    elif game_id(game) == CLASSIC_POKER:
+        say(NAME, bold=True)
+        show_remarks(describe.classic_poker())
+    elif as_json:
+        say_json(_data(rollwise.game(game)))
+    else:
+        rules = rollwise.game(game)
+        turn, *bonuses = describe.sentences(rules)
+        say(f"{rules.name}: {turn}", bold=True)
+        boxes = [(box.name, box.id, *describe.box_words(box)) for box in rules.boxes]
+        table(["Box", "Id", "Needs", "Points"], boxes, left=4)
+        show_remarks(bonuses)
+
+
+def _data(rules: rollwise.Game) -> dict[str, Any]:
+    from rollwise.rules.schema import data_of
+
+    return {"game": rules.id, **data_of(rules)}
+
+
+def _write(rules: rollwise.Game, path: str) -> None:
+    if path == "-":
+        click.echo(rules.to_toml().encode(), nl=False)
+        return
+    try:
+        with open(path, "x", encoding="utf-8") as file:
+            file.write(rules.to_toml())
+    except FileExistsError:
+        raise InputError(f"{printable(path)} is there already: choose another name.") from None
+    say(f"Wrote {printable(path)}. Edit it, then play it with --game {printable(path)}")

@@ -1,0 +1,72 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+import rollwise
+from rollwise.errors import InputError
+from rollwise.text import whole
+from rollwise_cli import options
+from rollwise_cli.answers import show_hand
+from rollwise_cli.output import percent, say, say_json, table
+
+
+@click.command("hand")
+@options.dice
+@options.rolls_left
+@click.option("--beat", metavar="HAND", help="The best hand so far.")
+@click.option("--tied", type=int, metavar="N", help="How many hold that hand.  [default: 1]")
+@click.option(
+    "--players-after",
+    type=int,
+    metavar="N",
+    help="Players still to roll after you.  [default: 1, or 0 with --beat]",
+)
+@click.option("--players", type=int, metavar="N", help="Without dice: each seat's share.")
+@options.house
+@click.option("--leader-took", type=int, metavar="N", help="The rolls that the first player took.")
+@options.show_all
+@options.as_json
+def command(
+    dice: tuple[str, ...], players: int | None, show_all: bool, as_json: bool, **flags: Any
+) -> None:
+    """Advise on classic poker dice, where the best hand wins.
+
+    \b
+    Examples:
+      rollwise hand AAK109
+      rollwise hand AAK109 --beat KKQQJ --players-after 2 --rolls-left 1
+      rollwise hand 66521 --wild 1 --no-kickers
+      rollwise hand --players 4
+    """
+    names = ("straights", "no_kickers", "leader_sets_rolls", "wild")
+    house = options.house_rules(*(flags.pop(name) for name in names))
+    if not dice and players is not None and all(flag is None for flag in flags.values()):
+        _show_seats(rollwise.seats(players, house=house), as_json)
+        return
+    typed, poker = options.typed_dice(dice, "hand AAK109, or rollwise hand --players 4")
+    if players is not None:
+        if flags["beat"] is not None or flags["players_after"] is not None:
+            raise InputError("--players does not say where you sit: use --players-after N alone.")
+        from rollwise.rules.hands import MAX_PLAYERS
+
+        flags["players_after"] = whole(players, "Players", 2, MAX_PLAYERS) - 1
+    advice = rollwise.advise_hand(typed, house=house, **flags)
+    if as_json:
+        say_json(advice.to_json())
+    else:
+        show_hand(advice, poker, show_all)
+
+
+def _show_seats(seats: rollwise.Seats, as_json: bool) -> None:
+    if as_json:
+        say_json(seats.to_json())
+        return
+    best = seats.shares.index(max(seats.shares)) + 1
+    say(
+        f"Classic poker dice, {len(seats.shares)} perfect players: seat {best} does best.",
+        bold=True,
+    )
+    table(["Seat", "Pot share"], [(n, percent(share)) for n, share in enumerate(seats.shares, 1)])
+    table(["Winning hand", "How often"], [(rank, percent(p)) for rank, p in seats.ranks.items()])

@@ -1,0 +1,43 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+import rollwise
+from rollwise_cli import options
+from rollwise_cli.answers import show_remarks
+from rollwise_cli.output import say, say_json, table
+
+
+@click.command("score")
+@options.dice
+@options.card
+@options.as_json
+def command(dice: tuple[str, ...], as_json: bool, **flags: Any) -> None:
+    """Show what a roll makes in each box that it may fill.
+
+    \b
+    Examples:
+      rollwise score 13244
+      rollwise score 44444 --game yahtzee --card "fours=12, yahtzee=50"
+    """
+    from rollwise.rules.dice import read_dice, show_dice
+    from rollwise_cli.words import POKER_READING, box_name
+
+    asked = options.position(**flags)
+    typed, poker = options.typed_dice(dice, "score 13244")
+    game, scores = asked["game"], rollwise.score(typed, **asked)
+    if as_json:
+        say_json({"game": game.id, "boxes": {score.box: score.points for score in scores}})
+        return
+    say(f"{game.name}: what {show_dice(read_dice(typed)[0], poker)} scores.", bold=True)
+    rows = [[box_name(game, score.box, poker), score.points, _extras(score)] for score in scores]
+    table(["Box", "Points", ""], rows)
+    show_remarks([POKER_READING] if poker else [])
+
+
+def _extras(score: rollwise.Score) -> str:
+    bonuses = {"upper": score.upper_bonus, "extra": score.extra_bonus}
+    parts = [f"+{amount} {name} bonus" for name, amount in bonuses.items() if amount]
+    return ", ".join(["joker"] * score.joker + parts)

@@ -1,0 +1,114 @@
+from __future__ import annotations
+
+import importlib
+import os
+import runpy
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import rollwise
+from rollwise.errors import InputError
+from rollwise.text import counted, printable, quoted
+from rollwise_cli import options
+from rollwise_cli.answers import show_distribution
+from rollwise_cli.output import points, say, say_json
+from rollwise_cli.waiting import with_progress
+
+if TYPE_CHECKING:
+    from rollwise.coach.simulate import Estimate, PolicyResult
+
+
+@click.command("simulate")
+@click.option(
+    "--policy",
+    "policies",
+    multiple=True,
+    metavar="NAME|MODULE:FUNCTION",
+    help="easy, medium, points, perfect (the default) or your own. Give two to play each other.",
+)
+@click.option(
+    "--games",
+    "-n",
+    type=int,
+    metavar="N",
+    help="[default: 10,000; 1,000 for your own; 20 when perfect plays to win]",
+)
+@options.seed
+@options.game
+@options.threads
+@options.as_json
+def command(
+    policies: tuple[str, ...],
+    games: int | None,
+    seed: int | None,
+    game: str | None,
+    threads: int | None,
+    as_json: bool,
+) -> None:
+    """Play many games with a policy, and grade it.
+
+    Your own policy is a Python function of the card, the dice and the rolls left that returns a
+    move. `points` is best play for points. So is `perfect`, but against an opponent it plays to
+    win, which takes a second or two a game.
+
+    \b
+    Examples:
+      rollwise simulate --game yahtzee --games 100000
+      rollwise simulate --policy seeds/bots/greedy.py:move
+      rollwise simulate --policy points --policy medium
+    """
+    if len(policies) > 2:
+        raise InputError("Give --policy once, or twice for two policies to play each other.")
+    rules, loaded = rollwise.game(game), [_load(policy) for policy in policies]
+    how: dict[str, Any] = {"games": games, "seed": seed or 0, "game": rules, "threads": threads}
+    result = with_progress(lambda show: rollwise.simulate(*loaded, **how, progress=show), rules)
+    named = zip(result.policies, policies or ["perfect"], strict=True)
+    result = result._replace(policies=tuple(p._replace(name=printable(name)) for p, name in named))
+    if as_json:
+        say_json(result.to_json())
+        return
+    say(f"{rules.name}, {counted(result.games, 'game')} with seed {result.seed}.", bold=True)
+    say(f"Best play averages {points(result.optimum)}. The rest are estimates, with 95% margins.")
+    for policy in result.policies:
+        _show(policy)
+
+
+def _load(policy: str) -> Any:
+    source, colon, name = policy.rpartition(":")
+    if not colon:
+        return policy
+    sys.path[:0] = [os.path.dirname(os.path.abspath(source)), os.getcwd()]
+    try:
+        is_file = source.endswith(".py")
+        names = runpy.run_path(source) if is_file else vars(importlib.import_module(source))
+    except Exception as error:
+        raise InputError(f"Cannot load the policy {quoted(source)}: {error!r}.") from None
+    if not callable(names.get(name)):
+        raise InputError(f"{quoted(source)} has no function {quoted(name)}.")
+    return names[name]
+
+
+def _with_margin(estimate: Estimate, scale: int = 1, unit: str = "") -> str:
+    margin = "" if estimate.margin is None else f" +/- {points(scale * estimate.margin)}{unit}"
+    return f"{points(scale * estimate.mean)}{unit}{margin}"
+
+
+def _show(policy: PolicyResult) -> None:
+    from rollwise.coach.moves import legal_move
+    from rollwise.rules.dice import show_dice
+    from rollwise_cli.words import move_name
+
+    say()
+    wins = f", and wins {_with_margin(policy.wins, 100, '%')}" if policy.wins else ""
+    say(f"{policy.name} averages {_with_margin(policy.score)}{wins}.", bold=True)
+    say(f"Without luck (the optimum minus its mean loss): {_with_margin(policy.skill)}.")
+    show_distribution(policy.scores)
+    if policy.costliest:
+        say()
+        say("Its costliest positions:")
+    for loss, card, dice, left, *moves in policy.costliest:
+        played, best = (move_name(legal_move(m, card, dice, left), card.game) for m in moves)
+        say(f"  {points(loss)} lost by {played}, where {best} is best:")
+        say(f'    rollwise advise {show_dice(dice, between="")} -r {left} --card "{card}"')

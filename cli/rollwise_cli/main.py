@@ -1,0 +1,102 @@
+"""The `rollwise` command: finding a subcommand, and turning each failure into one message."""
+
+from __future__ import annotations
+
+import gc
+import io
+import os
+import sys
+import warnings
+from contextlib import suppress
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+import rollwise
+from rollwise.errors import InputError, RollwiseError, RollwiseWarning
+from rollwise.text import printable, quoted, suggest
+from rollwise_cli.output import note
+
+
+class _Commands(click.Group):
+    """Imports only the command that is run, which keeps the start quick."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        files = os.listdir(os.path.join(os.path.dirname(__file__), "commands"))
+        return sorted(name[:-3] for name in files if name.endswith(".py") and name[0] != "_")
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        names = self.list_commands(ctx)
+        if cmd_name in names:
+            command: click.Command = import_module(f"rollwise_cli.commands.{cmd_name}").command
+            return command
+        if ctx.resilient_parsing:
+            return None
+        is_dice = cmd_name[:1].isdigit()
+        fix = f"Try: rollwise advise {cmd_name[:20]}" if is_dice else suggest(cmd_name, names)
+        raise InputError(f"There is no command {quoted(cmd_name)}. {fix}")
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(rollwise.__version__, prog_name="rollwise")
+def cli() -> None:
+    """Exact best play for Dice Poker, classic poker dice, Yahtzee, Yatzy, Yacht and house rules.
+
+    \b
+    Examples:
+      rollwise advise 13244
+      rollwise advise 22355 --game yahtzee --card "ones=3, fours=12"
+      rollwise hand AAK109 --beat KKQQJ
+      rollwise play --bot medium --coach
+    """
+
+
+def main() -> NoReturn:
+    # Our matrices are small: BLAS threads would only slow the start and crowd the solver's.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing numpy would set off dozens of collections, with nothing to collect.
+    gc.set_threshold(100_000)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    status = run(sys.argv[1:])
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError, AttributeError):
+            stream.flush()
+    # After Ctrl-C a thread may still be compiling, and a normal exit would wait for it.
+    os._exit(status)
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line, and return its exit status."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", RollwiseWarning)
+            warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
+            status = cli.main(arguments or ["--help"], "rollwise", standalone_mode=False)
+            return status if isinstance(status, int) else 0
+    except SystemExit as stop:  # From shell completion, or from a reader that closed the pipe.
+        return stop.code if isinstance(stop.code, int) else 1
+    except (click.Abort, KeyboardInterrupt):
+        note("Stopped.")
+        return 130
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.UsageError as error:
+        where = error.ctx.command_path if error.ctx else "rollwise"
+        return _fail(f"{error.format_message()} See `{where} --help`.", 2)
+    except RollwiseError as error:
+        return _fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except MemoryError:
+        return _fail("Out of memory: close other programs, or ask about a later position.", 1)
+    except OSError as error:
+        return _fail(
+            f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.", 1
+        )
+
+
+def _fail(message: str, status: int) -> int:
+    note(f"Error: {printable(message)}")
+    return status

@@ -1,0 +1,139 @@
+"""The flags that commands share, so that they agree."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+import rollwise
+from rollwise.errors import InputError
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def apply(function: F) -> F:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return apply
+
+
+def complete_game(ctx: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
+    from rollwise.rules.files import CLASSIC_POKER, built_in_ids
+
+    cardless = [CLASSIC_POKER] if ctx.command.name in ("play", "review", "games") else []
+    games = [CompletionItem(id) for id in (*built_in_ids(), *cardless) if id.startswith(typed)]
+    return games or [CompletionItem(typed, type="file")]
+
+
+dice = click.argument("dice", nargs=-1)
+as_json = click.option("--json", "as_json", is_flag=True, help="Answer in JSON.")
+show_all = click.option("--all", "show_all", is_flag=True, help="Show every move.")
+threads = click.option("--threads", type=int, metavar="N", help="[default: one for each core]")
+seed = click.option("--seed", type=int, metavar="N", help="The same seed gives the same dice.")
+rolls_left = click.option(
+    "--rolls-left",
+    "-r",
+    type=int,
+    metavar="N",
+    help="Rerolls still allowed.  [default: all, as after the first roll]",
+)
+game = click.option(
+    "--game",
+    "-g",
+    envvar="ROLLWISE_GAME",
+    metavar="NAME|FILE",
+    shell_complete=complete_game,
+    help="A game from `rollwise games`, or a rule file.  [default: $ROLLWISE_GAME, or dice-poker]",
+)
+card = _together(
+    game,
+    click.option(
+        "--card",
+        "-c",
+        metavar="CARD|FILE",
+        help='Your card, as "ones=3, fours=12" or a score sheet.  [default: empty]',
+    ),
+    click.option("--open", "open_", metavar="LIST", help="Or just your open boxes: sixes+chance."),
+    click.option("--upper", type=int, metavar="N", help="With --open: the sum of ones to sixes."),
+    click.option("--total", type=int, metavar="N", help="With --open: your score so far."),
+    click.option("--player", metavar="NAME", help="Your column of the score sheet."),
+)
+goal = _together(
+    click.option("--target", type=int, metavar="N", help="Play for a final score of N or more."),
+    click.option(
+        "--vs",
+        metavar="CARD|FILE",
+        multiple=True,
+        help="Play to beat this opponent. Repeat it for more, in the order that they move.",
+    ),
+)
+house = _together(
+    click.option(
+        "--straights",
+        type=click.Choice(["high", "normal", "none"], case_sensitive=False),
+        default="normal",
+        help="Poker dice: a straight beats a full house (high), or is a bust (none).",
+    ),
+    click.option("--no-kickers", is_flag=True, help="Poker dice: spare dice don't break ties."),
+    click.option(
+        "--leader-sets-rolls",
+        is_flag=True,
+        help="Poker dice: nobody gets more rolls than the first player took.",
+    ),
+    click.option("--wild", metavar="FACE", help="Poker dice: this face stands for any other."),
+)
+
+
+def position(
+    game: str | None,
+    card: str | None,
+    open_: str | None,
+    upper: int | None,
+    total: int | None,
+    player: str | None,
+    **goal: Any,
+) -> dict[str, Any]:
+    """The library's arguments for the card and goal flags."""
+    own = _card_or_file(card)
+    short = {"open": open_, "upper": upper, "total": total}
+    parts = [f"{key}={value}" for key, value in short.items() if value is not None]
+    if parts and isinstance(own, Path):
+        raise InputError("A score sheet is the whole card: leave out --open, --upper and --total.")
+    if "vs" in goal:
+        goal["vs"] = [_card_or_file(other) for other in goal["vs"]] or None
+    own = ", ".join([str(own or ""), *parts]) if parts else own
+    return {"game": rollwise.game(game), "card": own, "player": player, **goal}
+
+
+def _card_or_file(text: str | None) -> str | Path | None:
+    if not text:
+        return text
+    path = os.path.expanduser(text)
+    looks_like_file = re.search(r"\.[A-Za-z]{2,4}$|^[^=:]*[/\\][^=:]", text)
+    return Path(path) if looks_like_file or os.path.exists(path) else text
+
+
+def house_rules(
+    straights: str, no_kickers: bool, leader_sets_rolls: bool, wild: str | None
+) -> rollwise.HouseRules:
+    return rollwise.HouseRules(
+        straights=straights, kickers=not no_kickers, leader_sets_rolls=leader_sets_rolls, wild=wild
+    )
+
+
+def typed_dice(words: tuple[str, ...], example: str) -> tuple[str, bool]:
+    """The dice arguments as one text, and whether they are poker faces."""
+    from rollwise.rules.dice import read_dice
+
+    if not words:
+        raise InputError(f"No dice given. Try: rollwise {example}")
+    return " ".join(words), read_dice(" ".join(words))[1]

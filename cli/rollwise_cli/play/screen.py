@@ -1,0 +1,78 @@
+"""Drawing the cards and the dice."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rollwise import HouseRules, Match, Score, score
+from rollwise.cards.card import upper_bonus
+from rollwise.rules.dice import show_dice
+from rollwise.rules.hands import hand_name
+from rollwise.rules.lattice import Dice
+from rollwise.rules.rules import Rules, upper_count
+from rollwise_cli.output import symbol, table, width, write
+from rollwise_cli.words import box_name
+
+_PIPS = ("   | o |   ", "o  |   |  o", "o  | o |  o", "o o|   |o o", "o o| o |o o", "o o|o o|o o")
+
+
+def draw_table(match: Match) -> None:
+    """The cards with what the roll would score, or the hands that stand."""
+    if isinstance(match.game, HouseRules):
+        rows = [
+            [name, show_dice(sorted(hand), match.poker), hand_name(match.game, hand, match.poker)]
+            for name, hand in zip(match.players, match.hands, strict=False)
+        ]
+        if rows:
+            table(["Player", "Dice", "Hand"], rows, left=3)
+    else:
+        _draw_cards(match, match.game)
+
+
+def _draw_cards(match: Match, game: Rules) -> None:
+    step = match.pending
+    offers = {offer.box: offer for offer in score(step.dice, card=step.card)} if step else {}
+    # Where all the cards do not fit, the mover's matters most.
+    fits = 32 + sum(max(len(name), 5) + 1 for name in match.players) <= width()
+    seats = range(len(match.players)) if fits or match.is_over else [match.seat]
+    cards = [match.cards[seat] for seat in seats]
+
+    def row(name: str, cells: Sequence[object], offer: Score | None = None) -> list[object]:
+        bonus = offer.upper_bonus + offer.extra_bonus if offer else 0
+        this = [f"{offer.points}{f'+{bonus}' if bonus else ''}" if offer else ""] if step else []
+        return [name, *("." if cell is None else cell for cell in cells), *this]
+
+    rows = [
+        row(box_name(game, box.id, match.poker), [c.points[n] for c in cards], offers.get(box.id))
+        for n, box in enumerate(game.boxes)
+    ]
+    if game.bonus_points:
+        cells = [
+            upper_bonus(game, card.upper or 0) or f"{card.upper}/{game.bonus_threshold}"
+            for card in cards
+        ]
+        rows.insert(upper_count(game), row("Upper bonus", cells))
+    if game.extra_bonus:
+        rows.append(row("Extra bonus", [card.extra_bonus for card in cards]))
+    rows.append(row("Total", [card.total for card in cards]))
+    table(["Box", *(match.players[seat] for seat in seats), *(["This roll"] if step else [])], rows)
+
+
+def draw_dice(dice: Dice, poker: bool) -> None:
+    write()
+    if width() < 10 * len(dice) + 2:
+        write("  " + " ".join(f"[{show_dice([die], poker)}]" for die in dice))
+        return
+    frame, pip = symbol("┌┐└┘─│", "++++-|"), symbol("●", "o")
+    faces = [
+        ["", show_dice([die], True), ""]
+        if poker
+        else [" ".join(r) for r in _PIPS[die - 1].split("|")]
+        for die in dice
+    ]
+    lines = [
+        [f"{frame[5]}{face[n].replace('o', pip):^7}{frame[5]}" for face in faces] for n in range(3)
+    ]
+    top, bottom = ([f"{frame[n]}{frame[4] * 7}{frame[n + 1]}"] * len(dice) for n in (0, 2))
+    for line in [top, *lines, bottom]:
+        write("  " + " ".join(line))

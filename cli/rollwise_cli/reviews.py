@@ -1,0 +1,109 @@
+"""Reviews as the terminal shows them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from rollwise.coach.match import game_name
+from rollwise.coach.review import Decision, PlayerReview, Review
+from rollwise.coach.trend import Trend
+from rollwise.errors import InputError
+from rollwise.rules.dice import show_dice
+from rollwise.rules.files import CLASSIC_POKER
+from rollwise.text import counted, listed, quoted
+from rollwise_cli.output import points, say, table
+from rollwise_cli.words import move_name
+
+
+def figure(has_card: bool) -> Callable[..., str]:
+    """How a value is shown: in points, or as a percentage of the pot."""
+    return points if has_card else lambda share, **how: f"{points(100 * share, **how)}%"
+
+
+def only(reviews: list[Review], name: str | None) -> list[Review]:
+    if name is None:
+        return reviews
+    names = {player.name.casefold(): player.name for one in reviews for player in one.players}
+    if name.casefold() not in names:
+        choices = listed(map(quoted, names.values()), "or")
+        raise InputError(f"No player is called {quoted(name)}. Use {choices}.")
+    return [
+        one._replace(players=tuple(p for p in one.players if p.name.casefold() == name.casefold()))
+        for one in reviews
+    ]
+
+
+def verdict(decision: Decision, poker: bool) -> str:
+    """What the coach says at once about a move."""
+    card = decision.step.card
+    if not decision.loss:
+        return "That was the best move."
+    loss = figure(card is not None)(decision.loss) + (" points" if card else " of the pot")
+    if decision.to_win:
+        return f"That gives up {loss} on average, but it is the best move to win{_how(decision)}."
+    best = move_name(decision.best.move, card.game if card else None, poker)
+    return f"That costs {loss}. Best was {best}."
+
+
+def _how(decision: Decision) -> str:
+    return " (estimate)" if decision.to_win == "estimate" else ""
+
+
+def show_review(review: Review, show_all: bool = False) -> None:
+    match = review.match
+    unfinished = "" if match.is_over else ", unfinished, so scores are expected ones"
+    say(f"Review of {game_name(match.game)}{unfinished}.", bold=True)
+    for player in review.players:
+        say()
+        _show_player(player, bool(match.cards), match.poker, show_all)
+
+
+def _show_player(player: PlayerReview, has_card: bool, poker: bool, show_all: bool) -> None:
+    show = figure(has_card)
+    luck = f"{'-' if player.luck < 0 else '+'} {show(abs(player.luck))}"
+    say(
+        f"{player.name}: {show(player.score)} = {show(player.start)} at the start "
+        f"{luck} luck - {show(player.errors)} errors",
+        bold=True,
+    )
+    unforced = sum(not decision.forced for decision in player.decisions)
+    say(
+        f"{counted(len(player.mistakes), 'mistake')} in {counted(unforced, 'unforced decision')}, "
+        f"a loss of {show(player.loss_per_decision)} for each decision."
+        + (f" Grade: {player.grade}." if player.grade else "")
+    )
+    gambles = [decision for decision in player.decisions if decision.to_win]
+    right = [decision for decision in player.decisions if show_all and not decision.loss]
+    rows = []
+    for decision in [*player.mistakes, *gambles, *right]:
+        step = decision.step
+        moves = (decision.played.move, decision.best.move)
+        played, best = (
+            move_name(move, step.card.game if step.card else None, poker) for move in moves
+        )
+        best = f"best to win{_how(decision)}" if decision.to_win else best
+        where = [f"{step.turn:>2}", show_dice(sorted(step.dice), poker), step.rolls_left]
+        rows.append([*where, played, best, show(decision.loss)])
+    if rows:
+        table(["Turn", "Dice", "Left", "Played", "Best", "Loss"], rows, left=5)
+    if has_card and player.luck_by_turn:
+        say()
+        turns = enumerate(player.luck_by_turn, 1)
+        say("Luck by turn: " + "  ".join(f"{n}:{points(luck, 1, '+')}" for n, luck in turns))
+
+
+def show_trend(trend: Trend, files: list[str]) -> None:
+    show = figure(trend.game != CLASSIC_POKER)
+    heading = f"{trend.name}, {counted(len(files), 'game')} of {trend.game}"
+    if files[1:] and trend.change:
+        way = "fell" if trend.change < 0 else "rose"
+        heading += f": the loss for each decision {way} by {show(abs(trend.change))}"
+    say(f"{heading}.", bold=True)
+    rows = [
+        [file, *map(show, (g.score, g.luck, g.errors, g.loss_per_decision)), g.grade or ""]
+        for file, g in zip(files, trend.games, strict=True)
+    ]
+    table(["File", "Score", "Luck", "Errors", "Per decision", "Grade"], rows)
+    if trend.kinds:
+        kinds = [[kind, count, show(loss)] for kind, (count, loss) in trend.kinds.items()]
+        table(["Mistake", "Times", "Loss"], kinds)
