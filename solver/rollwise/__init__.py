@@ -15,6 +15,7 @@ _HOMES = {
     "advice.hand": "HandAdvice Seats advise_hand seats",
     "advice.odds": "Distribution Odds odds",
     "advice.ranking": "Ranked",
+    "benchmark": "bench",
     "cards.card": "Card",
     "cards.game": "Game game games",
     "cards.moves": "Keep Move Score Stand",
@@ -32,83 +33,46 @@ _HOMES = {
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 
-__all__ = [
-    "Advice",
-    "BatchAdvice",
-    "Card",
-    "Cost",
-    "Distribution",
-    "Game",
-    "HandAdvice",
-    "HouseRules",
-    "InputError",
-    "Keep",
-    "Match",
-    "Move",
-    "Odds",
-    "Ranked",
-    "Review",
-    "RollwiseError",
-    "RollwiseWarning",
-    "Score",
-    "Seats",
-    "Simulation",
-    "Solved",
-    "Stand",
-    "StoredTable",
-    "TableError",
-    "TableNeededError",
-    "TooLargeError",
-    "Trend",
-    "advise",
-    "advise_batch",
-    "advise_hand",
-    "bot_move",
-    "export_table",
-    "game",
-    "games",
-    "list_tables",
-    "odds",
-    "read_record",
-    "remove_table",
-    "review",
-    "score",
-    "seats",
-    "simulate",
-    "solve",
-    "solve_cost",
-    "trend",
-    "write_record",
-]
-
 if TYPE_CHECKING:
-    from rollwise.advice.advise import Advice, advise, score
-    from rollwise.advice.batch import BatchAdvice, advise_batch
-    from rollwise.advice.hand import HandAdvice, Seats, advise_hand, seats
-    from rollwise.advice.odds import Distribution, Odds, odds
-    from rollwise.advice.ranking import Ranked
-    from rollwise.cards.card import Card
-    from rollwise.cards.game import Game, game, games
-    from rollwise.cards.moves import Keep, Move, Score, Stand
-    from rollwise.coach.bots import bot_move
-    from rollwise.coach.match import Match
-    from rollwise.coach.records import read_record, write_record
-    from rollwise.coach.review import Review, review
-    from rollwise.coach.simulate import Simulation, simulate
-    from rollwise.coach.trend import Trend, trend
-    from rollwise.errors import (
-        InputError,
-        RollwiseError,
-        RollwiseWarning,
-        TableError,
-        TableNeededError,
-        TooLargeError,
+    from rollwise.advice.advise import Advice as Advice, advise as advise, score as score
+    from rollwise.advice.batch import BatchAdvice as BatchAdvice, advise_batch as advise_batch
+    from rollwise.advice.hand import (
+        HandAdvice as HandAdvice,
+        Seats as Seats,
+        advise_hand as advise_hand,
+        seats as seats,
     )
-    from rollwise.goals.cost import Cost
-    from rollwise.goals.solving import Solved, solve, solve_cost
-    from rollwise.goals.tables import StoredTable, export_table, list_tables, remove_table
-    from rollwise.rules.hands import HouseRules
+    from rollwise.advice.odds import Distribution as Distribution, Odds as Odds, odds as odds
+    from rollwise.advice.ranking import Ranked as Ranked
+    from rollwise.benchmark import bench as bench
+    from rollwise.cards.card import Card as Card
+    from rollwise.cards.game import Game as Game, game as game, games as games
+    from rollwise.cards.moves import Keep as Keep, Move as Move, Score as Score, Stand as Stand
+    from rollwise.coach.bots import bot_move as bot_move
+    from rollwise.coach.match import Match as Match
+    from rollwise.coach.records import read_record as read_record, write_record as write_record
+    from rollwise.coach.review import Review as Review, review as review
+    from rollwise.coach.simulate import Simulation as Simulation, simulate as simulate
+    from rollwise.coach.trend import Trend as Trend, trend as trend
+    from rollwise.errors import (
+        InputError as InputError,
+        RollwiseError as RollwiseError,
+        RollwiseWarning as RollwiseWarning,
+        TableError as TableError,
+        TableNeededError as TableNeededError,
+        TooLargeError as TooLargeError,
+    )
+    from rollwise.goals.cost import Cost as Cost
+    from rollwise.goals.solving import Solved as Solved, solve as solve, solve_cost as solve_cost
+    from rollwise.goals.tables import (
+        StoredTable as StoredTable,
+        export_table as export_table,
+        list_tables as list_tables,
+        remove_table as remove_table,
+    )
+    from rollwise.rules.hands import HouseRules as HouseRules
 else:
+    __all__ = sorted(_HOME_OF)
 
     def __getattr__(name):
         if name not in _HOME_OF:

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rollwise.cards.entries import MAX_SCORE
-from rollwise.cards.game import GameLike
-from rollwise.cards.game import game as find_game
+from rollwise.cards.game import GameLike, game as find_game
 from rollwise.errors import InputError
 from rollwise.goals.points import whole_table
 from rollwise.kernel.states import pack, states, subtotals_that_arise

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,6 +63,6 @@ def ranked(
     key = place if expected is None else place * len(moves) + places(expected, POINTS_TIE)
     order = key.argsort(kind="stable")
     losses = (values.max() - values) * (place > 0)
-    columns = [values[order].tolist(), losses[order].tolist()]
-    columns += [] if expected is None else [expected[order].tolist()]
-    return tuple(map(Ranked, [moves[n] for n in order.tolist()], *columns))
+    points = repeat(None) if expected is None else expected.tolist()
+    rows = list(map(Ranked, moves, values.tolist(), losses.tolist(), points))
+    return tuple(map(rows.__getitem__, order.tolist()))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rollwise.cards.moves import Score
 from rollwise.errors import InputError
@@ -12,6 +13,9 @@ from rollwise.rules.names import find_box
 from rollwise.rules.options import Option, legal_options, options, sums
 from rollwise.rules.rules import Rules, alike_box, upper_count
 from rollwise.text import listed
+
+# Making a frozen value takes longer than finding it again, and advice makes one for every box.
+_shared_score = lru_cache(maxsize=4096)(Score)
 
 
 @dataclass(frozen=True, repr=False)
@@ -101,8 +105,7 @@ def bonus_need(card: Card) -> int:
     rules = card.game
     if not rules.bonus_points:
         return 0
-    uppers = upper_count(rules)
-    rows = zip(rules.boxes[:uppers], options(rules).holds, strict=False)
+    rows = zip(rules.boxes[: upper_count(rules)], options(rules).holds, strict=False)
     reach = sum(holds[-1] for box, holds in rows if box.id in card.open)
     subtotals = [card.upper] if card.upper is not None else possible_uppers(card)
     needs = {rules.bonus_threshold - subtotal for subtotal in subtotals}
@@ -143,7 +146,7 @@ def _score(card: Card, option: Option, need: int) -> Score:
     box = card.game.boxes[option.box]
     bonus = card.game.bonus_points if box.kind == "face" and 0 < need <= option.points else 0
     extra = option.extra if option.extra and is_armed(card) else 0
-    return Score(box.id, option.points, option.joker, bonus, extra)
+    return _shared_score(box.id, option.points, option.joker, bonus, extra)
 
 
 def filled(card: Card, score: Score) -> Card:

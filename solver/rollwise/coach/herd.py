@@ -98,10 +98,9 @@ class Herd:
             self.mistakes.append(Mistake(float(loss[row]), card, roll, q.rolls_left, played, best))
 
     def _score(self, games: Ints, dice: NDArray[np.uint8], boxes: Ints) -> None:
-        s, keeps = states(self.rules), lattice(self.rules.dice)
-        rolls = keeps.by_code[FACE_CODES[dice - 1].sum(axis=1)] - keeps.first_roll
+        s = states(self.rules)
         bits, need = unpack(s, self.state[games])
-        candidates = _candidates(self.rules)[rolls, boxes]
+        candidates = _candidates(self.rules)[roll_numbers(dice), boxes]
         chosen = candidates[np.arange(len(games)), allows(s, bits[:, None], candidates).argmax(1)]
         self.state[games], gain = step(s, bits, need, chosen)
         self.points[games, boxes] = s.points[chosen]
@@ -132,4 +131,15 @@ def number_of(rules: Rules, roll: Dice, move: Move) -> int:
     if isinstance(move, Score):
         return (1 << rules.dice) - 1 + [box.id for box in rules.boxes].index(move.box)
     assert isinstance(move, Keep)
-    return sum((1 << move.dice.count(face)) - 1 << roll.index(face) for face in set(move.dice))
+    return hold_of(roll, move.dice)
+
+
+def hold_of(roll: Dice, keep: Dice) -> int:
+    """The bits that pick the keep from a sorted roll, taking the first of equal dice."""
+    return sum((1 << keep.count(face)) - 1 << roll.index(face) for face in set(keep))
+
+
+def roll_numbers(dice: NDArray[np.uint8]) -> Ints:
+    keeps = lattice(dice.shape[1])
+    numbers: Ints = keeps.by_code[FACE_CODES[dice - 1].sum(axis=1)] - keeps.first_roll
+    return numbers

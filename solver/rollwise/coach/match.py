@@ -11,8 +11,7 @@ from typing import NamedTuple
 from rollwise.advice.advise import Advice, advise
 from rollwise.advice.hand import HandAdvice, advise_hand
 from rollwise.cards.card import Card, empty_card, filled
-from rollwise.cards.game import GameLike
-from rollwise.cards.game import game as find_game
+from rollwise.cards.game import GameLike, game as find_game
 from rollwise.cards.moves import Keep, Move, Score, Stand
 from rollwise.coach.moves import MoveLike, legal_move
 from rollwise.errors import InputError

@@ -5,25 +5,27 @@ from __future__ import annotations
 import math
 import traceback
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rollwise.advice.advise import advise
 from rollwise.advice.odds import Distribution
 from rollwise.cards.card import Card
-from rollwise.cards.game import GameLike
-from rollwise.cards.game import game as find_game
-from rollwise.coach.bots import NOISE
-from rollwise.coach.herd import Herd, Mistake, Question, number_of
+from rollwise.cards.game import GameLike, game as find_game
+from rollwise.coach.bots import NOISE, is_natural
+from rollwise.coach.herd import Herd, Mistake, Question, hold_of, number_of, roll_numbers
 from rollwise.coach.match import MAX_SEED
 from rollwise.coach.moves import MoveLike, legal_move
 from rollwise.errors import InputError
 from rollwise.goals.points import first_state, whole_table
 from rollwise.kernel.threads import Progress, Team
+from rollwise.rules.boxes import points_by_roll
 from rollwise.rules.dice import show_dice
-from rollwise.rules.lattice import Dice, Floats, Ints
+from rollwise.rules.lattice import Dice, Floats, Ints, keeps_of, lattice
+from rollwise.rules.rules import Rules
 from rollwise.text import printable, quoted, suggest, whole
 
 #: A built-in policy's name, or a function of the card, the sorted dice and the rolls left.
@@ -158,7 +160,7 @@ def _decide(
     policy: Policy, herd: Herd, rival: Herd | None, rng: np.random.Generator, q: Question
 ) -> Ints:
     if isinstance(policy, str) and rival is None:
-        return _noisy(q, POLICIES[policy], rng) if POLICIES[policy] else q.best
+        return _noisy(herd.rules, q, POLICIES[policy], rng) if POLICIES[policy] else q.best
     moves = []
     for game, dice in zip(q.games.tolist(), map(tuple, q.dice.tolist()), strict=True):
         card = herd.card(game)
@@ -170,14 +172,26 @@ def _decide(
     return np.array(moves, np.int64)
 
 
-def _noisy(q: Question, noise: float, rng: np.random.Generator) -> Ints:
-    """With Gumbel noise, a move's chance is in proportion to exp(-loss / noise), as for a bot."""
-    judged = q.values + rng.gumbel(0, noise, q.values.shape)
-    # Of the holds that keep the same dice, only the one that takes the first of equal dice counts.
-    holds = np.arange((1 << q.dice.shape[1]) - 1)
-    equal = (q.dice[:, 1:] == q.dice[:, :-1]) @ (1 << np.arange(q.dice.shape[1] - 1))
-    judged[:, : len(holds)][holds >> 1 & ~holds & equal[:, None] > 0] = -np.inf
-    moves: Ints = judged.argmax(axis=1)
+@cache
+def _natural_holds(dice: int) -> NDArray[np.bool_]:
+    """[roll, hold]: whether a bot weighs it. Of holds that keep the same dice, only one counts."""
+    rolls = lattice(dice).rolls
+    natural = np.zeros((len(rolls), (1 << dice) - 1), bool)
+    for number, roll in enumerate(rolls):
+        natural[number, [hold_of(roll, k) for k in keeps_of(roll) if is_natural(roll, k)]] = True
+    return natural
+
+
+def _noisy(rules: Rules, q: Question, noise: float, rng: np.random.Generator) -> Ints:
+    """`bot_move` for many games at once."""
+    rows, rolls = np.arange(len(q.best)), roll_numbers(q.dice)
+    scores = np.array([points_by_roll(box, rules.dice) > 0 for box in rules.boxes]).T[rolls]
+    weighed = np.hstack([_natural_holds(rules.dice)[rolls], scores])
+    is_box = np.arange(weighed.shape[1]) >= (1 << rules.dice) - 1
+    weighed |= (is_box[q.best] & ~weighed[rows, q.best])[:, None] & is_box
+    weighed[rows, q.best] = True
+    reached = (np.exp((q.values - q.values[rows, q.best, None]) / noise) * weighed).cumsum(axis=1)
+    moves: Ints = (reached > rng.random((len(rows), 1)) * reached[:, -1:]).argmax(axis=1)
     return moves
 
 

@@ -60,7 +60,7 @@ def next_steps(rules: Rules, state: int) -> tuple[Ints, Ints, Ints]:
     """The options that a state allows, and for each the next state and the gain."""
     s = states(rules)
     bits, need = map(int, unpack(s, state))
-    legal = np.flatnonzero(allows(s, bits, slice(None)))
+    [legal] = allows(s, bits, slice(None)).nonzero()
     return legal, *step(s, bits, need, legal)
 
 

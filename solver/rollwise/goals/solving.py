@@ -8,8 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from rollwise.cards.entries import MAX_SCORE
-from rollwise.cards.game import GameLike
-from rollwise.cards.game import game as find_game
+from rollwise.cards.game import GameLike, game as find_game
 from rollwise.errors import InputError, RollwiseWarning
 from rollwise.goals import long_solves, points, store
 from rollwise.goals.cost import Cost, check_fits

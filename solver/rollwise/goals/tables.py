@@ -12,8 +12,7 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwise.cards.game import GameLike
-from rollwise.cards.game import game as find_game
+from rollwise.cards.game import GameLike, game as find_game
 from rollwise.errors import InputError, TableError
 from rollwise.goals import points, store
 from rollwise.goals.cost import Cost, check_fits

@@ -99,8 +99,8 @@ def _all_alike(rules: Rules, roll: Dice, scores: list[int]) -> Iterator[Option]:
 def legal_options(rules: Rules, bits: int, roll: Dice) -> list[tuple[int, Option]]:
     """The numbered options that a roll has on a card: at most one for each box, in card order."""
     known = options(rules)
-    pairs = ((n, known.all[n]) for n in known.by_roll[lattice(rules.dice).roll_number(roll)])
-    return [(n, option) for n, option in pairs if bits & option.mask == option.want]
+    numbers = known.by_roll[lattice(rules.dice).roll_number(roll)]
+    return [(n, option) for n in numbers if bits & (option := known.all[n]).mask == option.want]
 
 
 def sums(choices: list[list[int]], made: int = 1) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from rollwise.rules.boxes import Box
 
@@ -31,10 +32,12 @@ class Rules:
         return f"<Game {self.id}>"
 
 
+@lru_cache(maxsize=64)
 def upper_count(rules: Rules) -> int:
     return sum(box.kind == "face" for box in rules.boxes)
 
 
+@lru_cache(maxsize=64)
 def alike_box(rules: Rules) -> int | None:
     """The box for all dice alike, on which the joker and the extra bonus depend."""
     needs = [(box.kind, box.needs) for box in rules.boxes]

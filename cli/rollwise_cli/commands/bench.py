@@ -1,0 +1,107 @@
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import click
+
+import rollwise
+from rollwise.errors import InputError, RollwiseError
+from rollwise.text import counted, printable, read_text
+from rollwise_cli import options
+from rollwise_cli.output import say, say_json, table
+from rollwise_cli.waiting import with_progress
+
+#: Runs on a quiet machine differ by less than this.
+_NOISE = 1.15
+
+
+class _Figure(NamedTuple):
+    """Less is better."""
+
+    amount: float
+    show: Callable[[float], str]
+
+
+@click.command("bench")
+@options.threads
+@click.option("--compare", metavar="OLD.json", help="Compare with an earlier `bench --json`.")
+@options.as_json
+def command(threads: int | None, compare: str | None, as_json: bool) -> None:
+    """Time the solver on this machine.
+
+    \b
+    Examples:
+      rollwise bench --json > before.json
+      rollwise bench --compare before.json
+    """
+    old = _read(compare) if compare else None
+    new = with_progress(lambda show: rollwise.bench(threads=threads, progress=show))
+    before = _figures(old) if old else {}
+    now = _figures(new)
+    ratios = {name: now[name].amount / before[name].amount for name in now if name in before}
+    if as_json:
+        slower = [name for name, ratio in ratios.items() if ratio > _NOISE]
+        say_json(new | ({"ratios": ratios, "regressions": slower} if old else {}))
+    else:
+        _show(new, ratios, before)
+    if old and old["signature"] != new["signature"]:
+        raise RollwiseError(f"The results differ: the signature was {old['signature']}.")
+
+
+def _read(path: str) -> dict[str, Any]:
+    from rollwise.benchmark import VERSION
+    from rollwise.cards.notation import read_json
+
+    text = read_text(path)
+    try:
+        old: dict[str, Any] = read_json(text)
+        is_ours = old["version"] == VERSION and str(old["signature"]).isalnum()
+        if is_ours and all(0 < figure.amount < 1e18 for figure in _figures(old).values()):
+            return old
+    except (InputError, KeyError, TypeError, AttributeError, ArithmeticError):
+        pass
+    raise InputError(
+        f"{printable(path)} is not what this version's `rollwise bench --json` writes."
+    )
+
+
+def _figures(run: dict[str, Any]) -> dict[str, _Figure]:
+    found = {
+        f"Solve {game}, {threads} thread{'s' * (threads != '1')}": _Figure(
+            seconds, lambda amount: f"{amount * 1e3:,.1f} ms"
+        )
+        for game, solve in run["solves"].items()
+        for threads, seconds in solve["seconds_by_threads"].items()
+    }
+    found["One query"] = _Figure(run["query_seconds"], lambda amount: f"{amount * 1e6:,.0f} us")
+    found["Batch advice"] = _Figure(1 / run["batch_per_second"], lambda each: f"{1 / each:,.0f}/s")
+    if run["peak_memory"]:
+        found["Peak memory"] = _Figure(run["peak_memory"], lambda size: f"{size / 2**20:,.0f} MiB")
+    return found
+
+
+def _show(run: dict[str, Any], ratios: dict[str, float], before: dict[str, _Figure]) -> None:
+    say(f"{run['cpu']}, {counted(run['threads'], 'thread')}", bold=True)
+    say(", ".join(f"{name} {version}" for name, version in run["versions"].items()))
+    say(f"Compiling, or loading compiled code, took {run['compile_seconds']:.2f} s.")
+    rows = [
+        [
+            game,
+            f"{solve['value']:.10f}",
+            f"{solve['states']:,}",
+            f"{solve['states_per_second']:,.0f}",
+            f"{solve['seconds_by_threads']['1'] / solve['seconds']:.2f}x",
+        ]
+        for game, solve in run["solves"].items()
+    ]
+    table(["Game", "Value", "States", "States/s", "Scaling"], rows)
+    rows = [[name, show(amount)] for name, (amount, show) in _figures(run).items()]
+    for row in rows if before else ():
+        ratio = ratios.get(row[0])
+        word = "" if ratio is None or ratio <= _NOISE else "REGRESSION "
+        old = before.get(row[0])
+        row += [old.show(old.amount), f"{word}{ratio - 1:+.0%}"] if old and ratio else ["", ""]
+    table(["Measure", "Now", *(["Before", "Cost"] if before else [])], rows)
+    say()
+    say(f"Signature: {run['signature']}")

@@ -1,0 +1,101 @@
+"""A fixed workload that times the solver on this machine."""
+
+from __future__ import annotations
+
+import hashlib
+import platform
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from importlib.metadata import version
+from statistics import median
+from typing import Any
+
+import numpy as np
+
+from rollwise.advice.advise import advise
+from rollwise.advice.batch import advise_batch
+from rollwise.cards.game import game
+from rollwise.goals.points import count_states, first_state, solve_below
+from rollwise.kernel.threads import Progress, thread_count
+
+VERSION = 1
+GAMES = ("dice-poker", "yahtzee", "yatzy")
+_REPEATS = 5
+_POSITIONS = 200_000
+_QUERIES = 1000
+
+
+def bench(*, threads: int | None = None, progress: Progress | None = None) -> dict[str, Any]:
+    """Solve three games afresh and ask fixed questions. Times are medians, in seconds."""
+    most = thread_count(threads)
+    counts = sorted({1 << power for power in range(most.bit_length())} | {most})
+    dice = np.random.RandomState(0).randint(1, 7, (_POSITIONS, 5))
+    compiling = _seconds(lambda: advise_batch(dice[:1], progress=progress))
+    compiling += _seconds(lambda: solve_below(game(), 0, 1))
+
+    solves, signature = {}, hashlib.sha256()
+    for number, rules in enumerate(map(game, GAMES)):
+        if progress:
+            progress("Timing", number / len(GAMES))
+        times: dict[int, list[float]] = {count: [] for count in counts}
+        for count in counts * _REPEATS:
+            table, seconds = solve_below(rules, first_state(rules), count)
+            times[count].append(seconds)
+        states, fastest = count_states(rules), median(times[most])
+        solves[rules.id] = {
+            "value": float(table[first_state(rules)]),
+            "states": states,
+            "seconds": fastest,
+            "states_per_second": states / fastest,
+            "seconds_by_threads": {str(count): median(times[count]) for count in counts},
+        }
+        # A weighted mean, rounded: one wrong value changes it, but a change in last bits does not.
+        signature.update(f"{np.mean(table * (1 + np.arange(len(table)) % 7)):.8f}".encode())
+
+    batch = partial(advise_batch, dice, threads=most)
+    signature.update(batch().best.astype("<i8").tobytes())
+    query = median(_seconds(partial(advise, roll)) for roll in dice[:_QUERIES].tolist())
+    rate = _POSITIONS / median(_seconds(batch) for _ in range(_REPEATS))
+    if progress:
+        progress("Timing", 1)
+    packages = {name: version(name) for name in ("rollwise", "numpy", "numba", "llvmlite")}
+    return {
+        "version": VERSION,
+        "cpu": _cpu(),
+        "threads": most,
+        "versions": {"python": platform.python_version(), **packages},
+        "compile_seconds": compiling,
+        "solves": solves,
+        "query_seconds": query,
+        "batch_per_second": rate,
+        "peak_memory": _peak_memory(),
+        "signature": signature.hexdigest()[:16],
+    }
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def _cpu() -> str:
+    from llvmlite.binding import get_host_cpu_name
+
+    name = platform.processor() or platform.machine()
+    with suppress(OSError, StopIteration), open("/proc/cpuinfo") as lines:
+        name = next(line for line in lines if line.startswith("model name")).split(":")[1].strip()
+    return f"{name} ({get_host_cpu_name()})"
+
+
+def _peak_memory() -> int | None:
+    """In bytes, where the system tells."""
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak if sys.platform == "darwin" else peak * 1024
