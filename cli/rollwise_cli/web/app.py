@@ -1,0 +1,99 @@
+"""The application: routes, the page's files, and one shape for every refusal."""
+
+from __future__ import annotations
+
+import mimetypes
+from collections.abc import Awaitable, Callable, Collection
+from pathlib import Path
+from typing import Any, get_type_hints
+
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+import rollwise
+from rollwise import InputError, RollwiseError, TableError
+from rollwise.text import quoted
+from rollwise_cli.web.api import Api
+from rollwise_cli.web.catalog import Catalog
+from rollwise_cli.web.guard import Guard, read_body, reply
+from rollwise_cli.web.lanes import Json, Lanes
+from rollwise_cli.web.page import Page
+from rollwise_cli.web.queries import Query
+
+STATIC = Path(__file__).with_name("static")
+
+
+class Refusal(BaseModel):
+    error: str = Field(description="The cause and, where there is one, the fix.")
+
+
+def create_app(catalog: Catalog, names: Collection[str] = ()) -> FastAPI:
+    """`names` opens the server to a network, under these host names and any bare address."""
+    # FastAPI's pages of documentation load their scripts from the internet.
+    app = FastAPI(title="Rollwise", version=rollwise.__version__, docs_url=None, redoc_url=None)
+    app.add_middleware(Guard, names=names)
+    for failure in (RollwiseError, HTTPException, ClientDisconnect):
+        app.add_exception_handler(failure, _refuse)
+
+    @app.get("/api/health", operation_id="health")
+    async def health() -> Response:
+        """The `version` of a server that is up."""
+        return reply({"version": rollwise.__version__})
+
+    lanes = Lanes()
+    api, page = Api(catalog, lanes), Page(catalog, lanes)
+    for public in (api.advise, api.odds, api.score, api.hand, api.review):
+        _post(app, "api", public)
+
+    @app.get("/api/games", operation_id="games")
+    async def games() -> Response:
+        """The scorecard `games` that a request can name, and the `default`."""
+        listed = [{"id": id, "name": game.name} for id, game in catalog.games.items()]
+        return reply({"default": catalog.game(None).id, "games": listed})
+
+    for own in (page.games, page.card, page.advise, page.hand, page.start, page.play, page.review):
+        _post(app, "page", own)
+
+    @app.get("/", include_in_schema=False)
+    async def index() -> Response:
+        return FileResponse(STATIC / "index.html")
+
+    # Windows may have scripts registered as plain text, which a browser will not run.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return app
+
+
+def _post(app: FastAPI, folder: str, answer: Callable[[Request, Any], Awaitable[Json]]) -> None:
+    """Add a route that reads its own body, to bound its size and to word its faults."""
+    query: type[Query] = get_type_hints(answer)["query"]
+
+    async def route(request: Request) -> Response:
+        return reply(await answer(request, query.read(await read_body(request))))
+
+    content = {"application/json": {"schema": query.model_json_schema()}}
+    app.post(
+        f"/{folder}/{answer.__name__}",
+        name=answer.__name__,
+        operation_id=answer.__name__,
+        description=answer.__doc__,
+        include_in_schema=folder == "api",
+        responses={"4XX": {"model": Refusal}},
+        openapi_extra={"requestBody": {"required": True, "content": content}},
+    )(route)
+
+
+async def _refuse(request: Request, failure: Exception) -> Response:
+    if isinstance(failure, HTTPException):
+        cause = failure.detail
+        if failure.status_code in (404, 405):
+            route = quoted(f"{request.method} {request.url.path}")
+            cause = f"There is no route {route}: /openapi.json lists them."
+        return reply({"error": cause}, failure.status_code, failure.headers)
+    if isinstance(failure, InputError | ClientDisconnect):
+        return reply({"error": str(failure)}, 400)
+    return reply({"error": str(failure)}, 500 if isinstance(failure, TableError) else 422)

@@ -1,0 +1,54 @@
+"""The games that a server offers. A request picks among them, and so never reaches the disk."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import rollwise
+from rollwise import Game, HouseRules, InputError, Match
+from rollwise.rules.files import CLASSIC_POKER, DEFAULT_GAME, game_id
+from rollwise.text import quoted, suggest
+
+
+class Catalog:
+    """The built-in games, and those given as names or rule files. The first is the default."""
+
+    def __init__(self, given: Sequence[str] = ()) -> None:
+        self.games = {game.id: game for game in rollwise.games()}
+        ids = [self._add(name) for name in given]
+        self.default = ids[0] if ids else DEFAULT_GAME
+
+    def _add(self, name: str) -> str:
+        if game_id(name) == CLASSIC_POKER:
+            return CLASSIC_POKER
+        game = rollwise.game(name)
+        if game.id == CLASSIC_POKER or self.games.setdefault(game.id, game) != game:
+            raise InputError(f"Two games are called {quoted(game.id)}: rename {game.source}.")
+        return game.id
+
+    def game(self, name: str | None) -> Game:
+        """A scorecard game."""
+        name = name or (DEFAULT_GAME if self.default == CLASSIC_POKER else self.default)
+        if game := self.games.get(name) or self.games.get(game_id(name)):
+            return game
+        if game_id(name) == CLASSIC_POKER:
+            raise InputError("Classic poker dice has no card: ask about it at /api/hand.")
+        raise InputError(f"This server has no game {quoted(name)}. {suggest(name, self.games)}")
+
+    def any_game(self, name: str | None) -> Game | HouseRules:
+        return HouseRules() if game_id(name or self.default) == CLASSIC_POKER else self.game(name)
+
+    def match(self, record: str, game: str | None = None) -> Match:
+        """The match in a record, whose own rules must be those of a game that is offered."""
+        match = rollwise.read_record(record, self.any_game(game))
+        if isinstance(match.game, HouseRules):
+            return match
+        # The id is only the name of the rule file, which may have changed since.
+        rules = rollwise.game(match.game)
+        if not any(replace(rules, id=id) == game for id, game in self.games.items()):
+            raise InputError(
+                f"This record has rules of its own, {quoted(rules.name)}, which this server does "
+                "not offer: start it with `rollwise serve --game FILE`."
+            )
+        return match

@@ -1,0 +1,120 @@
+"""What a request may hold. The library checks the values; this checks keys and types."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from rollwise import HouseRules, InputError
+from rollwise.cards.notation import read_json
+from rollwise.text import decode, quoted, suggest
+
+# Each description also ends the message about a value of the wrong type.
+GameName = Annotated[str | None, Field(description="the id of a game from /api/games")]
+Dice = Annotated[
+    str | int | list[int | str],
+    Field(description='a roll like "13244" or [1, 3, 2, 4, 4]', examples=["13244"]),
+]
+_Card = str | dict[str, Any]
+CardText = Annotated[
+    _Card | None, Field(description='a card like "ones=3, fours=12" or {"ones": 3}')
+]
+Number = Annotated[int | None, Field(description="a whole number")]
+Flag = Annotated[bool, Field(description="true or false")]
+
+
+class Query(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    @classmethod
+    def read(cls, body: bytes) -> Self:
+        try:
+            return cls.model_validate(read_json(decode(body)))
+        except ValidationError as failure:
+            errors = failure.errors()
+        fields = cls.model_fields
+        # A misspelt key is also a missing one, and the spelling is the better thing to report.
+        error = min(errors, key=lambda error: error["type"] == "missing")
+        key = str(next(iter(error["loc"]), error["input"]))
+        if key not in fields:
+            raise InputError(f"Unknown key {quoted(key)}. {suggest(key, fields)}")
+        if error["type"] == "missing":
+            raise InputError(f"{key} is missing: give {fields[key].description}.")
+        raise InputError(f"{key} must be {fields[key].description}, not {quoted(error['input'])}.")
+
+
+class CardQuery(Query):
+    game: GameName = None
+    card: CardText = None
+
+
+class ScoreQuery(CardQuery):
+    dice: Dice
+
+
+class OddsQuery(CardQuery):
+    target: Number = None
+    vs: list[_Card] | _Card | None = Field(
+        None, description="a list of the opponents' cards, in the order in which they move"
+    )
+
+
+class AdviseQuery(OddsQuery):
+    dice: Dice
+    rolls_left: Number = None
+    id: Annotated[str, Field(max_length=200)] | int | None = Field(
+        None, description="a short text or a number, which the answer repeats"
+    )
+
+
+class HouseQuery(Query):
+    straights: str = Field("normal", description='"high", "normal" or "none"')
+    no_kickers: Flag = False
+    leader_sets_rolls: Flag = False
+    wild: int | str | None = Field(None, description='one face, like 1 or "A"')
+
+    def house(self) -> HouseRules:
+        return HouseRules(
+            straights=self.straights,
+            kickers=not self.no_kickers,
+            leader_sets_rolls=self.leader_sets_rolls,
+            wild=self.wild,
+        )
+
+
+class HandQuery(HouseQuery):
+    dice: Dice | None = Field(None, description='a roll like "AAK109"', examples=["AAK109"])
+    rolls_left: Number = None
+    beat: Dice | None = Field(None, description='the best hand so far, like "KKQQJ"')
+    tied: Number = None
+    players_after: Number = None
+    leader_took: Number = None
+    players: int | None = Field(None, description="the number of seats, given in place of dice")
+
+
+class RecordQuery(Query):
+    record: str = Field(description="the text of a game record", examples=["23456 large-straight"])
+    game: GameName = None
+
+
+class SheetQuery(CardQuery):
+    """With `box`, the card after a change: `dice` scored there, or else `points` written there."""
+
+    box: str | None = Field(None, description="the id of a box")
+    dice: Dice | None = Field(None, description='a roll like "13244"')
+    points: Number = None
+
+
+class StartQuery(HouseQuery):
+    game: GameName = None
+    players: list[str] = Field(description="a list of names")
+    bots: list[str | None] = Field(description="a list with a bot or null for each player")
+    seed: Number = None
+
+
+class PlayQuery(RecordQuery):
+    move: str | list[int] | None = Field(None, description="a box, or a list of dice to keep")
+    undo: Flag = False
+    coach: Flag = False
+    hint: Flag = False

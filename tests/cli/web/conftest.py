@@ -1,0 +1,69 @@
+"""A client for the routes, and a real server with a real browser for the page."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from fastapi.testclient import TestClient
+
+from rollwise_cli.web.app import create_app
+from rollwise_cli.web.catalog import Catalog
+
+QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-sync"]
+
+
+@pytest.fixture(scope="session")
+def seeds():
+    return Path(__file__).parents[3] / "seeds"
+
+
+@pytest.fixture(scope="session")
+def client(seeds):
+    catalog = Catalog(["dice-poker", str(seeds / "rules/our-rules.toml")])
+    with TestClient(create_app(catalog), base_url="http://localhost") as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def address(shared_tables):
+    command = [sys.executable, "-m", "rollwise_cli", "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().split()[-1]
+        finally:
+            server.terminate()
+
+
+# Playwright keeps an event loop running while it lives, which other modules must not meet.
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        stop = pytest.fail if os.environ.get("ROLLWISE_REQUIRE_BROWSER") == "1" else pytest.skip
+        stop("There is no chromium on PATH.")
+    from playwright.sync_api import expect, sync_playwright
+
+    # The first answer may have to compile the solver.
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
+
+
+@pytest.fixture
+def page(browser, address):
+    """A phone. A script error, a breach of the content policy or a foreign request fails a test."""
+    size = {"width": 390, "height": 844}
+    context = browser.new_context(base_url=address, viewport=size, reduced_motion="reduce")
+    context.set_default_timeout(60_000)
+    page, faults = context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+    page.on("request", lambda sent: address[:-1] in sent.url or faults.append(sent.url))
+    yield page
+    overflow = page.evaluate("document.documentElement.scrollWidth - innerWidth")
+    context.close()
+    assert not faults
+    assert overflow <= 0
