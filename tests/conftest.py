@@ -6,6 +6,8 @@ import tempfile
 import pytest
 from hypothesis import HealthCheck, settings
 
+from rollwise_cli import main
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -21,6 +23,7 @@ settings.load_profile("seeded")
 def shared_tables():
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         os.environ["ROLLWISE_TABLES"] = folder
+        os.environ["ROLLWISE_SAVES"] = os.path.join(folder, "saves")
         os.environ.pop("ROLLWISE_GAME", None)
         yield folder
 
@@ -31,3 +34,14 @@ def tables(tmp_path, monkeypatch):
     folder = tmp_path / "tables"
     monkeypatch.setenv("ROLLWISE_TABLES", str(folder))
     return folder
+
+
+@pytest.fixture
+def cli(capfd):
+    """Runs the command line in this process, and returns its status, output and messages."""
+
+    def call(*arguments):
+        status = main.run([str(argument) for argument in arguments])
+        return status, *capfd.readouterr()
+
+    return call

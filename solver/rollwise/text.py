@@ -62,6 +62,15 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
+def clean_name(name: object, what: str, longest: int) -> str:
+    """A name with its spaces tidied, if it is safe to show."""
+    text = " ".join(name.split()) if isinstance(name, str) else ""
+    # The zero-width joiner is part of many emoji and of some scripts.
+    if not (0 < len(text) <= longest and text.replace("\u200d", "").isprintable()):
+        raise InputError(f"{what} must be 1 to {longest} printable characters, not {quoted(name)}.")
+    return text
+
+
 def quoted(value: object) -> str:
     """A short, safe quotation of something that a user wrote."""
     try:

@@ -132,7 +132,7 @@ class Session:
         self.saved.save(self.match)
         path = printable(shlex.quote(str(self.saved.path)))
         if not self.saved.is_saved:
-            write(rollwise.write_record(self.match))
+            write(rollwise.write_record(self.match).rstrip())
         elif self.match.is_over:
             note(f"Saved. To see the review again: rollwise review {path}")
         else:

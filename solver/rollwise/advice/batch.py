@@ -65,7 +65,10 @@ def _array(
 ) -> NDArray[Any]:
     try:
         array = np.asarray(given)
-        array = np.broadcast_to(array, (len(array), *shape[1:]) if shape[0] < 0 else shape)
+        if array.ndim > 1 or shape[0] < 0:
+            # Broadcasting a single column, or one roll as five, would hide a mistake.
+            array = array.reshape(len(array), *shape[1:])
+        array = array if shape[0] < 0 else np.broadcast_to(array, shape)
     except (ValueError, TypeError):
         wanted = str(shape).replace("-1", "positions")
         raise InputError(f"{name} must be an array of shape {wanted}.") from None

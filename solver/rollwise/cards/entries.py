@@ -73,7 +73,8 @@ def read_points(value: object, label: str) -> int | None:
         number = re.fullmatch(
             r"\+?([0-9]{1,9})(?:[.,]0{0,2}|\.0{4,})?(?: ?(?:p|pts?|points?))?", text
         )
-        value = int(number[1]) if number else value
+        is_scientific = re.fullmatch(r"[0-9](\.[0-9]{1,15})?e\+?0?[0-9]", text)
+        value = int(number[1]) if number else round(float(text), 9) if is_scientific else value
     return None if value is None else whole(value, label, 0, MAX_SCORE)
 
 

@@ -48,7 +48,7 @@ def read_grid(rules: Rules, data: bytes) -> Grid:
         read_label(rules, row[0]).kind in ("box", "open") for rows in notes for row in rows
     )
     if _count_labels(rules, table) < in_notes or len(table[0]) < 2 or _is_tabbed(table, lines):
-        return _notes(notes)
+        return _notes(rules, notes)
     return table
 
 
@@ -123,12 +123,13 @@ def _note(rules: Rules, line: str) -> list[list[str]]:
     return [[" ".join(words[:size]), *words[size:]]]
 
 
-def _notes(lines: list[list[list[str]]]) -> Grid:
+def _notes(rules: Rules, lines: list[list[list[str]]]) -> Grid:
     """Spaces cannot show a blank, so several players' points must be given for all or none."""
     rows = [(number, row) for number, some in enumerate(lines, 1) for row in some]
     undashed = [(n, [row[0], *row[2:]] if row[2:] and row[1] in "-–—" else row) for n, row in rows]
-    scored = [n for n, row in undashed if row[2:] and all(map(POINTS.fullmatch, row[1:]))]
-    if len(scored) < 2:
+    several = [(n, row) for n, row in undashed if row[2:] and all(map(POINTS.fullmatch, row[1:]))]
+    scored = [number for number, row in several if read_label(rules, row[0]).kind == "box"]
+    if not scored:
         return [
             [Cell(text, f"line {n}") for text in (row[0], " ".join(row[1:]))] for n, row in undashed
         ]

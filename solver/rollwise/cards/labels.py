@@ -20,8 +20,9 @@ _KINDS = {
     "sum": r".*(total|summ[ae]|gesamt|ergebnis).*|(upper|lower|final)?(section|sum|score)+"
     r"|upper|lower|sumof.*|(oberer|unterer)teil",
     "player": r"(player|name|spelare|namn|spieler)s?",
-    "title": r"(game|round|date|day|year|week|table|no|nr|page|version|spiel|runde|datum|spel"
-    r"|omgang|box|category|kategori|kategorie)(no|nr|number)?|.*(night|abend|kvall)",
+    "counter": r"no|nr|id|row|index|turn|round|runde|omgang",
+    "title": r"(game|date|day|year|week|table|page|version|spiel|datum|spel"
+    r"|box|category|kategori|kategorie)(no|nr|number)?|.*(night|abend|kvall)",
     "remark": r"(note|comment|remark|kommentar|anmerkung|notiz|anteckning)(s|en|ar|er|e)?"
     r"|howtoscore",
 }

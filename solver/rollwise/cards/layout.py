@@ -30,46 +30,37 @@ class Layout(NamedTuple):
 def read_layout(rules: Rules, grid: Grid) -> Layout:
     grid, column = _upright(rules, grid)
     rows = [
-        Row(read_label(rules, row[column].text), row[column], row[column + 1 :]) for row in grid
+        Row(read_label(rules, row[column].text), row[column], row[:column] + row[column + 1 :])
+        for row in grid
     ]
     first = _first_of_body(rows)
-    header = next((n for n in reversed(range(first)) if any(c.text for c in rows[n].cells)), None)
-    if header is not None and not _may_be_header(rows[header]):
-        header = None
-    names = [cell.text for cell in rows[header].cells] if header is not None else []
-    names = names or [""] * len(rows[first].cells)
+    header = _header(rows, first)
+    names = [cell.text if header else "" for cell in (header or rows[first]).cells]
 
     body: list[Row] = []
-    for number, (row, whole_row) in enumerate(zip(rows, grid, strict=True)):
-        is_repeat = any(names) and [cell.text for cell in row.cells] == names
-        if (
-            number >= first
-            and row.label.kind in (*_BODY, "sum")
-            and not (is_repeat and row.label.kind == "sum")
-        ):
-            body.append(row)
-        elif number != header and not is_repeat and not (number < first and row.label.kind):
-            body += _unknown(rules, row, whole_row)
+    for number, row in enumerate(rows):
         if number >= first:
-            _check_one_list(rules, row, whole_row)
+            _check_one_list(rules, row)
+        is_heading = row is header or (any(names) and [cell.text for cell in row.cells] == names)
+        if row.label.kind in _BODY or (row.label.kind == "sum" and not is_heading):
+            body += [row] if number >= first else []
+        elif not row.label.kind and not is_heading:
+            body += _unknown(rules, row)
 
-    kept = [n for n, name in enumerate(names) if _is_player(rules, name, body, n)]
-    body = [row._replace(cells=[row.cells[n] for n in kept]) for row in body]
-    if not any(cell.text for row in body for cell in row.cells):
-        _check_nothing_before(grid[first:], column)
+    kinds = [read_label(rules, name).kind for name in names]
+    boxes = [row for row in body if row.label.kind in ("box", "open")]
+    columns = [[row.cells[n].text for row in boxes] for n in range(len(names))]
+    kept = [
+        n
+        for n, (name, kind, texts) in enumerate(zip(names, kinds, columns, strict=True))
+        if _is_player(name, kind, texts, n < column, n + 1 == len(names))
+    ]
+    owners = [n for n, kind in enumerate(kinds) if kind == "player" and n not in kept]
+    if owners and len(kept) == 1:
+        return _from_log([row for row in body if row.label.kind != "sum"], owners[0], kept[0])
     if not kept:
         return Layout(["1"], [row._replace(cells=[Cell("", row.head.place)]) for row in body])
-    owner = next(
-        (
-            n
-            for n in range(column)
-            if header is not None and read_label(rules, grid[header][n].text).kind == "player"
-        ),
-        None,
-    )
-    if owner is not None and len(kept) == 1:
-        owners = {row[column]: row[owner].text for row in grid}
-        return _one_row_an_entry(body, owners)
+    body = [row._replace(cells=[row.cells[n] for n in kept]) for row in body]
     return Layout([names[n] or str(place) for place, n in enumerate(kept, 1)], body)
 
 
@@ -80,11 +71,16 @@ def _upright(rules: Rules, grid: Grid) -> tuple[Grid, int]:
     if not any(across):
         raise InputError("no box is named in it: write a row like `ones, 3` for each box.")
     row, column = across.index(max(across)), down.index(max(down))
-    beside = any(cell.text for cell in grid[row][column + 1 :] if POINTS.fullmatch(cell.text))
-    under = any(POINTS.fullmatch(cells[column].text) for cells in grid[row + 1 :])
-    if (max(across), under) > (max(down), beside):
+    # With a single box the direction is open, and the entry for that box settles it.
+    beside, under = grid[row][column + 1 :], [cells[column] for cells in grid[row + 1 :]]
+    if (max(across), _are_entries(rules, under)) > (max(down), _are_entries(rules, beside)):
         return [list(cells) for cells in zip(*grid, strict=True)], row
     return grid, column
+
+
+def _are_entries(rules: Rules, cells: list[Cell]) -> bool:
+    first = next((cell.text for cell in cells if cell.text), "")
+    return bool(first) and read_label(rules, first).kind in ("", "box")
 
 
 def _first_of_body(rows: list[Row]) -> int:
@@ -102,17 +98,22 @@ def _has_points(row: Row) -> bool:
     return any(POINTS.fullmatch(cell.text) for cell in row.cells)
 
 
-def _may_be_header(row: Row) -> bool:
-    """Numbers name the players only under a label that cannot be a misspelt box."""
-    return not _has_points(row) or bool(row.label.kind) or not row.head.text
+def _header(rows: list[Row], first: int) -> Row | None:
+    """The row of the players' names: the one that says so, or else the last above the boxes."""
+    written = [(n, row) for n, row in enumerate(rows) if any(cell.text for cell in row.cells)]
+    named = [row for _, row in written if row.label.kind == "player"]
+    above = [row for number, row in written if number < first]
+    row = next(iter(named or above[::-1]), None)
+    # Numbers name the players only under a label that cannot be a misspelt box.
+    return None if row and _has_points(row) and row.head.text and not row.label.kind else row
 
 
-def _unknown(rules: Rules, row: Row, whole_row: list[Cell]) -> list[Row]:
+def _unknown(rules: Rules, row: Row) -> list[Row]:
     """A row with no known label: a short name for a box, an error, or nothing that matters."""
-    line = " ".join(cell.text for cell in whole_row)
-    if (not plain(line.replace("x", "1")) and not plain(row.head.text)) or row.label.kind:
+    line = " ".join(cell.text for cell in [row.head, *row.cells])
+    if not plain(line):
         return []
-    if _has_points(row):
+    if _has_points(row) or any(re.fullmatch(r"\d{1,3}\D{1,3}", cell.text) for cell in row.cells):
         try:
             box = rules.boxes[find_box(rules, row.head.text)].id
         except InputError as error:
@@ -126,8 +127,8 @@ def _unknown(rules: Rules, row: Row, whole_row: list[Cell]) -> list[Row]:
     return []
 
 
-def _check_one_list(rules: Rules, row: Row, whole_row: list[Cell]) -> None:
-    for cell in whole_row:
+def _check_one_list(rules: Rules, row: Row) -> None:
+    for cell in row.cells:
         label = read_label(rules, cell.text)
         if label.box and label.box != row.label.box and row.label.kind != "open":
             raise InputError(
@@ -136,35 +137,27 @@ def _check_one_list(rules: Rules, row: Row, whole_row: list[Cell]) -> None:
             )
 
 
-def _is_player(rules: Rules, name: str, body: list[Row], column: int) -> bool:
-    """Not an empty column, and not one of remarks or of hints on how to score."""
-    if read_label(rules, name).kind == "remark":
+def _is_player(name: str, kind: str, texts: list[str], is_before: bool, is_last: bool) -> bool:
+    """Whether a column holds points, and not remarks, hints, names, sections or row numbers."""
+    numbers = [text for text in texts if POINTS.fullmatch(text)]
+    if kind == "remark" or not (name or any(texts)):
         return False
-    texts = [row.cells[column].text for row in body if row.label.kind == "box"]
+    if kind == "player" and any(texts) and not numbers:
+        return False
+    if is_before and not is_last:
+        counting = list(map(str, range(len(texts) + 1)))
+        is_numbering = not plain(name) and texts in (counting[1:], counting[:-1])
+        return bool(numbers) and not is_numbering and kind != "counter"
     hints = sum(bool(re.search(r"[^\W\d]{3}.* |\s[^\W\d]{3}", text)) for text in texts)
-    if 2 * hints > len(texts) > 5 and column + 1 < len(body[0].cells):
-        return False
-    return bool(name) or any(row.cells[column].text for row in body)
+    return is_last or not 2 * hints > len(texts) > 5
 
 
-def _check_nothing_before(rows: Grid, column: int) -> None:
-    for before in range(column):
-        cells = [row[before] for row in rows if POINTS.fullmatch(row[before].text)]
-        numbering = [str(n) for n in range(len(cells) + 1)]
-        if cells and [cell.text for cell in cells] not in (numbering[1:], numbering[:-1]):
-            raise InputError(f"{cells[0].place}: put the points after the box's name, not before.")
-
-
-def _one_row_an_entry(body: list[Row], owners: dict[Cell, str]) -> Layout:
-    """A log with a row for each turn: player, box, points."""
-    players = list(dict.fromkeys(owners[row.head] for row in body))
+def _from_log(body: list[Row], owner: int, points: int) -> Layout:
+    """A sheet with a row for each turn: player, box, points."""
+    players = list(dict.fromkeys(row.cells[owner].text for row in body))
     nothing = Cell("", "")
-    return Layout(
-        players,
-        [
-            row._replace(
-                cells=[row.cells[0] if p == owners[row.head] else nothing for p in players]
-            )
-            for row in body
-        ],
-    )
+
+    def cells(row: Row) -> list[Cell]:
+        return [row.cells[points] if name == row.cells[owner].text else nothing for name in players]
+
+    return Layout(players, [row._replace(cells=cells(row)) for row in body])

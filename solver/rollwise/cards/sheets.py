@@ -137,7 +137,10 @@ def _unfold(rules: Rules, box: str, cell: Cell) -> tuple[object, int]:
     trigger = alike_box(rules)
     if not rules.extra_bonus or trigger is None or rules.boxes[trigger].id != box:
         return cell.text, 0
-    parts = [read_points(part, f"{cell.place}: the score") for part in cell.text.split("+")]
+    parts = [
+        read_points(part, f"{cell.place}: the score")
+        for part in re.split(r"(?<![eE])\+", cell.text)
+    ]
     points, holds = sum(part or 0 for part in parts), options(rules).holds[trigger]
     fits = [own for own in holds if 0 < own < points and (points - own) % rules.extra_bonus == 0]
     if len(fits) == 1 and points not in holds:

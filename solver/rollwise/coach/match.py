@@ -22,7 +22,7 @@ from rollwise.rules.files import CLASSIC_POKER, game_id
 from rollwise.rules.hands import HouseRules
 from rollwise.rules.lattice import Dice
 from rollwise.rules.rules import Rules
-from rollwise.text import quoted, suggest, whole
+from rollwise.text import clean_name, quoted, suggest, whole
 
 BOTS = ("easy", "medium", "perfect")
 MAX_SEATS = hands.MAX_PLAYERS
@@ -236,12 +236,7 @@ def id_of(game: Rules | HouseRules) -> str:
 
 
 def _name(typed: str) -> str:
-    name = " ".join(typed.split())
-    # The zero-width joiner is part of many emoji and of some scripts.
-    if not (0 < len(name) <= MAX_PLAYER_NAME and name.replace("\u200d", "").isprintable()):
-        raise InputError(
-            f"A name has 1 to {MAX_PLAYER_NAME} printable characters, not {quoted(typed)}."
-        )
+    name = clean_name(typed, "A player's name", MAX_PLAYER_NAME)
     if "," in name or name.startswith("#") or name.lower().split(":")[0].strip() in HEADERS:
         raise InputError(f"{quoted(name)} would be misread in a game record: choose another name.")
     return name

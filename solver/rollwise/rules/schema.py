@@ -12,7 +12,7 @@ from rollwise.rules.boxes import KINDS, Box
 from rollwise.rules.lattice import MAX_DICE
 from rollwise.rules.names import plain
 from rollwise.rules.rules import Rules, alike_box, upper_count
-from rollwise.text import listed, nearest, quoted, suggest, whole
+from rollwise.text import clean_name, listed, nearest, quoted, suggest, whole
 
 VERSION = 1
 MAX_ROLLS = 5
@@ -37,7 +37,7 @@ def rules_from(data: dict[str, Any], id: str, source: str, base: Rules | None = 
     if version > VERSION:
         raise InputError(f"version is {version}, but this Rollwise reads {VERSION}: upgrade it.")
     _table(data, "", _KEYS.split())
-    joker = data.get("joker", base.joker)
+    joker = _word(data.get("joker", base.joker))
     if joker not in JOKERS:
         raise InputError(f'joker must be "none", "forced" or "free", not {quoted(joker)}.')
     rules = Rules(
@@ -93,13 +93,11 @@ def _table(value: object, path: str, keys: Collection[str] | None = None) -> dic
 
 
 def _name(value: object, key: str) -> str:
-    name = " ".join(value.split()) if isinstance(value, str) else ""
-    if not (0 < len(name) <= MAX_NAME and name.isprintable()):
-        raise InputError(
-            f"{key} must be text in quotes, of 1 to {MAX_NAME} printable characters, "
-            f"not {quoted(value)}."
-        )
-    return name
+    return clean_name(value, key, MAX_NAME)
+
+
+def _word(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
 
 
 def _names(value: object, key: str, most: int) -> tuple[str, ...]:
@@ -155,7 +153,8 @@ def _box(id: str, value: object, boxes: dict[str, Box]) -> Box:
     box = boxes.get(id) or Box(id, id.replace("-", " ").capitalize(), "", None, default)
     for kind in kinds:
         box = box._replace(kind=kind, needs=KINDS[kind].read(keys[kind], f"{path}.{kind}"))
-    points, same_face = keys.get("points", box.points), keys.get("same-face", box.same_face)
+    points = _word(keys.get("points", box.points))
+    same_face = keys.get("same-face", box.same_face)
     if points not in ("sum", "matching"):
         points = whole(points, f'{path}.points, unless "sum" or "matching",', 0, MAX_POINTS)
     if not isinstance(same_face, bool):

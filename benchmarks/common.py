@@ -1,0 +1,73 @@
+"""What the benchmarks share."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+ROLLWISE = str(Path(sys.executable).with_name("rollwise"))
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def in_turn(repeats, **works):
+    """Each work's times. They take turns, so that a slow spell of the machine hits all alike."""
+    times = {name: [] for name in works}
+    for _ in range(repeats):
+        for name, work in works.items():
+            times[name].append(seconds(work))
+    return times
+
+
+def spread(times, unit=1e3, name="ms"):
+    """The median, and the range."""
+    low, middle, high = (unit * pick(times) for pick in (min, statistics.median, max))
+    return f"{middle:,.1f} {name} ({low:,.1f} to {high:,.1f})"
+
+
+def ratio(these, those):
+    """The median ratio of times that were taken side by side."""
+    return statistics.median(this / that for this, that in zip(these, those, strict=True))
+
+
+@contextmanager
+def own_tables():
+    """An empty table folder, so that nothing stored can pass for a solve."""
+    with tempfile.TemporaryDirectory(dir=os.environ.get("ROLLWISE_SCRATCH")) as folder:
+        os.environ["ROLLWISE_TABLES"] = folder
+        yield Path(folder)
+
+
+def measured(*arguments, folder=None):
+    """A command's JSON, with its wall time, its peak memory in MiB and its peak disk in GB."""
+    start, disk = time.perf_counter(), 0
+    with subprocess.Popen([ROLLWISE, *arguments, "--json"], stdout=subprocess.PIPE) as process:
+        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+            disk = max(disk, _size(folder)) if folder else 0
+            time.sleep(0.05)
+        process.returncode = os.waitstatus_to_exitcode(ended[1])
+        answer = json.load(process.stdout)
+    memory = ended[2].ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    disk = max(disk, _size(folder)) if folder else 0
+    return answer | {"wall": time.perf_counter() - start, "memory": memory, "disk": disk / 1e9}
+
+
+def _size(folder):
+    try:
+        return sum(path.stat().st_size for path in folder.rglob("*"))
+    except FileNotFoundError:
+        return 0
+
+
+def agree(what, ours, theirs, within):
+    if not abs(ours - theirs) <= within:
+        sys.exit(f"{what}: we have {ours}, but it should be {theirs}")

@@ -1,0 +1,65 @@
+"""Files as each release wrote them. They must open in every later one: add files, change none."""
+
+import shutil
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import rollwise
+from helpers import SEEDS
+from rollwise.goals import cost, long_solves
+
+FORMATS = SEEDS / "formats"
+RULES = FORMATS / "rules-1.toml"
+
+
+@pytest.fixture
+def stored(tables, monkeypatch):
+    """The stored tables, with nothing small enough to solve unasked."""
+    shutil.copytree(FORMATS, tables)
+    monkeypatch.setattr(cost, "ON_DEMAND", 0)
+    long_solves._first_stored.cache_clear()
+    yield tables
+    long_solves._first_stored.cache_clear()
+
+
+@pytest.mark.parametrize("goal", [{}, {"target": 30}, {"vs": ""}], ids=["points", "target", "duel"])
+def test_version_1_tables_give_what_a_fresh_solve_does(request, goal):
+    fresh = rollwise.advise("16", game=RULES, **goal)
+    request.getfixturevalue("stored")
+    advice = rollwise.advise("16", game=RULES, **goal)
+    assert advice.exact
+    assert {m.move: m.value for m in advice.moves} == approx({m.move: m.value for m in fresh.moves})
+
+
+def test_a_version_1_checkpoint_is_resumed(stored):
+    whole = rollwise.solve(RULES, "duel")
+    resumed = rollwise.solve(RULES, "duel", force=True)
+    assert (whole.built, resumed.states, resumed.value) == (
+        False,
+        whole.states,
+        approx(whole.value),
+    )
+
+
+def test_a_version_1_rule_file_and_export_open(tmp_path):
+    game = rollwise.game(RULES)
+    assert (game.dice, game.joker, game.boxes[-1].aliases) == (2, "forced", ("lucky",))
+    rollwise.export_table(tmp_path / "now.npz", game)
+    with np.load(FORMATS / "export-1.npz") as then, np.load(tmp_path / "now.npz") as now:
+        assert now["value"] == approx(then["value"])
+        assert all(np.array_equal(now[name], then[name]) for name in then if name != "value")
+
+
+def test_version_1_records_open_and_go_on_with_the_same_dice():
+    match = rollwise.read_record(FORMATS / "record-1.txt")
+    assert (match.game.name, match.bots, match.seed) == ("Version 1", (None, "easy"), 11)
+    replayed = rollwise.Match.start(match.game, match.players, bots=match.bots, seed=match.seed)
+    for step in match.steps:
+        replayed = replayed.roll().play(step.move) if step.move else replayed.roll()
+    assert replayed == match
+
+    poker = rollwise.read_record(FORMATS / "poker-record-1.txt")
+    assert (poker.game, poker.own_dice) == (rollwise.HouseRules(wild="9", kickers=False), True)
+    assert (poker.hands, poker.kept) == (((6, 6, 6, 5, 1),), (5, 5))
