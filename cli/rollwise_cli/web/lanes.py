@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -27,6 +28,8 @@ MOST_SECONDS = 60
 class Lanes:
     def __init__(self) -> None:
         self._turns = asyncio.Semaphore(RUNNING)
+        # The loop would wait for threads of its own before it stops, and so delay Ctrl-C.
+        self._threads = ThreadPoolExecutor(RUNNING)
         self._admitted = 0
         self._solved: set[Game] = set()
 
@@ -54,7 +57,9 @@ class Lanes:
                 # The page hangs up on a question as soon as the position changes.
                 if await request.is_disconnected():
                     raise HTTPException(408, "The client left before its turn came.")
-                return await asyncio.to_thread(work, _deadline())
+                return await asyncio.wrap_future(self._threads.submit(work, _deadline()))
+        except asyncio.CancelledError:
+            raise HTTPException(503, "The server was stopped: start it again.") from None
         finally:
             self._admitted -= 1
 

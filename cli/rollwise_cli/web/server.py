@@ -7,6 +7,7 @@ import socket
 import sys
 from contextlib import suppress
 from ipaddress import ip_address
+from types import FrameType
 
 import uvicorn
 
@@ -20,6 +21,13 @@ from rollwise_cli.web.catalog import Catalog
 _SIOCGIFADDR = 0x8915
 
 
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        super().handle_exit(sig, frame)
+        # No request changes anything here, so none is worth waiting for.
+        self.force_exit = True
+
+
 def serve(catalog: Catalog, host: str, port: int) -> None:
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
@@ -31,10 +39,9 @@ def serve(catalog: Catalog, host: str, port: int) -> None:
             lifespan="off",
             ws="none",
             proxy_headers=False,
-            timeout_graceful_shutdown=1,
         )
         announce(address, port)
-        uvicorn.Server(config).run([listener])
+        _Server(config).run([listener])
 
 
 def announce(address: str, port: int) -> None:

@@ -234,7 +234,10 @@ function odds({ at, cards, chart: { odds, chance, problem } }) {
 }
 
 function seat({ game, at }, act) {
-  const pick = (isLater) => act.seat(isLater ? { beat: [], after: 0 } : { beat: null, after: 1 });
+  const pick = (isLater) => {
+    act.seat(isLater ? { beat: [], after: 0 } : { beat: null, after: 1 });
+    scrollTo({ top: 0 });
+  };
   const after = at.beat ? numbers(0, game.seats - 1 - at.tied) : numbers(1, game.seats - 1);
   return panel(
     "At the table",
