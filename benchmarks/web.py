@@ -6,7 +6,6 @@ if any request fails or the median advice takes more than three times the empty 
 
 import asyncio
 import json
-import random
 import statistics
 import subprocess
 import sys
@@ -24,7 +23,7 @@ MOST_SECONDS = 120
 
 
 def positions(count: int) -> list[dict[str, object]]:
-    """The decisions of seeded games of Dice Poker, so that cards of every size are asked about."""
+    """The decisions of seeded games of Dice Poker, in the order in which a player meets them."""
     found = []
     while len(found) < count:
         match = rollwise.Match.start(bots=["medium"], seed=len(found))
@@ -34,7 +33,7 @@ def positions(count: int) -> list[dict[str, object]]:
             {"dice": step.dice, "rolls_left": step.rolls_left, "card": str(step.card)}
             for step in match.steps
         ]
-    return random.Random(0).sample(found, count)
+    return found[:count]
 
 
 def request(path: str, query: object = None) -> bytes:
@@ -75,9 +74,9 @@ async def measure(port: int) -> dict[str, list[float]]:
     await client(port, advice[:REQUESTS])
     seconds: dict[str, list[float]] = {"empty route": [], "advice": []}
     for number in range(ROUNDS):
-        batches = ([request("/api/health")] * each, advice[number::ROUNDS])
+        batches = ([request("/api/health")] * each, advice[number * each :][:each])
         for times, batch in zip(seconds.values(), batches, strict=True):
-            clients = (client(port, batch[n::CLIENTS]) for n in range(CLIENTS))
+            clients = (client(port, batch[n * REQUESTS :][:REQUESTS]) for n in range(CLIENTS))
             for some in await asyncio.gather(*clients):
                 times += some
     return seconds

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from fastapi import Request
 
 import rollwise
 from rollwise import Advice, Card, HandAdvice, InputError, TooLargeError
+from rollwise.cards.game import CardLike, read_card
 from rollwise.goals.cost import work
 from rollwise.goals.forecast import forecast_cost
 from rollwise.goals.points import state_of
 from rollwise.kernel.threads import Progress
+from rollwise.rules.dice import read_dice
 from rollwise_cli.web.catalog import Catalog
 from rollwise_cli.web.lanes import Json, Lanes
 from rollwise_cli.web.queries import AdviseQuery, HandQuery, OddsQuery, RecordQuery, ScoreQuery
@@ -19,6 +22,9 @@ from rollwise_cli.web.queries import AdviseQuery, HandQuery, OddsQuery, RecordQu
 #: The largest distribution, in states of five dice: a few seconds. Yatzy's empty card has 0.95M.
 MOST_ODDS_WORK = 1_500_000
 _SEAT = {"rolls_left", "beat", "tied", "players_after", "leader_took"}
+
+# Each roll of a turn asks about the same card, and reading it is a third of the work.
+_typed_card = lru_cache(maxsize=256)(read_card)
 
 
 class Api:
@@ -36,12 +42,15 @@ class Api:
         self, request: Request, query: AdviseQuery, view: Callable[[Advice], Json]
     ) -> Json:
         game = self._catalog.game(query.game)
+        card: CardLike = query.card
+        if isinstance(card, str):
+            card = _typed_card(game, card, read_dice(query.dice)[1])
 
         def advise(progress: Progress | None) -> Json:
             advice = rollwise.advise(
                 query.dice,
                 game=game,
-                card=query.card,
+                card=card,
                 rolls_left=query.rolls_left,
                 target=query.target,
                 vs=query.vs,

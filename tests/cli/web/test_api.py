@@ -51,6 +51,14 @@ def test_a_review_is_that_of_the_command(client, capsys, tmp_path):
     assert answer == json.loads(capsys.readouterr().out)
 
 
+def test_a_card_that_was_read_with_pips_is_read_again_with_poker_faces(client):
+    answers = [
+        client.post("/api/advise", json={"dice": dice, "card": "aces=3"})
+        for dice in ("66521", "AAK109")
+    ]
+    assert [answer.status_code for answer in answers] == [200, 400]
+
+
 def test_advice_repeats_the_id(client):
     assert client.post("/api/advise", json={"dice": "13244", "id": "é"}).json()["id"] == "é"
 
