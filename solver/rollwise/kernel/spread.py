@@ -1,18 +1,21 @@
-"""How scores spread under play for points: whole distributions forwards, and moments backwards."""
+"""How scores spread under play for points: one card's exactly, or many cards' in bins."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rollwise.kernel.compiler import kernel
 from rollwise.kernel.flow import option_chances
 from rollwise.kernel.race import find
 from rollwise.kernel.states import States, ceilings, states, step, unpack
 from rollwise.kernel.threads import Team
+from rollwise.kernel.vectors import LANES, load, splat, store, vectors
 from rollwise.rules.lattice import Floats, Ints
 from rollwise.rules.rules import Rules
 
@@ -53,14 +56,30 @@ def distribution(
     return crowd.mass.reshape(-1, top + 1).sum(axis=0), taken[:-1], float(taken[-1])
 
 
-def fill_moments(
-    rules: Rules, table: Floats, moments: Floats, turns: list[Ints], team: Team
-) -> None:
-    """Set moments[state] to the variance and third central moment of the points to come."""
-    for state in reversed(turns[:-1]):
+def histograms(
+    rules: Rules, table: Floats, turns: list[Ints], bins: int, size: int, team: Team
+) -> Iterator[tuple[Ints, NDArray[np.float32]]]:
+    """Each turn's states, last turn first, with their chances to gain 0, size, 2 * size and so on.
+
+    A gain between two of those is split between them, which keeps the mean. Chances beyond the
+    last bin are left out. `bins` is a multiple of LANES.
+    """
+    s = states(rules)
+    # Each row begins with a vector of zeros, which a shifted load may run into.
+    later = np.zeros((len(turns[-1]), LANES + bins), np.float32)
+    later[:, LANES] = 1
+    yield turns[-1], later[:, LANES:]
+    for after, state in pairwise(reversed(turns)):
+        rows = np.zeros((len(state), LANES + bins), np.float32)
         for part, chances in _blocks(rules, table, state, team):
-            job = partial(_moments, states(rules), table, state[part], chances, moments)
-            team.run(job, len(chances), 0)
+            job = partial(_pull_back, s, state[part], chances, after, later, size, rows[part])
+            team.run(partial(_with_sum, job, bins), len(chances), 0)
+        later = rows
+        yield state, rows[:, LANES:]
+
+
+def _with_sum(job: Callable[[Floats, int, int], None], bins: int, start: int, stop: int) -> None:
+    job(vectors(bins // LANES), start, stop)
 
 
 @kernel
@@ -91,18 +110,32 @@ def _pass_on(
 
 
 @kernel
-def _moments(
-    s: States, table: Floats, state: Ints, chances: Floats, moments: Floats, start: int, stop: int
+def _pull_back(
+    s: States,
+    state: Ints,
+    chances: Floats,
+    later_state: Ints,
+    later: NDArray[np.float32],
+    size: int,
+    rows: NDArray[np.float32],
+    total: Floats,
+    start: int,
+    stop: int,
 ) -> None:
     for n in range(start, stop):
         bits, need = unpack(s, state[n])
-        second = third = 0.0
+        last, first = -1, 0
         for option in range(len(s.box)):
             if chances[n, option] > 0:
                 after, gain = step(s, bits, need, option)
-                luck = gain + table[after] - table[state[n]]
-                second += chances[n, option] * (luck * luck + moments[after, 0])
-                third += chances[n, option] * (
-                    luck * (luck * luck + 3 * moments[after, 0]) + moments[after, 1]
-                )
-        moments[state[n], 0], moments[state[n], 1] = second, third
+                if after != last:
+                    last, first = after, find(later_state, after) * later.shape[1] + LANES
+                shift = int(gain / size)
+                over = chances[n, option] * (gain / size - shift)
+                near, far = splat(chances[n, option] - over), splat(over)
+                for i in range(shift // LANES * LANES, len(total), LANES):
+                    place = first + i - shift
+                    both = near * load(later, place) + far * load(later, place - 1)
+                    store(total, i, load(total, i) + both)
+        for i in range(len(total)):
+            rows[n, LANES + i], total[i] = total[i], 0

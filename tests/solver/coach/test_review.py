@@ -53,7 +53,7 @@ def test_an_unfinished_game_scores_what_is_expected():
 
 
 def test_a_gamble_that_is_best_to_win_is_not_a_mistake():
-    match = read_record(OPENING + "A: 23456 ones\nB: 66666 5k\nA: 23346 none, 11456 keep 11")
+    match = read_record(OPENING + "A: 23456 ones\nB: 66666 chance\nA: 23346 none, 11456 keep 11")
     gamble = review(match).players[0].decisions[-1]
     assert (gamble.played.move, gamble.best.move) == (Keep(11), Keep(456))
     assert gamble.loss > 0

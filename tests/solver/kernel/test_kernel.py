@@ -9,7 +9,7 @@ import rollwise
 from helpers import run
 from rollwise.goals.points import first_state, option_worth, solve_below, whole_table
 from rollwise.kernel.replay import turn_value
-from rollwise.kernel.spread import fill_moments
+from rollwise.kernel.spread import histograms
 from rollwise.kernel.states import states, states_below
 from rollwise.kernel.threads import Team
 
@@ -38,15 +38,15 @@ def test_a_cpu_without_avx_gets_the_same_table(tables):
     assert np.array_equal(whole_table(game), solve_below(game, first_state(game))[0])
 
 
-def test_moments_worked_backwards_are_those_of_the_distribution_worked_forwards():
+def test_histograms_worked_backwards_are_the_distribution_worked_forwards():
     game = rollwise.game()
-    table, first = whole_table(game), first_state(game)
-    moments = np.zeros((len(table), 2))
+    table, turns = whole_table(game), states_below(states(game), first_state(game))
     with Team() as team:
-        fill_moments(game, table, moments, states_below(states(game), first), team)
-    chances = rollwise.odds().scores.chances.items()
-    central = [sum(p * (score - table[first]) ** n for score, p in chances) for n in (2, 3)]
-    assert moments[first] == approx(central)
+        *_, (_, [exact]) = histograms(game, table, turns, 344, 1, team)
+        *_, (_, [coarse]) = histograms(game, table, turns, 72, 7, team)
+    scores = rollwise.odds().scores
+    assert exact == approx([scores.chances.get(score, 0) for score in range(344)], abs=1e-8)
+    assert coarse @ np.arange(72) * 7 == approx(scores.mean, abs=1e-4)
 
 
 def test_a_failure_on_a_thread_reaches_the_caller():
