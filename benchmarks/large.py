@@ -33,9 +33,8 @@ def duel():
         each = median(one.seconds / one.states for one in before + yatzy())
         agree("the duel's states", solved["states"], DUEL_STATES, 0)
         print(f"  the first player wins {solved['value']:.7f}")
-        print(
-            f"  a state costs {solved['wall'] / solved['states'] / each:.2f} of one in yatzy, writing included"
-        )
+        cost = solved["wall"] / solved["states"] / each
+        print(f"  a state costs {cost:.2f} of one in yatzy, writing included")
         print(f"  the table is {rollwise.list_tables(goal='duel')[0].bytes / 1e9:.2f} GB")
         import winning
 

@@ -95,7 +95,8 @@ def scaling():
     for name in VARIANTS:
         game = rollwise.game(name)
         solve(game, 1)
-        times = in_turn(31, one=partial(solve, game, 1), two=partial(solve, game, 2))
+        one, two = (partial(solve_below, game, first_state(game), threads) for threads in (1, 2))
+        times = in_turn(31, one=one, two=two)
         print(f"two threads against one, {name}: {ratio(times['one'], times['two']):.2f}x")
 
 

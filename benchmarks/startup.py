@@ -54,9 +54,8 @@ if __name__ == "__main__":
         against_baseline("hand", "AAK109", "--players-after", "5", "--leader-sets-rolls")
         against_baseline("hand", "--players", "6")
 
-        print(
-            f"peak memory of solving yatzy: {measured('solve', '-g', 'yatzy', '--force')['memory']:.0f} MiB"
-        )
+        memory = measured("solve", "--game", "yatzy", "--force")["memory"]
+        print(f"peak memory of solving yatzy: {memory:.0f} MiB")
         for lines in (1000, 100_000):
             print(
                 f"peak memory of a batch of {lines:,} lines: {batch_memory(lines, folder):.0f} MiB"

@@ -26,7 +26,7 @@ def show_advice(advice: Advice, poker: bool, aim: str = "", show_all: bool = Fal
 def show_hand(advice: HandAdvice, poker: bool, show_all: bool = False) -> None:
     sentence = words.move_sentence(advice.best, advice.dice, None, poker)
     say(f"Classic poker dice: {sentence}.", bold=True)
-    for sentence in words.hand_situation(advice).replace(". ", ".\n").split("\n"):
+    for sentence in words.hand_situation(advice):
         say(sentence)
     # Standing is what every player weighs, so it is always shown.
     moves = tuple(

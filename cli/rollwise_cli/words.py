@@ -100,12 +100,12 @@ def advice_table(
     return header, [[name, *row] for name, row in zip(names, figures, strict=True)]
 
 
-def hand_situation(advice: HandAdvice) -> str:
-    facing = f" The hand to beat is {advice.beat}." if advice.beat else ""
+def hand_situation(advice: HandAdvice) -> list[str]:
+    facing = [f"The hand to beat is {advice.beat}."] if advice.beat else []
     after = advice.players_after
     seat = f"{counted(after, 'player')} to roll after you" if after else "you roll last"
     left = counted(advice.rolls_left, "roll") if advice.rolls_left else "no rolls"
-    return f"You have {advice.hand}.{facing} {left.capitalize()} left, and {seat}."
+    return [f"You have {advice.hand}.", *facing, f"{left.capitalize()} left, and {seat}."]
 
 
 def hand_table(moves: tuple[Ranked, ...], poker: bool) -> tuple[list[str], list[list[str]]]:

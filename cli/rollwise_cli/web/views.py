@@ -100,7 +100,7 @@ def advice_view(advice: Advice | HandAdvice, poker: bool = False) -> Json:
         remarks = words.remarks(advice)
     else:
         header, rows = words.hand_table(advice.moves, poker)
-        remarks = [words.hand_situation(advice)]
+        remarks = [" ".join(words.hand_situation(advice))]
 
     def row(ranked: Ranked, cells: list[str]) -> Json:
         sentence = words.move_sentence(ranked.move, advice.dice, game, poker)

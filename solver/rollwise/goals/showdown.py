@@ -12,7 +12,6 @@ The next player's own turn gives those chances. The hands to beat are the lanes.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -37,6 +36,14 @@ class Seat(NamedTuple):
     holders: int
 
 
+class _Result(NamedTuple):
+    """For each hand to beat: the chances of ending below it, level, and on each roll above."""
+
+    below: Floats
+    level: Floats
+    above: Floats
+
+
 @lru_cache(maxsize=1024)
 def _prospects(seat: Seat) -> Floats:
     """[hand, (share, win, not lose)] for one of the holders, with `after` players still to roll."""
@@ -44,74 +51,93 @@ def _prospects(seat: Seat) -> Floats:
     if seat.after == 0:
         return np.tile([1 / seat.holders, seat.holders == 1, 1], (count, 1))
     following = seat._replace(after=seat.after - 1)
-    below, level = _next_result(following)
+    below, level, _ = _result(following)
     tied = following._replace(holders=seat.holders + 1)
     prospects: Floats = below[:, None] * _prospects(following) + level[:, None] * _prospects(tied)
     return prospects
 
 
-@lru_cache(maxsize=1024)
-def _next_result(seat: Seat) -> tuple[Floats, Floats]:
-    known, strengths = hands(seat.house)
-    lanes = np.arange(len(known))
-    ends = final_rolls(seat)[-1]
-    return (ends * (strengths[:, None] < lanes)).sum(0), (ends * (strengths[:, None] == lanes)).sum(
-        0
+@lru_cache(maxsize=16)
+def _comparison(house: HouseRules) -> Floats:
+    """[(below, level, above), roll, hand to beat]: 1 where it is so."""
+    known, strengths = hands(house)
+    sign = np.sign(strengths[:, None] - np.arange(len(known)))
+    return np.array([sign < 0, sign == 0, sign > 0], float)
+
+
+@lru_cache(maxsize=64)
+def _result(seat: Seat) -> _Result:
+    below, level, above = _comparison(seat.house)
+    first, *later = _endings(seat, slice(None))
+    for ends in later:
+        first += ends
+    return _Result(
+        np.einsum("rh,rh->h", first, below), np.einsum("rh,rh->h", first, level), first * above
     )
 
 
-def standing(seat: Seat, taken: int, beat: Ints, column: int = 0) -> Floats:
+def _standing(seat: Seat, taken: int, beat: slice, column: int = 0, scale: float = 1) -> Floats:
     """[roll, hand to beat]: one column of the prospects on standing after so many rolls."""
-    strengths = hands(seat.house)[1][:, None]
+    strengths = hands(seat.house)[1]
     if seat.holders == 0 and seat.house.leader_sets_rolls:
         seat = seat._replace(rolls=taken)
-    leading: Floats = _prospects(seat._replace(holders=1))[strengths, column]
+    leading: Floats = scale * _prospects(seat._replace(holders=1))[strengths, column, None]
     if seat.holders == 0:
         return leading
-    tying = _prospects(seat._replace(holders=seat.holders + 1))[strengths, column]
-    return (strengths > beat) * leading + np.where(strengths == beat, tying, 0.0)
+    tying = scale * _prospects(seat._replace(holders=seat.holders + 1))[strengths, column]
+    standing: Floats = _comparison(seat.house)[2, :, beat] * leading
+    lanes = strengths - (beat.start or 0)
+    [ties] = ((lanes >= 0) & (lanes < standing.shape[1])).nonzero()
+    standing[ties, lanes[ties]] = tying[ties]
+    return standing
 
 
-def best_keeps(seat: Seat, beat: Ints) -> list[Ints]:
+def _best_keeps(seat: Seat, beat: slice) -> list[Ints]:
     """[roll, hand to beat] after each roll but the last: the best keep, the whole roll to stand."""
-    keeps = lattice(DICE)
-    numbers = np.arange(len(keeps.keeps))[:, None]
-    found: list[Ints] = []
-    scaled = standing(seat, seat.rolls, beat) * 2.0**_SHARE_BITS
+    keeps, found = lattice(DICE), []
+    best = stand = _standing(seat, seat.rolls, beat, 0, 2.0**_SHARE_BITS) + 0.5
+    keys = np.empty((len(keeps.keeps), stand.shape[1]), np.int64)
     for taken in range(seat.rolls - 1, 0, -1):
-        values = np.concatenate(
-            [keeps.chances @ scaled, standing(seat, taken, beat) * 2.0**_SHARE_BITS]
-        )
-        keys = np.rint(values).astype(np.int64)
+        if seat.holders == 0:
+            stand = _standing(seat, taken, beat, 0, 2.0**_SHARE_BITS) + 0.5
+        keys[: keeps.first_roll], keys[keeps.first_roll :] = keeps.chances @ best, stand
         keys <<= _KEEP_BITS
-        keys |= numbers
-        found.insert(0, choose(keeps, keys) & (1 << _KEEP_BITS) - 1)
-        scaled = np.take_along_axis(values, found[0], axis=0) if taken > 1 else scaled
-    return found
+        keys |= np.arange(len(keys))[:, None]
+        chosen = choose(keeps, keys)
+        found.append(chosen & (1 << _KEEP_BITS) - 1)
+        best = (chosen >> _KEEP_BITS) + 0.5 if taken > 1 else best
+    return found[::-1]
 
 
-def final_rolls(seat: Seat) -> Sequence[Floats]:
-    """[roll, hand to beat]: the chance that best play ends on it, within 0, 1, 2... rolls."""
-    keeps = lattice(DICE)
-    lanes = np.arange(len(hands(seat.house)[0]) if seat.holders else 1)
-    rolling = np.repeat(keeps.chances[0][:, None], len(lanes), axis=1)
-    ended = [np.zeros_like(rolling)]
-    for best in best_keeps(seat, lanes):
-        places = (best * len(lanes) + lanes).ravel()
-        kept = np.bincount(places, rolling.ravel(), len(keeps.keeps) * len(lanes))
-        kept = kept.reshape(-1, len(lanes))
-        ended.append(ended[-1] + kept[keeps.first_roll :])
+def _endings(seat: Seat, beat: slice) -> list[Floats]:
+    """[roll, hand to beat] for each number of rolls: the chance that best play ends just so."""
+    keeps, policy, ended = lattice(DICE), _best_keeps(seat, beat), []
+    count = len(hands(seat.house)[0][beat]) if seat.holders else 1
+    rolling = np.repeat(keeps.chances[0][:, None], count, axis=1)
+    for best in policy:
+        best *= count
+        best += np.arange(count)
+        kept = np.bincount(best.ravel(), rolling.ravel(), len(keeps.keeps) * count).reshape(
+            -1, count
+        )
+        ended.append(kept[keeps.first_roll :])
         rolling = keeps.chances.T @ kept[: keeps.first_roll]
-    return [*ended, ended[-1] + rolling]
+    return [*ended, rolling]
+
+
+def _keep_the_heap() -> None:
+    """Once glibc has freed a block this large it keeps smaller ones, which halves our time."""
+    np.empty(1 << 21)
 
 
 def move_prospects(seat: Seat, beat: int, rolls_left: int) -> Floats:
     """[keep, (share, win, not lose)] with best play afterwards. A whole roll stands."""
-    keeps, lane = lattice(DICE), np.array([beat])
-    policy = best_keeps(seat, lane)
+    _keep_the_heap()
+    keeps, lane = lattice(DICE), slice(beat, beat + 1)
+    policy = _best_keeps(seat, lane)
 
     def stand(taken: int) -> Floats:
-        return np.hstack([standing(seat, taken, lane, column) for column in range(3)])
+        return np.hstack([_standing(seat, taken, lane, column) for column in range(3)])
 
     best = stand(seat.rolls)
     values = np.concatenate([np.zeros((keeps.first_roll, 3)), best])
@@ -123,26 +149,25 @@ def move_prospects(seat: Seat, beat: int, rolls_left: int) -> Floats:
 
 def whole_game(house: HouseRules, players: int) -> tuple[Floats, Floats]:
     """Each seat's share of the pot, and the chance that each hand is the winning one."""
+    _keep_the_heap()
     known, strengths = hands(house)
-    lanes = np.arange(len(known))
-    is_hand = (strengths == lanes[:, None]).astype(float)
     shares, winning = np.zeros(players), np.zeros(len(known))
     first = Seat(house, ROLLS, players - 1, 0)
-    for taken, ends in enumerate(np.diff(final_rolls(first), axis=0), 1):
-        shares[0] += (ends * standing(first, taken, lanes)).sum()
+    for taken, ends in enumerate(_endings(first, slice(None)), 1):
         rolls = taken if house.leader_sets_rolls else ROLLS
         # [holders, hand]: the chance of what lies on the table.
         table = np.zeros((players + 1, len(known)))
-        table[1] = is_hand @ ends[:, 0]
+        table[1] = np.bincount(strengths, ends[:, 0])
+        shares[0] += table[1] @ _prospects(first._replace(rolls=rolls, holders=1))[:, 0]
         for number in range(1, players):
             before, table = table, np.zeros_like(table)
             for holders in range(1, number + 1):
                 seat = Seat(house, rolls, players - 1 - number, holders)
-                ends = final_rolls(seat)[-1] * before[holders]
-                shares[number] += (ends * standing(seat, rolls, lanes)).sum()
-                made = is_hand @ ends
-                table[1] += np.tril(made, -1).sum(axis=1)
-                table[holders] += np.triu(made, 1).sum(axis=0)
-                table[holders + 1] += np.diagonal(made)
+                below, level, above = _result(seat)
+                table[holders] += below * before[holders]
+                leads = np.bincount(strengths, above @ before[holders])
+                for count, chance in ((1, leads), (holders + 1, level * before[holders])):
+                    table[count] += chance
+                    shares[number] += chance @ _prospects(seat._replace(holders=count))[:, 0]
         winning += table.sum(axis=0)
     return shares, winning

@@ -59,9 +59,7 @@ def solve_points(rules: Rules, rows: list[Ints], team: Team) -> Floats:
         )
 
     for layer in rows:
-        # Neighbouring rows take alike long, so dealing them out evens the threads' work.
-        dealt = np.concatenate([layer[n :: team.size] for n in range(team.size)])
-        team.run(partial(solve, dealt), len(layer), len(layer) * s.width)
+        team.run(partial(solve, layer), len(layer), len(layer) * s.width)
     return table
 
 

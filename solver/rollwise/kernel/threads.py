@@ -6,6 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from queue import Empty, SimpleQueue
 from typing import Self, TypeVar
 
@@ -17,8 +18,8 @@ Job = Callable[[int, int], None]
 T = TypeVar("T")
 
 MAX_THREADS = 256
-#: States in a chunk: some tens of milliseconds.
-CHUNK = 1 << 17
+#: The fewest and the most states in a chunk: from under a millisecond to some tens of them.
+_CHUNK = (1 << 10, 1 << 17)
 #: Seconds between reports of progress.
 _PAUSE = 0.1
 
@@ -66,12 +67,17 @@ class Team:
 
     def run(self, job: Job, count: int, states: float) -> None:
         """Call `job(start, stop)` to cover `range(count)`, which holds about so many states."""
-        parts = min(count, self.size * (1 + int(states / self.size / CHUNK)))
-        # Threads share this iterator. Taking from a list's iterator is atomic.
-        chunks = iter([(count * n // parts, count * (n + 1) // parts) for n in range(parts)])
         self._share = states / max(count, 1)
+        least, most = (int(size / (self._share or 1e-9)) + 1 for size in _CHUNK)
+        least = min(least, -(-count // self.size))
+        # Chunks shrink towards the end, so that the threads finish together.
+        edges = [0]
+        while (left := count - edges[-1]) > 0:
+            edges.append(edges[-1] + min(max(left // (2 * self.size), least), most, left))
+        # Threads share this iterator. Taking from a list's iterator is atomic.
+        chunks = iter(list(pairwise(edges)))
         self._tell_now_and_then()
-        busy = min(parts, self.size)
+        busy = min(len(edges) - 1, self.size)
         for _ in range(busy):
             self._orders.put((job, chunks))
         while busy:
