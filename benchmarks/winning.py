@@ -12,9 +12,9 @@ import rollwise
 from rollwise.coach.simulate import Estimate
 from rollwise.goals import chances
 
-GAMES = 300
+GAMES = 400
 #: Yahtzee is exact only late, so that is where its estimate can be measured.
-YAHTZEE_GAMES, YAHTZEE_OPEN = 150, 4
+YAHTZEE_GAMES, YAHTZEE_OPEN = 100, 4
 
 
 def estimate(match):

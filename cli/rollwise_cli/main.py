@@ -61,6 +61,9 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     status = run(sys.argv[1:])
+    if status == 0:
+        gc.freeze()  # Nor is a last collection worth waiting for.
+        sys.exit(0)
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError, AttributeError):
             stream.flush()

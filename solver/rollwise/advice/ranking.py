@@ -31,8 +31,13 @@ class Ranked(NamedTuple):
     lose: float | None = None
 
     def to_json(self) -> dict[str, Any]:
-        figures = zip(self._fields[1:], self[1:], strict=True)
-        return self.move.to_json() | {key: value for key, value in figures if value is not None}
+        data = self.move.to_json()
+        data["value"], data["loss"] = self.value, self.loss
+        if self.expected is not None:
+            data["expected"] = self.expected
+        if self.win is not None:
+            data.update(win=self.win, tie=self.tie, lose=self.lose)
+        return data
 
 
 @cache

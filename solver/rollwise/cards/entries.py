@@ -66,7 +66,9 @@ def card_from(rules: Rules, entries: Iterable[Entry], poker: bool = False) -> Ca
 
 def read_points(value: object, label: str) -> int | None:
     """A cell's points: None for a blank, 0 for a scratch."""
-    if isinstance(value, str):
+    if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 10:
+        value = int(value)
+    elif isinstance(value, str):
         text = unicodedata.normalize("NFKC", value).strip().lower()
         if text in SCRATCHES or not text:
             return 0 if text else None

@@ -17,6 +17,7 @@ from rollwise.text import decode, listed, quoted
 
 MAX_ROWS = 2000
 MAX_COLUMNS = 200
+MAX_CELLS = 40_000
 MAX_UNPACKED = 16 << 20
 POINTS = re.compile(r"[-+]?\d{1,9}([.,]\d*)?|[xX×✗✘/–—−-]")
 
@@ -39,7 +40,7 @@ def read_grid(rules: Rules, data: bytes) -> Grid:
         raise InputError("this is not text or .xlsx: save the sheet as CSV or .xlsx.")
     if re.match(r"\s*(\{|\[\s*[\[{])", text):
         return _json(text)
-    lines = re.sub(r'\A"?sep=.*', "", text).rstrip().split("\n")
+    lines = re.sub(r'\A"?sep=.*', "", text).rstrip(",;\t \n").split("\n")
     _check_size(len(lines), 0)
     tables = [_delimited(lines, mark) for mark in sorted("\t;|,", key=text.count, reverse=True)]
     table = max(tables, key=lambda grid: _count_labels(rules, grid))
@@ -53,8 +54,10 @@ def read_grid(rules: Rules, data: bytes) -> Grid:
 
 
 def _check_size(rows: int, columns: int) -> None:
-    if rows > MAX_ROWS or columns > MAX_COLUMNS:
-        raise InputError(f"a sheet has at most {MAX_ROWS:,} rows and {MAX_COLUMNS} columns.")
+    if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+        raise InputError(
+            f"a sheet has at most {MAX_ROWS:,} rows, {MAX_COLUMNS} columns and {MAX_CELLS:,} cells."
+        )
 
 
 def _count_labels(rules: Rules, grid: Grid) -> int:
@@ -134,7 +137,7 @@ def _notes(rules: Rules, lines: list[list[list[str]]]) -> Grid:
             [Cell(text, f"line {n}") for text in (row[0], " ".join(row[1:]))] for n, row in undashed
         ]
     width = max(len(row) for number, row in rows if number in scored)
-    _check_size(0, width)
+    _check_size(len(rows), width)
     grid = []
     for number, row in rows:
         if not all(map(POINTS.fullmatch, row[1:])) or (number < scored[0] and len(row) == 1):

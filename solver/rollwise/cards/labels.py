@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from rollwise.rules.names import common_names, exact_box, plain
@@ -37,6 +38,7 @@ class Label(NamedTuple):
     name: str = ""
 
 
+@lru_cache(maxsize=1024)
 def read_label(rules: Rules, text: str) -> Label:
     if not text or len(text) > MAX_LABEL:
         return Label("")

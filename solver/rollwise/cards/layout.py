@@ -148,7 +148,7 @@ def _is_player(name: str, kind: str, texts: list[str], is_before: bool, is_last:
         counting = list(map(str, range(len(texts) + 1)))
         is_numbering = not plain(name) and texts in (counting[1:], counting[:-1])
         return bool(numbers) and not is_numbering and kind != "counter"
-    hints = sum(bool(re.search(r"[^\W\d]{3}.* |\s[^\W\d]{3}", text)) for text in texts)
+    hints = sum(bool(re.search(r"[^\W\d]{3}.* |\s[^\W\d]{3}", text[:200])) for text in texts)
     return is_last or not 2 * hints > len(texts) > 5
 
 

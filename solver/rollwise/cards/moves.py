@@ -41,9 +41,11 @@ class Score:
         return f"Score({self.box!r})"
 
     def to_json(self) -> dict[str, Any]:
-        rare = {key: getattr(self, key) for key in ("joker", "upper_bonus", "extra_bonus")}
-        always = {"action": "score", "box": self.box, "points": self.points}
-        return always | {key: value for key, value in rare.items() if value}
+        data = {"action": "score", "box": self.box, "points": self.points}
+        for key in ("joker", "upper_bonus", "extra_bonus"):
+            if value := getattr(self, key):
+                data[key] = value
+        return data
 
 
 @dataclass(frozen=True)

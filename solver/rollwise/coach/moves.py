@@ -17,7 +17,8 @@ from rollwise.text import quoted
 #: A move, its words, or the dice to keep.
 MoveLike = Move | str | Iterable[int]
 
-_HOLD = re.compile(r"(?:keep|hold)\s*(.*)|[kh]\s+([1-6].*)")
+# "k 44" keeps two fours, but "k 10" is a king and a ten.
+_HOLD = re.compile(r"(?:keep|hold|[kh](?= (?!10)[1-6]))\s*(.*)")
 _THROW = re.compile(r"(?:re-?roll|roll|throw|r(?!\S))\s*(.*)")
 _PIPS = re.compile(r"[\W\d]*")
 _POKER = re.compile(r"[\W\dtjqka]*")
@@ -75,7 +76,7 @@ def _read(typed: str, card: Card | None, roll: Dice, poker: bool) -> Move:
     if text in ("stand", "stay", "stop", "all"):
         return Stand()
     if hold := _HOLD.fullmatch(text):
-        return Keep(some(hold[1] or hold[2] or ""))
+        return Keep(some(hold[1]))
     if throw := _THROW.fullmatch(text):
         return Keep(_without(roll, some(throw[1] or "all"), poker))
     if text == "none" or (_POKER if poker or card is None else _PIPS).fullmatch(text):

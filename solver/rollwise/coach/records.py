@@ -86,6 +86,8 @@ def _read(text: str, game: GameLike | HouseRules, path: str | None) -> Match:
             continue
         key, colon, value = (part.strip() for part in line.partition(":"))
         if not (colon and key.lower() in HEADERS):
+            if len(line) > MAX_TURN_LENGTH:
+                raise InputError(f"line {number}: a turn has at most {MAX_TURN_LENGTH} characters.")
             name, _, moves = re.sub(r"\s#\s[^:]*$", "", line).rpartition(":")
             turns.append((number, " ".join(name.split()), moves))
         elif headers.setdefault(key.lower(), (number, key, value))[0] != number:
@@ -179,8 +181,6 @@ def _turn(match: Match, name: str, text: str, is_last: bool) -> Match:
     mover, turn = match.players[match.seat], match.turns_done
     if name and name.casefold() != mover.casefold():
         raise InputError(f"it is the turn of {quoted(mover)}, not of {quoted(name)}.")
-    if len(text) > MAX_TURN_LENGTH:
-        raise InputError(f"a turn has at most {MAX_TURN_LENGTH} characters.")
     # Commas part the rolls, except in brackets and in a tight list like 1,3,2,4,4.
     text = re.sub(r"\[[^]]*]", lambda dice: dice[0].replace(",", ""), text)
     text = re.sub(r"\b(\w|10),(?=(\w|10)\b)", r"\1 ", text)

@@ -6,12 +6,13 @@ import os
 import shutil
 import time
 import warnings
+from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
-from rollwise.errors import RollwiseWarning
+from rollwise.errors import RollwiseWarning, TableError
 from rollwise.goals import store
 from rollwise.goals.cost import Cost, cost_of, is_quick
 from rollwise.goals.points import first_state
@@ -107,15 +108,24 @@ def solve_duel(rules: Rules, threads: int | None, progress: Progress | None) -> 
             save_layers(rules, "duel", meta, {left: layer}, _checkpoint(rules, left))
             _remove_checkpoints(rules, range(min(left, first)))
             start = time.perf_counter()
+    try:
+        _join(rules, race, range(first, last + 1), {"states": count, "seconds": seconds})
+    except (DamagedTableError, OSError) as error:
+        raise TableError(
+            f"A checkpoint changed during the solve ({error}). "
+            f"To go on, run again: {store.solve_command(rules, 'duel')}"
+        ) from None
+    shutil.rmtree(store.table_path(rules, "duel", store.PARTIAL), ignore_errors=True)
+
+
+def _join(rules: Rules, race: Race, layers: range, meta: dict[str, float]) -> None:
     stored: dict[int, Layer] = {}
-    for left in range(first, last + 1):
+    for left in layers:
         stored |= layers_in(Table(_checkpoint(rules, left)))
     both = np.array([race.mover])
-    value = look_up(states(rules), stored[last], both, both, np.array([0]))
+    value = look_up(states(rules), stored[layers[-1]], both, both, np.array([0]))
     assert value is not None
-    save_layers(rules, "duel", {"value": value[0], "states": count, "seconds": seconds}, stored)
-    del stored  # Windows cannot remove a mapped file.
-    shutil.rmtree(store.table_path(rules, "duel", store.PARTIAL), ignore_errors=True)
+    save_layers(rules, "duel", {"value": value[0], **meta}, stored)
 
 
 def _checkpoint(rules: Rules, left: int) -> str:
@@ -124,10 +134,8 @@ def _checkpoint(rules: Rules, left: int) -> str:
 
 def _remove_checkpoints(rules: Rules, layers: range) -> None:
     for left in layers:
-        try:
+        with suppress(OSError):
             os.remove(_checkpoint(rules, left))
-        except OSError:
-            continue
 
 
 def _resume(rules: Rules, first: int, last: int) -> tuple[int, Layer | None, int, float]:

@@ -86,10 +86,14 @@ KINDS = {
 
 
 @lru_cache(maxsize=1024)
+def _patterns(box: Box) -> set[Dice]:
+    return {tuple(sorted(pattern)) for pattern in KINDS[box.kind].patterns(box)}
+
+
+@lru_cache(maxsize=1024)
 def points_by_roll(box: Box, dice: int) -> Ints:
     """What each roll scores in the box, without jokers."""
-    patterns = {tuple(sorted(pattern)) for pattern in KINDS[box.kind].patterns(box)}
-    needed = np.array([[pattern.count(face) for face in FACES] for pattern in patterns])
+    needed = np.array([[pattern.count(face) for face in FACES] for pattern in _patterns(box)])
     counts, pips = lattice(dice).counts, np.array(FACES)
     met = (counts.T[:, None, :] >= needed.T[:, :, None]).all(axis=0)
     if box.points == "matching":
@@ -103,5 +107,5 @@ def points_by_roll(box: Box, dice: int) -> Ints:
 def joker_points(box: Box, roll: Dice) -> int:
     """What a roll of dice all alike scores in a lower box, standing for whatever it needs."""
     if box.points == "matching":
-        return sum(roll[: max(map(len, KINDS[box.kind].patterns(box)))])
+        return sum(roll[: max(map(len, _patterns(box)))])
     return sum(roll) if box.points == "sum" else int(box.points)

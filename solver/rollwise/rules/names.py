@@ -41,6 +41,7 @@ class ForeignBoxError(InputError):
     """The name is that of a box in another game."""
 
 
+@lru_cache(maxsize=1024)
 def plain(name: str) -> str:
     """A name without case, accents, spaces or punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name).casefold())

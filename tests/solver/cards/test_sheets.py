@@ -92,6 +92,8 @@ def test_a_workbook_is_read_like_its_csv(read):
     "text",
     [
         "ones=3, fours=12, fh=0",
+        pytest.param("Ones,3\nFours,12\nfh,0\n" + ",,,\n" * 5000, id="padded"),
+        pytest.param("Ones,3,\nFours,12,\nfh,0,\nnight,," + "a" * 900_000, id="long cell"),
         "3,Ones\n1.20E+01,Fours\n0,Full house",
         "Section,Box,Score\nUpper,Ones,3\n,Fours,12\nLower,Full house,0",
         "# Friday\nones=3,\nfours=12, fh=x\n",
@@ -174,7 +176,8 @@ def test_extra_bonuses_as_points_ticks_or_part_of_the_cell(read, rows):
         ("Ones,3\nTwo pairs,\nPair,", "The sheet fits maxi-yatzy or yatzy"),
         ("Box,Ann,Bob\nOnes,3,2", 'Pick one with --player: "Ann" or "Bob"'),
         ("", "no box is named"),
-        ("Ones,3\n" + ",\n" * 3000, "at most 2,000 rows"),
+        ("Ones,3\n" + "remark,\n" * 3000, "at most 2,000 rows"),
+        (("Ones" + ",1" * 150 + "\n") * 300, "40,000 cells"),
         ("Ones" + ",1" * 300, "200 columns"),
         (b"\xd0\xcf\x11\xe0old excel", "save the sheet as CSV or .xlsx"),
         (b"PK\x03\x04 cut off", "not a readable .xlsx"),

@@ -99,6 +99,7 @@ def test_text_cannot_make_the_reader_open_a_file():
         ("game: yacht\ngame: yacht", "line 2: game is given twice"),
         ("version: 2", "line 1: this Rollwise reads records of version 1"),
         ("\x1b[2J: 13244 ones", r"printable characters, not .\\x1b"),
+        ("1" + " #" * 400_000 + ":", "line 1: a turn has at most 500"),
         ("", "the record is empty"),
     ],
     ids=lambda value: ascii(value[:20]),
@@ -123,6 +124,11 @@ def test_real_dice_can_be_undone_and_typed_in_part():
     kept = Match.start(own_dice=True).roll("13244").play("44")
     assert kept.roll("156") == kept.roll("44156")
     assert kept.roll("156").undo() == kept
+
+
+def test_in_poker_faces_k_is_a_king():
+    match = Match.start("classic-poker", ["A", "B"]).roll("AAK109")
+    assert match.play("k 10").kept == match.play("keep K 10").kept == (2, 5)
 
 
 def test_the_leader_sets_the_rolls():
