@@ -5,6 +5,7 @@ import re
 import shlex
 
 import pytest
+
 from helpers import ROOT, SEEDS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

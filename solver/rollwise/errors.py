@@ -1,5 +1,8 @@
 """What can go wrong. Every message names the cause and, where there is one, the fix."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class RollwiseError(Exception):
     """The base of every error that Rollwise raises on purpose."""
@@ -28,3 +31,12 @@ class TableNeededError(RollwiseError):
 
 class RollwiseWarning(UserWarning):
     """The answer is right, but something on the way deserves a look."""
+
+
+@contextmanager
+def prefixed(prefix: str) -> Iterator[None]:
+    """Start the message of any bad input in the block with where it was found."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{prefix}{error}") from None

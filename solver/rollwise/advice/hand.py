@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from rollwise.advice.ranking import CHANCE_TIE, Ranked, keep_moves, ranked
 from rollwise.cards.moves import Move, Stand
-from rollwise.errors import InputError
+from rollwise.errors import InputError, prefixed
 from rollwise.goals.showdown import Seat, move_prospects, whole_game
 from rollwise.rules.dice import DiceLike, read_roll
 from rollwise.rules.files import CLASSIC_POKER
@@ -107,10 +107,8 @@ def advise_hand(
 
 
 def _to_beat(beat: DiceLike, poker: bool) -> Dice:
-    try:
+    with prefixed("In the hand to beat: "):
         roll, in_poker_faces = read_roll(beat, DICE, NAME.lower())
-    except InputError as error:
-        raise InputError(f"In the hand to beat: {error}") from None
     if in_poker_faces != poker:
         raise InputError("One hand is in pips and the other in poker faces: write both alike.")
     return roll

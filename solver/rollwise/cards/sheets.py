@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 import re
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from rollwise.cards.card import Card, upper_bonus
@@ -14,7 +12,7 @@ from rollwise.cards.entries import Entry, card_from, read_points
 from rollwise.cards.grids import Cell, read_grid
 from rollwise.cards.labels import BRANDS
 from rollwise.cards.layout import Row, read_layout
-from rollwise.errors import InputError, RollwiseWarning
+from rollwise.errors import InputError, RollwiseWarning, prefixed
 from rollwise.rules.files import built_in_rules
 from rollwise.rules.names import plain
 from rollwise.rules.options import options
@@ -32,12 +30,12 @@ class Sheet(NamedTuple):
     poker: bool
 
     def card(self, player: str | None) -> Card:
-        with _naming(self.name):
+        with prefixed(f"{self.name}: "):
             return self._card(self._column(player))
 
     def others(self, player: str | None) -> list[Card]:
         """Everyone else who is playing, in the order in which they move after the player."""
-        with _naming(self.name):
+        with prefixed(f"{self.name}: "):
             columns = self._playing()
             if player is not None and len(self.players) > 1:
                 own = self._column(player)
@@ -111,18 +109,10 @@ class Sheet(NamedTuple):
 
 def read_sheet(rules: Rules, path: os.PathLike[str], poker: bool = False) -> Sheet:
     name, data = printable(os.fspath(path)), read_bytes(path)
-    with _naming(name):
+    with prefixed(f"{name}: "):
         players, rows = read_layout(rules, read_grid(rules, data))
         _check_game(rules, name, rows)
     return Sheet(rules, name, players, rows, poker)
-
-
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _extra_row(rules: Rules, cell: Cell) -> object:

@@ -5,8 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import groupby
 from typing import Any
@@ -15,7 +13,7 @@ from rollwise.cards.game import GameLike
 from rollwise.cards.moves import Stand, show_move
 from rollwise.cards.notation import read_json
 from rollwise.coach.match import HEADERS, MAX_SEATS, Match, dice_count, game_name, id_of
-from rollwise.errors import InputError
+from rollwise.errors import InputError, prefixed
 from rollwise.rules.dice import read_roll, show_dice
 from rollwise.rules.files import CLASSIC_POKER, built_in_ids, game_id, load_rules
 from rollwise.rules.hands import HouseRules
@@ -65,16 +63,8 @@ def read_record(record: str | os.PathLike[str], game: GameLike | HouseRules = No
             raise InputError("A record is larger than the limit of 1 MiB.")
         return _read(record, game, None)
     text = read_text(record)
-    with _prefixed(f"{printable(os.fspath(record))}, "):
+    with prefixed(f"{printable(os.fspath(record))}, "):
         return _read(text, game, os.fspath(record))
-
-
-@contextmanager
-def _prefixed(prefix: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{prefix}{error}") from None
 
 
 def _read(text: str, game: GameLike | HouseRules, path: str | None) -> Match:
@@ -98,7 +88,7 @@ def _read(text: str, game: GameLike | HouseRules, path: str | None) -> Match:
         )
     match = _start(headers, turns, game, path)
     for line_of_turn in turns:
-        with _prefixed(f"line {line_of_turn[0]}: "):
+        with prefixed(f"line {line_of_turn[0]}: "):
             match = _turn(match, *line_of_turn[1:], line_of_turn is turns[-1])
     return match
 
@@ -109,7 +99,7 @@ def _start(
     def header(key: str, read: Any, default: Any = None) -> Any:
         if key not in headers:
             return default
-        with _prefixed(f"line {headers[key][0]}: "):
+        with prefixed(f"line {headers[key][0]}: "):
             return read(headers[key][2])
 
     header("version", _check_version)
@@ -129,7 +119,7 @@ def _start(
     seed = header("seed", _seed)
     own_dice = header("dice", _is_own, seed is None)
     first = headers.get("players") or next(iter(turns), (1,))
-    with _prefixed(f"line {first[0]}: "):
+    with prefixed(f"line {first[0]}: "):
         return Match.start(game, players, bots=bots, seed=seed or 0, own_dice=own_dice)
 
 

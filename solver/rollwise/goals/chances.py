@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rollwise.cards.card import Card
 from rollwise.cards.entries import MAX_SCORE
-from rollwise.errors import InputError, TableNeededError, TooLargeError
+from rollwise.errors import InputError, TableNeededError, TooLargeError, prefixed
 from rollwise.goals import store
 from rollwise.goals.cost import check_fits
 from rollwise.goals.points import state_of
@@ -65,10 +65,8 @@ def _duel(card: Card, others: Sequence[Card], progress: Progress | None) -> Chan
     rules = card.game
     _check_turns(card, others)
     state = state_of(card)
-    try:
+    with prefixed("On an opponent's card: "):
         states = [state_of(other) if other.open else FINISHED for other in others]
-    except InputError as error:
-        raise InputError(f"On an opponent's card: {error}") from None
     leads = [_total(card, "your") - _total(other, "each opponent's") for other in others]
     lead, worth = min(leads), None
     if not any(states):

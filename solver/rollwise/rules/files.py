@@ -8,7 +8,7 @@ import tomllib
 from functools import cache
 from typing import Any
 
-from rollwise.errors import InputError
+from rollwise.errors import InputError, prefixed
 from rollwise.rules.rules import Rules
 from rollwise.rules.schema import MAX_NAME, data_of, rules_from
 from rollwise.text import printable, quoted, read_text, suggest
@@ -59,7 +59,7 @@ def _built_in(id: str) -> Rules:
 
 def _read(path: str, id: str, source: str, chain: tuple[str, ...]) -> Rules:
     text = read_text(path)
-    try:
+    with prefixed(f"{printable(path)}: "):
         if os.path.realpath(path) in map(os.path.realpath, chain):
             raise InputError("extends goes round in a circle: extend a built-in game instead.")
         if len(chain) > MAX_EXTENDS:
@@ -68,13 +68,9 @@ def _read(path: str, id: str, source: str, chain: tuple[str, ...]) -> Rules:
         parent = data.get("extends")
         if parent is not None and not isinstance(parent, str):
             raise InputError(f"extends must be a game or a file in quotes, not {quoted(parent)}.")
-        try:
+        with prefixed("extends: "):
             base = None if parent is None else load_rules(parent, (*chain, path))
-        except InputError as error:
-            raise InputError(f"extends: {error}") from None
         return rules_from(data, id, source, base)
-    except InputError as error:
-        raise InputError(f"{printable(path)}: {error}") from None
 
 
 def _parse(text: str) -> dict[str, Any]:
