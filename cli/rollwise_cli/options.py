@@ -60,9 +60,16 @@ card = _together(
         "--card",
         "-c",
         metavar="CARD|FILE",
+        multiple=True,
         help='Your card, as "ones=3, fours=12" or a score sheet.  [default: empty]',
     ),
-    click.option("--open", "open_", metavar="LIST", help="Or just your open boxes: sixes+chance."),
+    click.option(
+        "--open",
+        "open_",
+        metavar="LIST",
+        multiple=True,
+        help="Or just your open boxes: sixes+chance.",
+    ),
     click.option("--upper", type=int, metavar="N", help="With --open: the sum of ones to sixes."),
     click.option("--total", type=int, metavar="N", help="With --open: your score so far."),
     click.option("--player", metavar="NAME", help="Your column of the score sheet."),
@@ -73,7 +80,7 @@ goal = _together(
         "--vs",
         metavar="CARD|FILE",
         multiple=True,
-        help="Play to beat this opponent. Repeat it for more, in the order that they move.",
+        help="Play to beat this card, or this final total. Repeat it for more, in playing order.",
     ),
 )
 house = _together(
@@ -95,28 +102,31 @@ house = _together(
 
 def position(
     game: str | None,
-    card: str | None,
-    open_: str | None,
+    card: tuple[str, ...],
+    open_: tuple[str, ...],
     upper: int | None,
     total: int | None,
     player: str | None,
     **goal: Any,
 ) -> dict[str, Any]:
     """The library's arguments for the card and goal flags."""
-    own = _card_or_file(card)
-    short = {"open": open_, "upper": upper, "total": total}
-    parts = [f"{key}={value}" for key, value in short.items() if value is not None]
-    if parts and isinstance(own, Path):
-        raise InputError("A score sheet is the whole card: leave out --open, --upper and --total.")
+    short = {"open": "+".join(open_) if open_ else None, "upper": upper, "total": total}
+    parts = list(map(_card_or_file, card))
+    parts += [f"{key}={value}" for key, value in short.items() if value is not None]
+    if parts[1:] and any(isinstance(part, Path) for part in parts):
+        raise InputError("A score sheet is the whole card: give no other part of a card with it.")
     if "vs" in goal:
-        goal["vs"] = [_card_or_file(other) for other in goal["vs"]] or None
-    own = ", ".join([str(own or ""), *parts]) if parts else own
+        goal["vs"] = list(map(_opponent, goal["vs"])) or None
+    own = ", ".join(map(str, parts)) if parts[1:] else next(iter(parts), None)
     return {"game": rollwise.game(game), "card": own, "player": player, **goal}
 
 
-def _card_or_file(text: str | None) -> str | Path | None:
-    if not text:
-        return text
+def _opponent(text: str) -> str | Path:
+    """A bare number is the total of someone who has finished."""
+    return f"open=none, total={text}" if text.isdecimal() else _card_or_file(text)
+
+
+def _card_or_file(text: str) -> str | Path:
     path = os.path.expanduser(text)
     looks_like_file = re.search(r"\.[A-Za-z]{2,4}$|^[^=:]*[/\\][^=:]", text)
     return Path(path) if looks_like_file or os.path.exists(path) else text

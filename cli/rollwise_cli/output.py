@@ -74,7 +74,8 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1
         # Too narrow for columns: one short paragraph for each row.
         for first, *rest in lines[1:]:
             pairs = zip(header[1:], rest, strict=True)
-            say(f"{first}: " + ", ".join(f"{name} {cell}".strip() for name, cell in pairs if cell))
+            label = f"{header[0]} {first.strip()}" if first.strip().isdigit() else first
+            say(f"{label}: " + ", ".join(f"{name} {cell}".strip() for name, cell in pairs if cell))
         return
     for number, line in enumerate(lines if any(header) else lines[1:], not any(header)):
         padded = [

@@ -87,6 +87,31 @@ def test_the_shorthands_and_the_environment_say_the_same_as_the_flags(ask, monke
     assert ask("advise", "66512", "--open", "sixes,chance", "--upper", 48, "--total", 103) == plain
 
 
+def test_repeated_flags_add_up_and_a_number_is_a_finished_opponent(ask):
+    whole = ask(
+        "odds", "--card", "open=sixes+chance, ones=3, total=100", "--vs", "open=, total=130"
+    )
+    assert (
+        ask("odds", "--open", "6s", "--open", "ch", "-c", "1s=3", "-c", "total=100", "--vs", 130)
+        == whole
+    )
+
+
+def test_what_a_policy_prints_stays_out_of_the_json(ask, tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "def move(card, *_):\n    print('hm')\n    return card.open[0]"
+    )
+    assert ask("simulate", "--policy", f"{tmp_path / 'bot.py'}:move", "-n", 2)["games"] == 2
+
+
+def test_an_export_replaces_no_file_unasked(cli, tmp_path):
+    (tmp_path / "mine.csv").write_text("Ones,3")
+    assert [cli("tables", "export", tmp_path / "mine.csv", *f)[0] for f in ([], ["--force"])] == [
+        2,
+        0,
+    ]
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

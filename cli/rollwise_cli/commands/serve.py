@@ -43,7 +43,8 @@ def command(host: str, port: int, games: tuple[str, ...]) -> None:
     """
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise RollwiseError(
-            'The page needs FastAPI and uvicorn: run `pip install ".[web]"` in the Rollwise clone.'
+            'The page needs the extra web: run `pip install ".[web]"` in a clone, '
+            "or `pip install fastapi uvicorn`."
         )
     from rollwise_cli.web.catalog import Catalog
     from rollwise_cli.web.server import serve

@@ -4,6 +4,7 @@ import importlib
 import os
 import runpy
 import sys
+from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -61,9 +62,11 @@ def command(
     """
     if len(policies) > 2:
         raise InputError("Give --policy once, or twice for two policies to play each other.")
-    rules, loaded = rollwise.game(game), [_load(policy) for policy in policies]
+    rules = rollwise.game(game)
     how: dict[str, Any] = {"games": games, "seed": seed or 0, "game": rules, "threads": threads}
-    result = with_progress(lambda show: rollwise.simulate(*loaded, **how, progress=show), rules)
+    with redirect_stdout(sys.stderr):  # What a policy prints is no part of the result.
+        loaded = [_load(policy) for policy in policies]
+        result = with_progress(lambda show: rollwise.simulate(*loaded, **how, progress=show), rules)
     named = zip(result.policies, policies or ["perfect"], strict=True)
     result = result._replace(policies=tuple(p._replace(name=printable(name)) for p, name in named))
     if as_json:

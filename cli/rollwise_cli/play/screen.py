@@ -33,7 +33,8 @@ def _draw_cards(match: Match, game: Rules) -> None:
     step = match.pending
     offers = {offer.box: offer for offer in score(step.dice, card=step.card)} if step else {}
     # Where all the cards do not fit, the mover's matters most.
-    fits = 32 + sum(max(len(name), 5) + 1 for name in match.players) <= width()
+    names = max(len("Upper bonus"), *(len(box.name) for box in game.boxes))
+    fits = names + sum(max(len(name), 5) + 1 for name in (*match.players, "This roll")) <= width()
     seats = range(len(match.players)) if fits or match.is_over else [match.seat]
     cards = [match.cards[seat] for seat in seats]
 

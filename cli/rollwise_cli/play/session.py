@@ -88,7 +88,7 @@ class Session:
 
     def _obey(self, typed: str) -> None:
         match, word = self.match, typed.strip().lower()
-        if word in ("quit", "exit"):
+        if word in ("quit", "exit") or (word == "q" and not match.poker):
             raise EOFError
         if word in ("", "help", "?"):
             for line in _HELP:
@@ -98,7 +98,10 @@ class Session:
         elif word in ("hint", "h"):
             self._hint()
         elif word == "card":
-            draw_table(match)
+            if match.cards or match.hands:
+                draw_table(match)
+            else:
+                say("No hand stands yet.")
         elif word in ("coach", "coach on", "coach off"):
             self.coach = not self.coach if word == "coach" else word == "coach on"
             say(f"The coach is {'on' if self.coach else 'off'}.")
@@ -136,7 +139,7 @@ class Session:
         elif self.match.is_over:
             note(f"Saved. To see the review again: rollwise review {path}")
         else:
-            note(f"Saved. To go on: rollwise play --resume {path}")
+            note(f"Saved. To go on: rollwise play --resume {path}{' --coach' * self.coach}")
 
     def _finish(self) -> None:
         match = self.match

@@ -80,7 +80,7 @@ def advise_hand(
             raise InputError("--tied and --leader-took are about earlier players: add --beat HAND.")
         after = whole(
             1 if players_after is None else players_after,
-            "Players after the first",
+            "Without a hand to beat, the players after you",
             1,
             MAX_PLAYERS - 1,
         )

@@ -39,6 +39,8 @@ def card_from(rules: Rules, entries: Iterable[Entry], poker: bool = False) -> Ca
     listed_open: set[int] | None = None
     for name, value, where in entries:
         try:
+            if plain(name) in ("bonus", "upperbonus"):
+                raise InputError("The upper bonus is worked out from the boxes: leave it out.")
             key = _KEYS.get(plain(name)) or find_box(rules, name, poker)
             label = key if isinstance(key, str) else rules.boxes[key].name
             if key in given:
@@ -81,7 +83,7 @@ def read_points(value: object, label: str) -> int | None:
 
 
 def _open_boxes(rules: Rules, value: object, poker: bool) -> set[int]:
-    names = re.split(r"[+,;|]", value) if isinstance(value, str) else value
+    names = re.split(r"[+,;|&]| and ", value) if isinstance(value, str) else value
     if not isinstance(names, list | tuple):
         raise InputError(f"open must list boxes, like open=sixes+chance, not {quoted(value)}.")
     found: set[int] = set()
@@ -117,7 +119,11 @@ def _check_points(rules: Rules, box: int, points: int | None) -> None:
     holds = options(rules).holds[box]
     if points is not None and points not in holds:
         name = rules.boxes[box].name
-        raise InputError(f"{name} cannot hold {points} in {rules.name}: it is {_spans(holds)}.")
+        has_extra = rules.extra_bonus and box == alike_box(rules) and points > holds[-1]
+        fix = " Give extra bonuses apart, as extra-bonus=N." if has_extra else ""
+        raise InputError(
+            f"{name} cannot hold {points} in {rules.name}: it is {_spans(holds)}.{fix}"
+        )
 
 
 def _spans(numbers: list[int]) -> str:
@@ -168,7 +174,7 @@ def _total(card: Card, given: int | None, short: bool) -> int | None:
         if given not in (None, boxes_total(card)):
             raise InputError(
                 f"total is {given}, but the boxes add up to {boxes_total(card)}: "
-                "correct it, or list the open boxes with open= (or --open)."
+                "correct it, or list the open boxes with open= (open=none for a finished card)."
             )
         return boxes_total(card)
     uppers = upper_count(rules)

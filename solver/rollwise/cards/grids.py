@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from rollwise.cards.labels import read_label
+from rollwise.cards.labels import SECTION, read_label
 from rollwise.cards.notation import read_json, typed_entries
 from rollwise.errors import InputError
 from rollwise.rules.rules import Rules
@@ -91,7 +91,11 @@ def _delimited(lines: list[str], mark: str) -> Grid:
         rows = list(csv.reader(ended, delimiter=mark, skipinitialspace=True, strict=True))
     except csv.Error:
         rows = [[cell.strip().strip('"') for cell in line.split(mark)] for line in lines]
-    return _grid(rows)
+    # The rule under the header of a Markdown table is no row.
+    return _grid(
+        [] if re.fullmatch(r"[ :+=-]*", "".join(row)) and "---" in "".join(row) else row
+        for row in rows
+    )
 
 
 def _is_tabbed(table: Grid, lines: list[str]) -> bool:
@@ -123,7 +127,10 @@ def _note(rules: Rules, line: str) -> list[list[str]]:
             break
         if read_label(rules, " ".join(words[:n])).kind == "box":
             size = n
-    return [[" ".join(words[:size]), *words[size:]]]
+    label = " ".join(words[:size])
+    # A tick, a cross or a bracketed number may mean that the box is filled.
+    is_marked = re.search(r"[^\w\s.#*'-]", label) and read_label(rules, label).kind == "box"
+    return [[label, *(words[size:] or ([label] if is_marked else []))]]
 
 
 def _notes(rules: Rules, lines: list[list[list[str]]]) -> Grid:
@@ -162,6 +169,7 @@ def _json(text: str) -> Grid:
         data = data[inner[0]]
     if isinstance(data, dict):
         by_player = data and all(isinstance(card, dict) for card in data.values())
+        by_player = by_player and not all(SECTION.match(key.lower()) for key in data)
         data = [{"player": name, **card} for name, card in data.items()] if by_player else [data]
     if not isinstance(data, list) or not all(isinstance(row, dict | list) for row in data):
         raise InputError('a JSON card looks like {"ones": 3, "fours": 12}.')

@@ -12,6 +12,12 @@ from rollwise.rules.rules import Rules
 #: Names of games, which head a sheet as often as they name a box.
 BRANDS = ("yahtzee", "yatzy", "maxiyatzy", "kniffel", "yacht")
 MAX_LABEL = 80
+#: Plain words in the heading of a part of the card.
+SECTION = re.compile(r"upper|lower|section|top|bottom|ober|unter|teil|ovre|nedre|[ck]ombination")
+#: Plain names of columns that hold numbers, but a player's points only if nothing else does.
+ASIDE = re.compile(
+    r"max(imum|points|score)?|value|worth|possible|wert|(running)?total|summ?[ae]?|dice|roll"
+)
 
 _KINDS = {
     "open": r"open",
@@ -52,8 +58,8 @@ def read_label(rules: Rules, text: str) -> Label:
     return Label(next((kind for kind in _KINDS if re.fullmatch(_KINDS[kind], word)), ""), "", name)
 
 
-def mentions_box(rules: Rules, text: str) -> bool:
-    """Whether some words of the text name a box, and not just a game."""
+def boxes_named(rules: Rules, text: str) -> set[str]:
+    """The plain names of boxes among the words of a text."""
     words = re.findall(r"[^\W\d_]+|\d+", text[:400])
     runs = (" ".join(words[n : n + size]) for n in range(len(words)) for size in (1, 2, 3, 4))
-    return any(exact_box(rules, run) is not None and plain(run) not in BRANDS for run in runs)
+    return {plain(run) for run in runs if exact_box(rules, run) is not None}

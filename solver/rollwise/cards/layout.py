@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rollwise.cards.grids import POINTS, Cell, Grid
-from rollwise.cards.labels import BRANDS, Label, mentions_box, read_label
+from rollwise.cards.labels import ASIDE, BRANDS, SECTION, Label, boxes_named, read_label
 from rollwise.errors import InputError
 from rollwise.rules.names import find_box, plain
 from rollwise.rules.rules import Rules
@@ -25,6 +26,8 @@ class Row(NamedTuple):
 class Layout(NamedTuple):
     players: list[str]
     rows: list[Row]
+    #: Lines among one column's boxes that could each begin another player's card.
+    headings: Sequence[Cell] = ()
 
 
 def read_layout(rules: Rules, grid: Grid) -> Layout:
@@ -45,7 +48,7 @@ def read_layout(rules: Rules, grid: Grid) -> Layout:
         if row.label.kind in _BODY or (row.label.kind == "sum" and not is_heading):
             body += [row] if number >= first else []
         elif not row.label.kind and not is_heading:
-            body += _unknown(rules, row)
+            body += _unknown(rules, row, number < first)
 
     kinds = [read_label(rules, name).kind for name in names]
     boxes = [row for row in body if row.label.kind in ("box", "open")]
@@ -55,13 +58,38 @@ def read_layout(rules: Rules, grid: Grid) -> Layout:
         for n, (name, kind, texts) in enumerate(zip(names, kinds, columns, strict=True))
         if _is_player(name, kind, texts, n < column, n + 1 == len(names))
     ]
+    kept = [n for n in kept if not ASIDE.fullmatch(plain(names[n]))] or kept
+    _check_named(body, kept, names)
     owners = [n for n, kind in enumerate(kinds) if kind == "player" and n not in kept]
     if owners and len(kept) == 1:
         return _from_log([row for row in body if row.label.kind != "sum"], owners[0], kept[0])
     if not kept:
         return Layout(["1"], [row._replace(cells=[Cell("", row.head.place)]) for row in body])
     body = [row._replace(cells=[row.cells[n] for n in kept]) for row in body]
-    return Layout([names[n] or str(place) for place, n in enumerate(kept, 1)], body)
+    players = [names[n] or str(place) for place, n in enumerate(kept, 1)]
+    return Layout(players, body, _headings(rows[first:]) if len(kept) == 1 else [])
+
+
+def _check_named(body: list[Row], kept: list[int], names: list[str]) -> None:
+    """Points with no name over them, beside named ones, mean that the names may have slipped."""
+    nameless = [row.cells[n] for n in kept if not names[n] for row in body if row.cells[n].text]
+    if nameless and any(names[n] for n in kept):
+        raise InputError(
+            f"{nameless[0].place}: no player is named for these points. Put each name over "
+            "its own points, with a cell such as Box over the boxes."
+        )
+
+
+def _headings(rows: list[Row]) -> list[Cell]:
+    last = max(n for n, row in enumerate(rows) if row.label.kind in _BODY)
+    return [
+        row.head
+        for row in rows[:last]
+        if row.label.kind in ("", "title", "player")
+        and plain(row.head.text)
+        and not SECTION.search(plain(row.head.text))
+        and (row.label.kind or not _has_points(row))
+    ]
 
 
 def _upright(rules: Rules, grid: Grid) -> tuple[Grid, int]:
@@ -108,7 +136,7 @@ def _header(rows: list[Row], first: int) -> Row | None:
     return None if row and _has_points(row) and row.head.text and not row.label.kind else row
 
 
-def _unknown(rules: Rules, row: Row) -> list[Row]:
+def _unknown(rules: Rules, row: Row, is_above: bool) -> list[Row]:
     """A row with no known label: a short name for a box, an error, or nothing that matters."""
     line = " ".join(cell.text for cell in [row.head, *row.cells])
     if not plain(line):
@@ -120,7 +148,11 @@ def _unknown(rules: Rules, row: Row) -> list[Row]:
             cause = error if row.head.text else "these points have no box: name it, or clear them."
             raise InputError(f"{row.head.place}: {cause}") from None
         return [row._replace(label=Label("box", box, row.head.text))]
-    if re.search(r"\d", line) and mentions_box(rules, line):
+    named = boxes_named(rules, line)
+    if is_above and not re.match(r"(?i)x |scratch", line):
+        # A title may well name the game.
+        named = named - set(BRANDS) if re.search(r"\d", line) else set()
+    if named:
         raise InputError(
             f"{row.head.place}: cannot read {quoted(line.strip())}. Write the box, then its points."
         )
@@ -144,7 +176,7 @@ def _is_player(name: str, kind: str, texts: list[str], is_before: bool, is_last:
         return False
     if kind == "player" and any(texts) and not numbers:
         return False
-    if is_before and not is_last:
+    if is_before and (not is_last or len(texts) > 3):
         counting = list(map(str, range(len(texts) + 1)))
         is_numbering = not plain(name) and texts in (counting[1:], counting[:-1])
         return bool(numbers) and not is_numbering and kind != "counter"

@@ -53,7 +53,10 @@ class Sheet(NamedTuple):
     def _column(self, player: str | None) -> int:
         names = listed(map(quoted, self.players), "or")
         if player is None:
-            if len(playing := self._playing()) > 1:
+            playing = self._playing()
+            # A printed "Game 2" is spare, but a name with no points may be the player's own.
+            has_name = [n for n, name in enumerate(self.players) if not name[-1:].isdigit()]
+            if len({*playing, *has_name}) > 1:
                 raise InputError(f"it has several players. Pick one with --player: {names}.")
             return playing[0]
         for same in (str.strip, plain):
@@ -110,8 +113,21 @@ class Sheet(NamedTuple):
 def read_sheet(rules: Rules, path: os.PathLike[str], poker: bool = False) -> Sheet:
     name, data = printable(os.fspath(path)), read_bytes(path)
     with prefixed(f"{name}: "):
-        players, rows = read_layout(rules, read_grid(rules, data))
+        players, rows, headings = read_layout(rules, read_grid(rules, data))
         _check_game(rules, name, rows)
+        named = [row for row in rows if row.label.kind in ("box", "open")]
+        if len(named) < len(rules.boxes) and not any(c.text for row in named for c in row.cells):
+            raise InputError(
+                "it names some boxes but gives no points. If those are the open ones, "
+                "write them like open=sixes+chance, total=150."
+            )
+    for cell in headings[:1]:
+        warnings.warn(
+            f"{name}: {cell.place}: {quoted(cell.text)} is read as a heading, so the boxes after "
+            "it go on the same card. Give each player a column or a file.",
+            RollwiseWarning,
+            1,
+        )
     return Sheet(rules, name, players, rows, poker)
 
 

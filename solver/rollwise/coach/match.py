@@ -128,7 +128,8 @@ class Match:
         """Roll from the seed, or take real dice: all of them, or only those thrown again."""
         self._check_not_over()
         if self.pending:
-            raise InputError("These dice still need a move.")
+            waiting = show_dice(self.pending.dice, self.poker)
+            raise InputError(f"{waiting} needs a move before the next roll: say what was kept.")
         last = self.steps[-1] if self.steps else None
         left = last.rolls_left - 1 if last and isinstance(last.move, Keep) else self._rolls() - 1
         count, poker = dice_count(self.game), self.poker
@@ -139,8 +140,14 @@ class Match:
             roll = tuple(sorted([*self.kept, *thrown]))
         else:
             roll, typed_poker = read_dice(dice)
+            if self.kept and isinstance(dice, str) and typed_poker != poker:
+                kept = show_dice(self.kept, poker)
+                raise InputError(f"{kept} was kept: write this roll in the same kind of faces.")
             if len(roll) + len(self.kept) == count:
                 roll = self.kept + roll
+            elif self.kept and len(roll) != count:
+                again = count - len(self.kept)
+                raise InputError(f"Give the {again} thrown again, or all {count}, not {len(roll)}.")
             else:
                 roll, _ = read_roll(dice, count, game_name(self.game))
             poker = typed_poker if isinstance(dice, str) else poker

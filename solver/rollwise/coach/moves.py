@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from rollwise.advice.ranking import Ranked
 from rollwise.cards.card import Card, scoring
 from rollwise.cards.moves import Keep, Move, Score, Stand
 from rollwise.errors import InputError
@@ -15,7 +16,7 @@ from rollwise.rules.names import exact_box, find_box
 from rollwise.text import quoted
 
 #: A move, its words, or the dice to keep.
-MoveLike = Move | str | Iterable[int]
+MoveLike = Move | Ranked | str | Iterable[int]
 
 # "k 44" keeps two fours, but "k 10" is a king and a ten.
 _HOLD = re.compile(r"(?:keep|hold|[kh](?= (?!10)[1-6]))\s*(.*)")
@@ -30,6 +31,8 @@ def legal_move(
     """The move that is meant, with what it earns, if it is legal. Without a card, poker dice."""
     if isinstance(move, str):
         move = _read(move, card, roll, poker)
+    elif isinstance(move, Ranked):
+        move = move.move
     elif isinstance(move, Iterable):
         move = Keep(move)
     if isinstance(move, Keep):
@@ -65,12 +68,15 @@ def _read(typed: str, card: Card | None, roll: Dice, poker: bool) -> Move:
 
     def some(words: str) -> Dice:
         named = {"all": roll, "none": (), "nothing": (), "0": ()}
+        for face, word in enumerate(("ones", "twos", "threes", "fours", "fives", "sixes"), 1):
+            named[word] = named[f"{face}s"] = (face,) * max(roll.count(face), 1)
+        words = words.removeprefix("the ")
         dice = named[words] if words in named else read_dice(words)[0]
         if not dice and words not in named:
             raise InputError('Say which dice, as in "keep 4 4" or "keep none".')
         return dice
 
-    box = text.removeprefix("score ").removeprefix("scratch ")
+    box = f"{text[8:]} 0" if text.startswith("scratch ") else text.removeprefix("score ")
     if card is not None and exact_box(card.game, box) is not None:
         return Score(box)
     if text in ("stand", "stay", "stop", "all"):
@@ -81,8 +87,9 @@ def _read(typed: str, card: Card | None, roll: Dice, poker: bool) -> Move:
         return Keep(_without(roll, some(throw[1] or "all"), poker))
     if text == "none" or (_POKER if poker or card is None else _PIPS).fullmatch(text):
         return Keep(some(text))
-    if card is None:
-        raise InputError(f"{quoted(typed)} is not a move: keep some dice, or stand.")
+    # One letter is more likely a slip than the start of a box's name.
+    if card is None or len(text) < 2:
+        raise InputError(f"{quoted(typed)} is not a move: keep some dice, or {_ending(card)}.")
     # A box may be followed by its points, as on a score sheet.
     named = re.fullmatch(r"(.*?)(?: ?(?:for |[=(] ?| )([0-9]{1,4})\)?)?", box)
     assert named is not None

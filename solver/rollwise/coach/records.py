@@ -78,6 +78,7 @@ def _read(text: str, game: GameLike | HouseRules, path: str | None) -> Match:
         if not (colon and key.lower() in HEADERS):
             if len(line) > MAX_TURN_LENGTH:
                 raise InputError(f"line {number}: a turn has at most {MAX_TURN_LENGTH} characters.")
+            line = re.sub(r"(?i)^(\d+[.)]|(turn|round) ?\d+:)\s+", "", line)
             name, _, moves = re.sub(r"\s#\s[^:]*$", "", line).rpartition(":")
             turns.append((number, " ".join(name.split()), moves))
         elif headers.setdefault(key.lower(), (number, key, value))[0] != number:
@@ -114,6 +115,15 @@ def _start(
     if isinstance(game, HouseRules) or game == CLASSIC_POKER:
         seats = range(len(players), min(max(len(turns), 2), MAX_SEATS))
         players += [f"Player {seat + 1}" for seat in seats] if len(players) < 2 else []
+    elif (
+        "players" not in headers
+        and turns[2:]
+        and players == [str(n) for n in range(1, len(turns) + 1)]
+    ):
+        raise InputError(
+            f"line {turns[0][0]}: the numbers could be turns or players. "
+            "Write turns like `1. 13244 fours`, or add a line like `players: 1, 2, 3`."
+        )
     players = header("players", _list, players or ["Player"])
     bots = header("bots", lambda text: [None if b == _PERSON else b for b in _list(text.lower())])
     seed = header("seed", _seed)

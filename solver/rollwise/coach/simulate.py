@@ -101,7 +101,8 @@ def simulate(
     policies = [policy] if against is None else [policy, against]
     for one in policies:
         if not callable(one) and one not in POLICIES:
-            raise InputError(f"There is no policy {quoted(one)}. {suggest(str(one), POLICIES)}")
+            fix = f"{suggest(str(one), POLICIES)} Name your own like bot.py:function."
+            raise InputError(f"There is no policy {quoted(one)}. {fix}")
     # Play to win solves an endgame that then serves the rest of that game, so it goes one by one.
     to_win = against is not None and "perfect" in policies
     block, usual = (

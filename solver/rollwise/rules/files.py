@@ -5,13 +5,15 @@ from __future__ import annotations
 import json
 import os
 import tomllib
+import warnings
 from functools import cache
 from typing import Any
 
-from rollwise.errors import InputError, prefixed
+from rollwise.errors import InputError, RollwiseWarning, prefixed
+from rollwise.rules.boxes import points_by_roll
 from rollwise.rules.rules import Rules
 from rollwise.rules.schema import MAX_NAME, data_of, rules_from
-from rollwise.text import printable, quoted, read_text, suggest
+from rollwise.text import listed, printable, quoted, read_text, suggest
 
 DEFAULT_GAME = "dice-poker"
 #: The one game without a card. Its rules are in `hands`.
@@ -46,10 +48,25 @@ def load_rules(game: str | os.PathLike[str], chain: tuple[str, ...] = ()) -> Rul
         path = os.path.join(os.path.dirname(chain[-1]), path)
     if not os.path.exists(path) and not name.lower().endswith(".toml"):
         if game_id(name) == CLASSIC_POKER:
-            raise InputError("Classic poker dice has no card: ask about it with `rollwise hand`.")
+            raise InputError(
+                "This needs a game with a card. Classic poker dice has `hand` and `play`."
+            )
         raise InputError(f"No game or rule file {quoted(name)}. {suggest(name, built_in_ids())}")
     id = printable(os.path.splitext(os.path.basename(path))[0])[:MAX_NAME].strip()
-    return _read(path, id or "house-rules", path, chain)
+    rules = _read(path, id or "house-rules", path, chain)
+    if not chain:
+        _warn_of_the_impossible(rules)
+    return rules
+
+
+def _warn_of_the_impossible(rules: Rules) -> None:
+    best = {box: int(points_by_roll(box, rules.dice).max()) for box in rules.boxes}
+    dead = [box.id for box, most in best.items() if not most]
+    doubts = [f"no roll can score in {listed(dead, 'or')}"] if dead else []
+    if sum(most for box, most in best.items() if box.kind == "face") < rules.bonus_threshold:
+        doubts.append(f"the upper boxes cannot reach {rules.bonus_threshold}")
+    if doubts:
+        warnings.warn(f"{printable(rules.source)}: {listed(doubts)}.", RollwiseWarning, 1)
 
 
 @cache

@@ -36,6 +36,14 @@ COMMON_NAMES = {
     "chance": "choice, chans",
 }
 
+_POKER_BOXES = {
+    "nines": "ones",
+    "tens": "twos",
+    "jacks": "threes",
+    "queens": "fours",
+    "kings": "fives",
+}
+
 
 class ForeignBoxError(InputError):
     """The name is that of a box in another game."""
@@ -75,7 +83,7 @@ def find_box(rules: Rules, name: str, poker: bool = False) -> int:
     word = plain(name)
     if poker and word and "aces".startswith(word):
         raise InputError('With poker faces, "aces" could be ones or sixes: write one of those.')
-    exact = exact_box(rules, name)
+    exact = exact_box(rules, _POKER_BOXES.get(word, name) if poker else name)
     if exact is not None:
         return exact
     if word in common_names():

@@ -10,7 +10,7 @@ from typing import Any
 from rollwise.errors import InputError
 from rollwise.rules.boxes import KINDS, Box
 from rollwise.rules.lattice import MAX_DICE
-from rollwise.rules.names import plain
+from rollwise.rules.names import common_names, plain
 from rollwise.rules.rules import Rules, alike_box, upper_count
 from rollwise.text import clean_name, listed, nearest, quoted, suggest, whole
 
@@ -137,14 +137,17 @@ def _boxes(data: dict[str, Any], base: Rules) -> tuple[Box, ...]:
 
 def _box(id: str, value: object, boxes: dict[str, Box]) -> Box:
     if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", id) or id.isdigit() or len(id) > MAX_NAME:
-        raise InputError(f"boxes.{quoted(id)}: write a box's id in lower case, like two-pairs.")
+        raise InputError(
+            f"boxes.{quoted(id)}: write a box's id like two-pairs: lower case and hyphens."
+        )
     path = f"boxes.{id}"
     keys = _table(value, path, _BOX_KEYS)
     kinds = [kind for kind in KINDS if kind in keys]
     if len(kinds) > 1:
         raise InputError(f"{path} has both {kinds[0]} and {kinds[1]}: keep one.")
     if not kinds and id not in boxes:
-        close = nearest(id, boxes)
+        meant = common_names().get(plain(id))
+        close = meant if meant in boxes else nearest(id, boxes)
         raise InputError(
             f"{path} is a new box, so it needs one of the keys {listed(KINDS, 'or')}."
             + (f" Or did you mean {close}?" if close else "")

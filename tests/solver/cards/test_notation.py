@@ -31,6 +31,7 @@ def test_a_card_is_read_however_it_is_typed(typed):
     [
         "open=sixes+full-house, upper=48, total=103",
         "open=sixes,full house,upper=48,total=103",
+        "open: sixes and full house, upper=48, total=103",
         "open=6s fh upper=48 total=103",
         "Total: 103; Upper: 48; Open: FH + Sixes",
         {"open": ["sixes", "fh"], "upper": 48, "total": 103},
@@ -74,6 +75,7 @@ def test_a_box_has_many_names(game, name, box):
         ("open=ones+1s", "Ones is given twice"),
         ("open=ones, ones=3", "both open and filled"),
         ("ones", "has no points"),
+        ("ones=3, bonus=35", "leave it out"),
         ("ones=3.5", "must be a whole number"),
         ("ones=-3", "must be a whole number"),
         ({"ones": True}, "must be a whole number"),
@@ -130,7 +132,8 @@ def test_an_extra_bonus_needs_a_scored_yahtzee_and_a_later_box():
             YAHTZEE.card(typed)
 
 
-def test_with_poker_faces_aces_is_refused():
+def test_with_poker_faces_kings_are_fives_and_aces_is_refused():
+    assert POKER.card().fill("kings", "KKK109") == POKER.card("fives=15")
     with pytest.raises(InputError, match="could be ones or sixes"):
         rollwise.advise("AAK109", card="aces=3")
     with pytest.raises(InputError, match="could be ones or sixes"):

@@ -94,6 +94,8 @@ def test_a_workbook_is_read_like_its_csv(read):
         "ones=3, fours=12, fh=0",
         pytest.param("Ones,3\nFours,12\nfh,0\n" + ",,,\n" * 5000, id="padded"),
         pytest.param("Ones,3,\nFours,12,\nfh,0,\nnight,," + "a" * 900_000, id="long cell"),
+        "Turn,Dice,Box,Points,Total\n1,11123,Ones,3,3\n2,44412,Fours,12,15\n3,12346,fh,0,15",
+        json.dumps({"upper": {"ones": 3, "fours": 12}, "lower": {"full house": 0}}),
         "3,Ones\n1.20E+01,Fours\n0,Full house",
         "Section,Box,Score\nUpper,Ones,3\n,Fours,12\nLower,Full house,0",
         "# Friday\nones=3,\nfours=12, fh=x\n",
@@ -119,6 +121,7 @@ def test_one_players_card_in_any_layout(read, text):
     [
         "Player,Box,Points\nAnn,ones,1\nBob,ones,3\nAnn,twos,4\nBob,fours,12",
         "        Ann  Bob\nOnes     1    3\nTwos\nFours    -   12",
+        "| Box | Ann | Bob |\n|---|:--|---|\n| Ones | 1 | 3 |\n| Fours | | 12 |",
         "Bob,Box,Ann\n3,Ones,1\n12,Fours,",
         "Ones,Name,Fours\n1,Ann,\n3,Bob,12",
         "Box,Ann,Bob\nOnes,1,3\nFours,,12\nLower section,Ann,Bob\nChance,,",
@@ -175,6 +178,15 @@ def test_extra_bonuses_as_points_ticks_or_part_of_the_cell(read, rows):
         ),
         ("Ones,3\nTwo pairs,\nPair,", "The sheet fits maxi-yatzy or yatzy"),
         ("Box,Ann,Bob\nOnes,3,2", 'Pick one with --player: "Ann" or "Bob"'),
+        ("Ann\tBob\nOnes\t3\t2\nTwos\t4\t6", "cell C2: no player is named for these points"),
+        ("Box,Ann,Bob\nOnes,3,\nTwos,4,", "Pick one with --player"),
+        ("Ones (3)\nChance 22", "line 1: Aces must be a whole number"),
+        ("Ones 3\nFull house ✓", "line 2: Full house must be a whole number"),
+        ("Ones 3\n~~Yahtzee~~", "line 2: the score must be a whole number"),
+        ("Ones 3\nscratched yahtzee", "line 2: cannot read"),
+        ("Left:\nchance\nsixes\nTotal 150", "gives no points"),
+        ("Box,Max,Ann\nFull House,25,\nYahtzee,50,", "gives no points"),
+        ("1,Ones,\n2,Twos,\n3,Threes,\n4,Fours,", "gives no points"),
         ("", "no box is named"),
         ("Ones,3\n" + "remark,\n" * 3000, "at most 2,000 rows"),
         (("Ones" + ",1" * 150 + "\n") * 300, "40,000 cells"),
@@ -190,6 +202,12 @@ def test_an_unclear_sheet_is_refused_with_its_place(read, text, message):
     with pytest.raises(InputError) as error:
         read(text)
     assert message in str(error.value)
+
+
+@pytest.mark.parametrize("heading", ["Bob", "Game 2"])
+def test_cards_one_under_another_are_never_joined_quietly(read, heading):
+    with pytest.warns(RollwiseWarning, match="line 4: .* is read as a heading"):
+        read(f"Ann\nOnes 3\n\n{heading}\nFours 12")
 
 
 def test_a_sum_that_disagrees_is_a_warning(read):

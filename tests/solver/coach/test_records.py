@@ -32,6 +32,7 @@ def test_saving_and_reading_changes_nothing(game, names, own_dice, moves, random
     "text",
     [
         "A: 13244 keep 44, 44156 keep 44, 44421 fours",
+        "1. 13244 keep 4s, 44156 keep the fours, 44421 fours",
         "\ufeffVersion: 1\r\nGame: Dice Poker\r\n\r\n# lucky\r\n"
         "A : 1 3 2 4 4 KEEP 4 4,44156 hold 44; 44421 4s  # yes",
         "A: 1,3,2,4,4 keep 4,4, [4, 4, 1, 5, 6] 44, 4-4-4-2-1 Fours 12,",
@@ -85,10 +86,14 @@ def test_text_cannot_make_the_reader_open_a_file():
         ("13244 44, 44123 44, 44123 44, 44444 fours", "line 1: No rolls are left"),
         ("13244 fours\n\n44123 fours", "line 3: Fours is already filled"),
         ("13244 keep 44, 412 chance", "line 1: 3 dice given"),
-        ("13244, 44123 fours", "line 1: These dice still need a move"),
+        ("13244, 44123 fours", "line 1: 1 3 2 4 4 needs a move"),
         ("13244 fours, 44123 ones", "comes after the end of the turn"),
         ("13244 keep 44\n44123 ones", "line 1: this turn does not end with a box"),
         ("13244 fours 12", "scores 8 in fours, not 12"),
+        ("13244 scratch ss", "scores 30 in small-straight, not 0"),
+        ("13244 c", "is not a move"),
+        ("AAK109 keep AA, 66123 chance", "in the same kind of faces"),
+        ("1: 13244 ones\n2: 13244 twos\n3: 13244 fours", "could be turns or players"),
         ("13244 stand", "name the box"),
         ("A: 13244 ones\nB: 13244 ones\nB: 13244 twos", 'line 3: it is the turn of "A"'),
         ("game: yahtzee\n44444 5k\n44444 chance", "line 3: By the joker rule"),

@@ -31,6 +31,7 @@ def test_a_written_game_reads_back_the_same(name, tmp_path):
 
 
 @given(small_games())
+@pytest.mark.filterwarnings("ignore::rollwise.RollwiseWarning")
 def test_a_written_random_game_reads_back_the_same(tmp_path, game):
     assert data_of(load(tmp_path, game.to_toml())) == data_of(game)
 
@@ -108,6 +109,14 @@ def test_a_wrong_rule_gets_the_file_the_key_and_the_fix(tmp_path, text, message)
         load(tmp_path, f'extends = "yahtzee"\n{text}')
     assert "ours.toml" in str(error.value)
     assert message in str(error.value)
+
+
+def test_a_rule_that_can_never_apply_is_a_warning(tmp_path):
+    doubts = (
+        "score in full-house, large-straight or five-of-a-kind and the upper boxes cannot reach 90"
+    )
+    with pytest.warns(rollwise.RollwiseWarning, match=doubts):
+        load(tmp_path, 'extends = "yahtzee-simple"\ndice = 4\nupper-bonus.threshold = 90')
 
 
 def test_a_circle_of_extends_is_refused(tmp_path):
