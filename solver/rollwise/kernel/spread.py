@@ -42,18 +42,25 @@ def distribution(
 ) -> tuple[Floats, Floats, float]:
     """The chance of each gain, of each option and of the upper bonus, from turns[0][0] on."""
     s = states(rules)
-    top = int(ceilings(s, turns[0])[0])
     crowd = Crowd(turns[0], np.arange(2), np.ones(1))
     # The last place counts the upper bonus.
     taken = np.zeros(len(s.box) + 1)
     for state in turns[1:]:
-        starts = np.concatenate([[0], np.cumsum(top - ceilings(s, state) + 1)])
+        starts = np.concatenate([[0], np.cumsum(_most_gained(s, turns[0], state) + 1)])
         later = Crowd(state, starts, np.zeros(starts[-1]))
         reached = np.flatnonzero(np.add.reduceat(crowd.mass, crowd.starts[:-1]))
         for part, chances in _blocks(rules, table, crowd.state[reached], team):
             team.call(_pass_on, s, crowd, reached[part], chances, later, taken)
         crowd = later
-    return crowd.mass.reshape(-1, top + 1).sum(axis=0), taken[:-1], float(taken[-1])
+    gains = np.concatenate([np.arange(size) for size in np.diff(crowd.starts)])
+    return np.bincount(gains, crowd.mass), taken[:-1], float(taken[-1])
+
+
+def _most_gained(s: States, first: Ints, state: Ints) -> Ints:
+    """Only a card that is armed now can have earned extra bonuses on the way."""
+    plain = s._replace(extra=0 * s.extra)
+    armed, unarmed = (ceilings(some, first) - ceilings(some, state) for some in (s, plain))
+    return np.where(unpack(s, state)[0] >> s.boxes, armed, unarmed)
 
 
 def histograms(
