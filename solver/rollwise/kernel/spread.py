@@ -53,7 +53,7 @@ def distribution(
             team.call(_pass_on, s, crowd, reached[part], chances, later, taken)
         crowd = later
     gains = np.concatenate([np.arange(size) for size in np.diff(crowd.starts)])
-    return np.bincount(gains, crowd.mass), taken[:-1], float(taken[-1])
+    return np.bincount(gains, crowd.mass).astype(np.float64), taken[:-1], float(taken[-1])
 
 
 def _most_gained(s: States, first: Ints, state: Ints) -> Ints:
