@@ -19,7 +19,6 @@ from rollwise.rules.hands import (
     ROLLS,
     HouseRules,
     hand_name,
-    hands,
     ranks,
     strength,
 )
@@ -132,7 +131,5 @@ def seats(players: int = 2, *, house: HouseRules | None = None) -> Seats:
     """What a table of perfect players can expect before the first roll."""
     house = house or HouseRules()
     shares, winning = whole_game(house, whole(players, "Players", 2, MAX_PLAYERS))
-    by_rank = dict.fromkeys(reversed(ranks(house)), 0.0)
-    for hand, chance in zip(hands(house)[0], winning.tolist(), strict=True):
-        by_rank[hand.rank] += chance
+    by_rank = dict(zip(reversed(ranks(house)), winning[::-1].tolist(), strict=True))
     return Seats(tuple(shares.tolist()), by_rank)

@@ -12,19 +12,25 @@ The next player's own turn gives those chances. The hands to beat are the lanes.
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from rollwise.kernel.replay import choose
-from rollwise.rules.hands import DICE, ROLLS, HouseRules, hands
+from rollwise.kernel.replay import average, choose, throw
+from rollwise.rules.hands import DICE, MAX_PLAYERS, ROLLS, HouseRules, hands, ranks
 from rollwise.rules.lattice import Floats, Ints, lattice
 
-# A share is rounded to so many bits, and the keep's number goes in the bits below. One sweep of
-# maxima then finds the best keep too, and of equal ones the largest, so standing comes first.
-_SHARE_BITS = 40
+# A share becomes a whole number, and the keep's number goes in the bits below it, so one sweep of
+# maxima finds the best keep too. Each keep also gets an edge over the one before, which outweighs
+# rounding errors: of equal keeps the largest wins, and standing comes first.
+_UNIT = 2.0**53
+_EDGE = 64
 _KEEP_BITS = 9
+# The columns of the prospects. First a holder's share and chances to win and not to lose, then the
+# share of each player still to roll, from the last, and then the chance that each rank wins.
+_SEATS = 3
+_RANKS = _SEATS + MAX_PLAYERS - 1
 
 
 class Seat(NamedTuple):
@@ -36,24 +42,26 @@ class Seat(NamedTuple):
     holders: int
 
 
-class _Result(NamedTuple):
-    """For each hand to beat: the chances of ending below it, level, and on each roll above."""
-
-    below: Floats
-    level: Floats
-    above: Floats
-
-
 @lru_cache(maxsize=1024)
 def _prospects(seat: Seat) -> Floats:
-    """[hand, (share, win, not lose)] for one of the holders, with `after` players still to roll."""
-    count = len(hands(seat.house)[0])
+    """[hand, column] with so many holders of that hand, and `after` players still to roll."""
+    known, strengths = hands(seat.house)
     if seat.after == 0:
-        return np.tile([1 / seat.holders, seat.holders == 1, 1], (count, 1))
+        prospects: Floats = np.zeros((len(known), _RANKS + len(ranks(seat.house))))
+        prospects[:, :_SEATS] = 1 / seat.holders, seat.holders == 1, 1
+        prospects[range(len(known)), [_RANKS + hand.level for hand in known]] = 1
+        return prospects
     following = seat._replace(after=seat.after - 1)
-    below, level, _ = _result(following)
-    tied = following._replace(holders=seat.holders + 1)
-    prospects: Floats = below[:, None] * _prospects(following) + level[:, None] * _prospects(tied)
+    unchanged, tied, overtaken = (
+        _prospects(following._replace(holders=holders))
+        for holders in (seat.holders, seat.holders + 1, 1)
+    )
+    ends, (below, level, above) = reduce(np.add, _endings(following)), _comparison(seat.house)
+    ties = np.einsum("rh,rh->h", ends, level)[:, None] * tied
+    leads = (ends * above).T @ overtaken[strengths]
+    prospects = np.einsum("rh,rh->h", ends, below)[:, None] * unchanged + ties
+    prospects[:, _SEATS:] += leads[:, _SEATS:]
+    prospects[:, _SEATS + following.after] = ties[:, 0] + leads[:, 0]
     return prospects
 
 
@@ -63,17 +71,6 @@ def _comparison(house: HouseRules) -> Floats:
     known, strengths = hands(house)
     sign = np.sign(strengths[:, None] - np.arange(len(known)))
     return np.array([sign < 0, sign == 0, sign > 0], float)
-
-
-@lru_cache(maxsize=64)
-def _result(seat: Seat) -> _Result:
-    below, level, above = _comparison(seat.house)
-    first, *later = _endings(seat, slice(None))
-    for ends in later:
-        first += ends
-    return _Result(
-        np.einsum("rh,rh->h", first, below), np.einsum("rh,rh->h", first, level), first * above
-    )
 
 
 def _standing(seat: Seat, taken: int, beat: slice, column: int = 0, scale: float = 1) -> Floats:
@@ -95,33 +92,34 @@ def _standing(seat: Seat, taken: int, beat: slice, column: int = 0, scale: float
 def _best_keeps(seat: Seat, beat: slice) -> list[Ints]:
     """[roll, hand to beat] after each roll but the last: the best keep, the whole roll to stand."""
     keeps, found = lattice(DICE), []
-    best = stand = _standing(seat, seat.rolls, beat, 0, 2.0**_SHARE_BITS) + 0.5
-    keys = np.empty((len(keeps.keeps), stand.shape[1]), np.int64)
+    marks = np.arange(len(keeps.keeps))[:, None] * (_EDGE << _KEEP_BITS | 1)
+    best = stand = _standing(seat, seat.rolls, beat, 0, _UNIT)
     for taken in range(seat.rolls - 1, 0, -1):
         if seat.holders == 0:
-            stand = _standing(seat, taken, beat, 0, 2.0**_SHARE_BITS) + 0.5
-        keys[: keeps.first_roll], keys[keeps.first_roll :] = keeps.chances @ best, stand
+            stand = _standing(seat, taken, beat, 0, _UNIT)
+        values = average(keeps, best)
+        values[keeps.first_roll :] = stand
+        keys = values.astype(np.int64)
         keys <<= _KEEP_BITS
-        keys |= np.arange(len(keys))[:, None]
+        keys += marks
         chosen = choose(keeps, keys)
         found.append(chosen & (1 << _KEEP_BITS) - 1)
-        best = (chosen >> _KEEP_BITS) + 0.5 if taken > 1 else best
+        best = (chosen >> _KEEP_BITS) - _EDGE * found[-1] if taken > 1 else best
     return found[::-1]
 
 
-def _endings(seat: Seat, beat: slice) -> list[Floats]:
+def _endings(seat: Seat) -> list[Floats]:
     """[roll, hand to beat] for each number of rolls: the chance that best play ends just so."""
-    keeps, policy, ended = lattice(DICE), _best_keeps(seat, beat), []
-    count = len(hands(seat.house)[0][beat]) if seat.holders else 1
+    keeps, policy, ended = lattice(DICE), _best_keeps(seat, slice(None)), []
+    count = len(hands(seat.house)[0]) if seat.holders else 1
     rolling = np.repeat(keeps.chances[0][:, None], count, axis=1)
     for best in policy:
         best *= count
         best += np.arange(count)
-        kept = np.bincount(best.ravel(), rolling.ravel(), len(keeps.keeps) * count).reshape(
-            -1, count
-        )
+        sums = np.bincount(best.ravel(), rolling.ravel(), len(keeps.keeps) * count)
+        kept = np.asarray(sums, float).reshape(-1, count)
         ended.append(kept[keeps.first_roll :])
-        rolling = keeps.chances.T @ kept[: keeps.first_roll]
+        rolling = throw(keeps, kept[: keeps.first_roll])
     return [*ended, rolling]
 
 
@@ -148,26 +146,11 @@ def move_prospects(seat: Seat, beat: int, rolls_left: int) -> Floats:
 
 
 def whole_game(house: HouseRules, players: int) -> tuple[Floats, Floats]:
-    """Each seat's share of the pot, and the chance that each hand is the winning one."""
+    """Each seat's share of the pot, and the chance that each rank wins, from the worst."""
     _keep_the_heap()
-    known, strengths = hands(house)
-    shares, winning = np.zeros(players), np.zeros(len(known))
-    first = Seat(house, ROLLS, players - 1, 0)
-    for taken, ends in enumerate(_endings(first, slice(None)), 1):
-        rolls = taken if house.leader_sets_rolls else ROLLS
-        # [holders, hand]: the chance of what lies on the table.
-        table = np.zeros((players + 1, len(known)))
-        table[1] = np.bincount(strengths, ends[:, 0])
-        shares[0] += table[1] @ _prospects(first._replace(rolls=rolls, holders=1))[:, 0]
-        for number in range(1, players):
-            before, table = table, np.zeros_like(table)
-            for holders in range(1, number + 1):
-                seat = Seat(house, rolls, players - 1 - number, holders)
-                below, level, above = _result(seat)
-                table[holders] += below * before[holders]
-                leads = np.bincount(strengths, above @ before[holders])
-                for count, chance in ((1, leads), (holders + 1, level * before[holders])):
-                    table[count] += chance
-                    shares[number] += chance @ _prospects(seat._replace(holders=count))[:, 0]
-        winning += table.sum(axis=0)
-    return shares, winning
+    first, outcomes = Seat(house, ROLLS, players - 1, 0), []
+    for taken, ends in enumerate(_endings(first), 1):
+        leader = first._replace(rolls=taken if house.leader_sets_rolls else ROLLS, holders=1)
+        outcomes.append(ends[:, 0] @ _prospects(leader)[hands(house)[1]])
+    whole = np.sum(outcomes, axis=0)
+    return np.append(whole[0], whole[_SEATS : _SEATS + players - 1][::-1]), whole[_RANKS:]

@@ -36,6 +36,27 @@ def settle(rules: Rules, worth: Floats) -> Floats:
     return final
 
 
+def average(keeps: Lattice, final: Floats) -> Floats:
+    """`keeps.chances @ final` with `final` below it. By the lattice, many lanes go 3x as fast."""
+    values = np.empty((len(keeps.keeps), *final.shape[1:]))
+    values[keeps.first_roll :] = final
+    for level in reversed(keeps.levels[:-1]):
+        np.add.reduce(values.take(keeps.larger[level].T, axis=0), axis=0, out=values[level])
+        values[level] *= 1 / 6
+    return values
+
+
+def throw(keeps: Lattice, kept: Floats) -> Floats:
+    """`keeps.chances.T @ kept` by the lattice: each keep's chance spreads over one more die."""
+    # The rolls start at 0, so the last one can stand in for a face that a keep lacks.
+    chances = np.zeros((len(keeps.keeps), *kept.shape[1:]))
+    chances[: keeps.first_roll] = kept
+    for level, sources in _levels(keeps):
+        fewer = np.where(sources[1:] == sources[0], -1, sources[1:])
+        chances[level] += chances.take(fewer, axis=0).sum(axis=0) * (1 / 6)
+    return chances[keeps.first_roll :]
+
+
 def choose(keeps: Lattice, values: NDArray[Any]) -> NDArray[Any]:
     """The value of the best keep in each roll. It overwrites `values`, and keeps further axes."""
     for level, sources in _levels(keeps):

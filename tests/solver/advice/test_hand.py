@@ -5,16 +5,18 @@ from collections import Counter
 from functools import cache
 from itertools import product
 
+import numpy as np
 import pytest
 from pytest import approx
 
 import rollwise
 import slow
 from rollwise import HouseRules, InputError, Stand
+from rollwise.goals.showdown import Seat, _best_keeps
 from rollwise.kernel.replay import keep_values
 from rollwise.rules.dice import read_dice
 from rollwise.rules.hands import hand_name, hands, strength
-from rollwise.rules.lattice import lattice
+from rollwise.rules.lattice import keeps_of, lattice
 
 ROLLS = dict(slow.throws((), 5))
 RANKINGS = [
@@ -123,6 +125,22 @@ def test_the_last_seat_agrees_with_the_slow_turn(house, beat, tied):
         assert move.value == approx(value, abs=1e-10)
         assert move.value == approx(move.win + move.tie / (tied + 1), abs=1e-10)
         assert move.win + move.tie + move.lose == approx(1)
+
+
+@pytest.mark.parametrize("holders", [1, 2, 5])
+@pytest.mark.parametrize("house", RANKINGS, ids=str)
+def test_the_rule_and_not_rounding_decides_between_equal_keeps(house, holders):
+    """Which of two equal keeps the last player takes changes everyone else's chances."""
+    keeps, (known, strengths) = lattice(5), hands(house)
+    sign = np.sign(strengths[:, None] - np.arange(len(known)))
+    # Shares times (holders + 1), and times 7776 for each throw, are whole numbers below 2**53.
+    best = stand = np.select([sign > 0, sign == 0], [holders + 1.0, 1.0])
+    within = [sorted(map(keeps.index.get, [roll, *keeps_of(roll)]))[::-1] for roll in keeps.rolls]
+    for found in reversed(_best_keeps(Seat(house, 3, 0, holders), slice(None))):
+        stand = stand * 7776
+        values = np.vstack([np.rint(keeps.chances * 7776) @ best, stand])
+        assert (found == [np.take(some, values[some].argmax(axis=0)) for some in within]).all()
+        best = np.array([values[some].max(axis=0) for some in within])
 
 
 @pytest.mark.parametrize(
