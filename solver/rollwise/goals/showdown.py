@@ -47,10 +47,10 @@ def _prospects(seat: Seat) -> Floats:
     """[hand, column] with so many holders of that hand, and `after` players still to roll."""
     known, strengths = hands(seat.house)
     if seat.after == 0:
-        prospects: Floats = np.zeros((len(known), _RANKS + len(ranks(seat.house))))
-        prospects[:, :_SEATS] = 1 / seat.holders, seat.holders == 1, 1
-        prospects[range(len(known)), [_RANKS + hand.level for hand in known]] = 1
-        return prospects
+        ended = np.zeros((len(known), _RANKS + len(ranks(seat.house))))
+        ended[:, :_SEATS] = 1 / seat.holders, seat.holders == 1, 1
+        ended[range(len(known)), [_RANKS + hand.level for hand in known]] = 1
+        return ended
     following = seat._replace(after=seat.after - 1)
     unchanged, tied, overtaken = (
         _prospects(following._replace(holders=holders))
@@ -59,7 +59,7 @@ def _prospects(seat: Seat) -> Floats:
     ends, (below, level, above) = reduce(np.add, _endings(following)), _comparison(seat.house)
     ties = np.einsum("rh,rh->h", ends, level)[:, None] * tied
     leads = (ends * above).T @ overtaken[strengths]
-    prospects = np.einsum("rh,rh->h", ends, below)[:, None] * unchanged + ties
+    prospects: Floats = np.einsum("rh,rh->h", ends, below)[:, None] * unchanged + ties
     prospects[:, _SEATS:] += leads[:, _SEATS:]
     prospects[:, _SEATS + following.after] = ties[:, 0] + leads[:, 0]
     return prospects
