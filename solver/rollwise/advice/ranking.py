@@ -67,7 +67,11 @@ def ranked(
     place = places(values, tie)
     key = place if expected is None else place * len(moves) + places(expected, POINTS_TIE)
     order = key.argsort(kind="stable")
-    losses = (values.max() - values) * (place > 0)
-    points = repeat(None) if expected is None else expected.tolist()
-    rows = list(map(Ranked, moves, values.tolist(), losses.tolist(), points))
-    return tuple(map(rows.__getitem__, order.tolist()))
+    worth, behind = values.tolist(), place.tolist()
+    best, points = max(worth), [None] * len(moves) if expected is None else expected.tolist()
+    rows = [
+        (moves[n], worth[n], best - worth[n] if behind[n] else 0.0, points[n], None, None, None)
+        for n in order.tolist()
+    ]
+    # Ranked's own constructor is a Python function, and far slower.
+    return tuple(map(tuple.__new__, repeat(Ranked), rows))

@@ -16,6 +16,8 @@ from rollwise.text import listed
 
 # Making a frozen value takes longer than finding it again, and advice makes one for every box.
 _shared_score = lru_cache(maxsize=4096)(Score)
+#: Every roll of a turn asks about the same card, so what follows from a card is kept for a while.
+for_a_turn = lru_cache(maxsize=256)
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,6 +84,7 @@ def could_hold(card: Card) -> list[list[int]]:
     ]
 
 
+@for_a_turn
 def open_bits(card: Card) -> int:
     return sum(1 << number for number, box in enumerate(card.game.boxes) if box.id in card.open)
 
@@ -100,6 +103,7 @@ def is_armed(card: Card) -> bool:
     return bool(card.points[trigger] or card.extra_bonus)
 
 
+@for_a_turn
 def bonus_need(card: Card) -> int:
     """The upper points still needed for the bonus, or 0 if it is already won or out of reach."""
     rules = card.game

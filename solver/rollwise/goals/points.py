@@ -7,12 +7,11 @@ import threading
 import time
 import warnings
 from collections.abc import Callable
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from rollwise.cards.card import Card, bonus_need, is_armed, open_bits
+from rollwise.cards.card import Card, bonus_need, for_a_turn, is_armed, open_bits
 from rollwise.errors import RollwiseWarning, TableError, TableNeededError
 from rollwise.goals import store
 from rollwise.goals.cost import Cost, check_fits, cost_of, is_quick
@@ -48,8 +47,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_unlock)
 
 
-# Each roll of a turn asks about the same card.
-@lru_cache(maxsize=16)
+@for_a_turn
 def state_of(card: Card) -> int:
     bits = open_bits(card) | is_armed(card) << len(card.points)
     return int(pack(states(card.game), bits, bonus_need(card)))
@@ -59,7 +57,7 @@ def first_state(rules: Rules) -> int:
     return int(pack(states(rules), (1 << len(rules.boxes)) - 1, rules.bonus_threshold))
 
 
-@lru_cache(maxsize=16)
+@for_a_turn
 def next_steps(rules: Rules, state: int) -> tuple[Ints, Ints, Ints]:
     """The options that a state allows, and for each the next state and the gain."""
     s = states(rules)

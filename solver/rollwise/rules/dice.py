@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from rollwise.errors import InputError
-from rollwise.rules.lattice import Dice
+from rollwise.rules.lattice import FACES, MAX_DICE, Dice
 from rollwise.text import counted, quoted
 
 DiceLike = str | int | Iterable[int | str]
@@ -22,6 +22,10 @@ _FACE = re.compile(r"""10|[^\s,;/|+()\[\]{}'"“”‘’\-–—\ufe0e\ufe0f\u2
 
 def read_dice(dice: DiceLike) -> tuple[Dice, bool]:
     """Any number of dice as pips, in the order given, and whether they were poker faces."""
+    if isinstance(dice, list | tuple) and len(dice) <= MAX_DICE:
+        pips = tuple(die for die in dice if type(die) is int and die in FACES)
+        if len(pips) == len(dice):
+            return pips, False
     faces = _faces(dice)
     if all(face in _PIPS for face in faces):
         return tuple(_PIPS[face] for face in faces), False
