@@ -53,6 +53,7 @@ if __name__ == "__main__":
             against_baseline("hand", "AAK109", "--players-after", after)
         against_baseline("hand", "AAK109", "--players-after", "5", "--leader-sets-rolls")
         against_baseline("hand", "--players", "6")
+        against_baseline("hand", "--players", "6", "--leader-sets-rolls")
 
         memory = measured("solve", "--game", "yatzy", "--force")["memory"]
         print(f"peak memory of solving yatzy: {memory:.0f} MiB")
