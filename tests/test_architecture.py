@@ -10,6 +10,7 @@ from helpers import GAMES, ROOT
 LAYERS = [
     "rollwise_tables",
     "rollwise.errors",
+    "rollwise.progress",
     "rollwise.text",
     "rollwise.rules",
     "rollwise.cards",

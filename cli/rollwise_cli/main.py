@@ -16,6 +16,7 @@ import click
 import rollwise
 from rollwise.errors import InputError, RollwiseError, RollwiseWarning
 from rollwise.text import printable, quoted, suggest
+from rollwise_cli.messages import for_terminal
 from rollwise_cli.output import note
 
 
@@ -76,7 +77,9 @@ def run(arguments: list[str]) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", RollwiseWarning)
-            warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
+            warnings.showwarning = lambda message, *_, **__: note(
+                f"Warning: {for_terminal(message)}"
+            )
             status = cli.main(arguments or ["--help"], "rollwise", standalone_mode=False)
             return status if isinstance(status, int) else 0
     except SystemExit as stop:  # From shell completion, or from a reader that closed the pipe.
@@ -91,7 +94,7 @@ def run(arguments: list[str]) -> int:
         where = error.ctx.command_path if error.ctx else "rollwise"
         return _fail(f"{error.format_message()} See `{where} --help`.", 2)
     except RollwiseError as error:
-        return _fail(str(error), 2 if isinstance(error, InputError) else 1)
+        return _fail(for_terminal(error), 2 if isinstance(error, InputError) else 1)
     except MemoryError:
         return _fail("Out of memory: close other programs, or ask about a later position.", 1)
     except OSError as error:

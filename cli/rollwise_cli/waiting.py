@@ -5,16 +5,14 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
 import rollwise
 from rollwise.errors import TableNeededError
+from rollwise.progress import Progress
 from rollwise_cli.output import is_terminal, note
-
-if TYPE_CHECKING:
-    from rollwise.kernel.threads import Progress
 
 T = TypeVar("T")
 

@@ -19,7 +19,8 @@ from rollwise.advice.advise import advise
 from rollwise.advice.batch import advise_batch
 from rollwise.cards.game import game
 from rollwise.goals.points import count_states, first_state, solve_below
-from rollwise.kernel.threads import Progress, thread_count
+from rollwise.kernel.threads import thread_count
+from rollwise.progress import Progress
 
 VERSION = 1
 GAMES = ("dice-poker", "yahtzee", "yatzy")

@@ -1,4 +1,8 @@
-"""What can go wrong. Every message names the cause and, where there is one, the fix."""
+"""What can go wrong. Every message names the cause and, where there is one, the fix.
+
+A message names an argument in backticks, as `rolls_left=`. A front end puts its own flag or
+control in that place.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -13,7 +13,7 @@ from rollwise.cards.game import CardLike, read_card
 from rollwise.goals.cost import work
 from rollwise.goals.forecast import forecast_cost
 from rollwise.goals.points import state_of
-from rollwise.kernel.threads import Progress
+from rollwise.progress import Progress
 from rollwise.rules.dice import read_dice
 from rollwise_cli.web.catalog import Catalog
 from rollwise_cli.web.lanes import Json, Lanes

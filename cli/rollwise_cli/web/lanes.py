@@ -13,7 +13,7 @@ from fastapi import HTTPException, Request
 
 from rollwise import Game, RollwiseError, TooLargeError
 from rollwise.goals.points import whole_table
-from rollwise.kernel.threads import Progress
+from rollwise.progress import Progress
 
 Json = dict[str, Any]
 Work = Callable[[Progress | None], Json]

@@ -8,7 +8,7 @@ import rollwise
 from rollwise import HouseRules, Match, Review
 from rollwise.coach.match import Step, before, game_name, id_of
 from rollwise.coach.review import Decision, PlayerReview, judge
-from rollwise.kernel.threads import Progress
+from rollwise.progress import Progress
 from rollwise.rules.hands import hand_name
 from rollwise.text import counted, listed
 from rollwise_cli.reviews import figure, verdict

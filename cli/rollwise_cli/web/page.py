@@ -8,7 +8,7 @@ from fastapi import Request
 
 import rollwise
 from rollwise import HouseRules, Match
-from rollwise.kernel.threads import Progress
+from rollwise.progress import Progress
 from rollwise_cli.web import matches, views
 from rollwise_cli.web.api import Api
 from rollwise_cli.web.catalog import Catalog

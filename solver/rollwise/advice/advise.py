@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,12 +13,10 @@ from rollwise.cards.moves import Move, Score
 from rollwise.errors import InputError
 from rollwise.goals.points import option_worth, state_of
 from rollwise.kernel.replay import keep_values, settle
+from rollwise.progress import Progress
 from rollwise.rules.dice import DiceLike, read_roll
 from rollwise.rules.lattice import Dice, Floats
 from rollwise.text import whole
-
-if TYPE_CHECKING:
-    from rollwise.kernel.threads import Progress
 
 
 class Advice(NamedTuple):

@@ -12,7 +12,8 @@ from rollwise.cards.game import GameLike, game as find_game
 from rollwise.errors import InputError
 from rollwise.goals.points import whole_table
 from rollwise.kernel.states import pack, states, subtotals_that_arise
-from rollwise.kernel.threads import Progress, Team
+from rollwise.kernel.threads import Team
+from rollwise.progress import Progress
 from rollwise.rules.lattice import Floats, Ints
 from rollwise.rules.rules import Rules
 

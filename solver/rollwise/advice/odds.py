@@ -17,7 +17,7 @@ from rollwise.goals.forecast import forecast
 from rollwise.goals.points import state_of
 from rollwise.kernel.replay import turn_value
 from rollwise.kernel.states import states
-from rollwise.kernel.threads import Progress
+from rollwise.progress import Progress
 
 PERCENTILES = (5, 25, 50, 75, 95)
 

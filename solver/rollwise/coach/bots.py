@@ -10,7 +10,7 @@ import random
 
 from rollwise.cards.moves import Keep, Move, Score
 from rollwise.coach.match import Match
-from rollwise.kernel.threads import Progress
+from rollwise.progress import Progress
 from rollwise.rules.lattice import Dice
 
 #: Each bot's noise, in points. docs/playing.md has what that costs in a game.

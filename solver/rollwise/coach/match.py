@@ -15,7 +15,7 @@ from rollwise.cards.game import GameLike, game as find_game
 from rollwise.cards.moves import Keep, Move, Score, Stand
 from rollwise.coach.moves import MoveLike, legal_move
 from rollwise.errors import InputError
-from rollwise.kernel.threads import Progress
+from rollwise.progress import Progress
 from rollwise.rules import hands
 from rollwise.rules.dice import DiceLike, read_dice, read_roll, show_dice
 from rollwise.rules.files import CLASSIC_POKER, game_id

@@ -13,7 +13,7 @@ from rollwise.cards.moves import Keep, Score
 from rollwise.coach.match import Match, Step, before, id_of
 from rollwise.goals.points import option_worth, state_of
 from rollwise.kernel.replay import turn_value
-from rollwise.kernel.threads import Progress
+from rollwise.progress import Progress
 from rollwise.rules.hands import HouseRules
 
 #: The most loss for each unforced decision, in points, that earns each grade.

@@ -21,7 +21,8 @@ from rollwise.coach.match import MAX_SEED
 from rollwise.coach.moves import MoveLike, legal_move
 from rollwise.errors import InputError
 from rollwise.goals.points import first_state, whole_table
-from rollwise.kernel.threads import Progress, Team
+from rollwise.kernel.threads import Team
+from rollwise.progress import Progress
 from rollwise.rules.boxes import points_by_roll
 from rollwise.rules.dice import show_dice
 from rollwise.rules.lattice import Dice, Floats, Ints, keeps_of, lattice

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rollwise.cards.card import Card
 from rollwise.cards.entries import MAX_SCORE
@@ -13,11 +13,9 @@ from rollwise.goals.cost import check_fits
 from rollwise.goals.points import state_of
 from rollwise.goals.race import exact_worth
 from rollwise.kernel.layers import FINISHED, Race
+from rollwise.progress import Progress
 from rollwise.rules.lattice import Floats
 from rollwise.text import counted, listed, whole
-
-if TYPE_CHECKING:
-    from rollwise.kernel.threads import Progress
 
 
 class Chances(NamedTuple):

@@ -14,7 +14,8 @@ import numpy as np
 from rollwise.goals.cost import work
 from rollwise.goals.points import by_option, next_steps, whole_table
 from rollwise.kernel.states import ceilings, pack, rows_below, states, states_below, unpack
-from rollwise.kernel.threads import Progress, Team
+from rollwise.kernel.threads import Team
+from rollwise.progress import Progress
 from rollwise.rules.lattice import Floats, Ints
 from rollwise.rules.options import options
 from rollwise.rules.rules import Rules

@@ -16,7 +16,8 @@ from rollwise.kernel.states import (
     states_below,
     unpack,
 )
-from rollwise.kernel.threads import Progress, Team
+from rollwise.kernel.threads import Team
+from rollwise.progress import Progress
 from rollwise.rules.lattice import Floats
 from rollwise.rules.rules import Rules
 

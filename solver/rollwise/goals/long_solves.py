@@ -19,7 +19,8 @@ from rollwise.goals.points import first_state
 from rollwise.goals.race import count_positions, layers_in, save_layers, solve_layers
 from rollwise.kernel.layers import FINISHED, Layer, Race, layer_sizes, look_up
 from rollwise.kernel.states import pack, states
-from rollwise.kernel.threads import Progress, Team
+from rollwise.kernel.threads import Team
+from rollwise.progress import Progress
 from rollwise.rules.options import options
 from rollwise.rules.rules import Rules
 from rollwise_tables import DamagedTableError, Table

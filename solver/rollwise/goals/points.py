@@ -7,7 +7,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,12 +16,10 @@ from rollwise.errors import RollwiseWarning, TableError, TableNeededError
 from rollwise.goals import store
 from rollwise.goals.cost import Cost, check_fits, cost_of, is_quick
 from rollwise.kernel.states import allows, pack, rows_below, states, step, unpack
+from rollwise.progress import Progress
 from rollwise.rules.lattice import Floats, Ints
 from rollwise.rules.rules import Rules
 from rollwise_tables import DamagedTableError
-
-if TYPE_CHECKING:
-    from rollwise.kernel.threads import Progress
 
 GOAL = "points"
 _MOST_REMEMBERED = 16

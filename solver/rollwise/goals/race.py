@@ -18,7 +18,8 @@ from rollwise.rules.rules import Rules
 from rollwise_tables import DamagedTableError, Table
 
 if TYPE_CHECKING:
-    from rollwise.kernel.threads import Progress, Team
+    from rollwise.kernel.threads import Team
+    from rollwise.progress import Progress
 
 #: Layers by the number of turns that are left in them.
 Layers = Mapping[int, Layer]

@@ -12,7 +12,7 @@ from rollwise.cards.game import GameLike, game as find_game
 from rollwise.errors import InputError, RollwiseWarning
 from rollwise.goals import long_solves, points, store
 from rollwise.goals.cost import Cost, check_fits
-from rollwise.kernel.threads import Progress
+from rollwise.progress import Progress
 from rollwise.rules.rules import Rules
 from rollwise.text import quoted, suggest, whole
 from rollwise_tables import DamagedTableError

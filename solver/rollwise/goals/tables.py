@@ -18,7 +18,7 @@ from rollwise.goals import points, store
 from rollwise.goals.cost import Cost, check_fits
 from rollwise.goals.solving import check_goal
 from rollwise.kernel.states import pack, rows_below, states, subtotals_that_arise
-from rollwise.kernel.threads import Progress
+from rollwise.progress import Progress
 from rollwise.rules.lattice import Ints
 from rollwise.rules.rules import Rules
 from rollwise.text import printable

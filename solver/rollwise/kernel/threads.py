@@ -10,10 +10,9 @@ from itertools import pairwise
 from queue import Empty, SimpleQueue
 from typing import Self, TypeVar
 
+from rollwise.progress import Progress
 from rollwise.text import whole
 
-#: Called with what is being done, and the share of it that is done, from 0 to 1.
-Progress = Callable[[str, float], None]
 Job = Callable[[int, int], None]
 T = TypeVar("T")
 
