@@ -11,6 +11,8 @@ from typing import Any
 
 import click
 
+from rollwise_cli.figures import percent as percent, points as points
+
 
 def is_terminal(stream: Any) -> bool:
     return stream is not None and bool(stream.isatty())
@@ -93,17 +95,3 @@ def _cells(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
-
-
-def percent(chance: float, digits: int = 2) -> str:
-    """Never 0% or 100% unless it is so."""
-    least = 10.0**-digits
-    if 1e-12 < chance < least / 200:
-        return f"<{least:.{digits}f}%"
-    if 1e-12 < 1 - chance < least / 200:
-        return f">{100 - least:.{digits}f}%"
-    return f"{100 * chance:.{digits}f}%"
-
-
-def points(value: float, digits: int = 2, sign: str = "") -> str:
-    return f"{round(value, digits) + 0.0:{sign}.{digits}f}"

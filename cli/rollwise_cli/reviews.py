@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from rollwise.coach.match import game_name
-from rollwise.coach.review import Decision, PlayerReview, Review
+from rollwise.coach.review import PlayerReview, Review
 from rollwise.coach.trend import Trend
 from rollwise.errors import InputError
 from rollwise.rules.dice import show_dice
 from rollwise.rules.files import CLASSIC_POKER
 from rollwise.text import counted, listed, quoted
-from rollwise_cli.output import points, say, table
-from rollwise_cli.words import move_name
-
-
-def figure(has_card: bool) -> Callable[..., str]:
-    """How a value is shown: in points, or as a percentage of the pot."""
-    return points if has_card else lambda share, **how: f"{points(100 * share, **how)}%"
+from rollwise_cli.figures import figure, points
+from rollwise_cli.output import say, table
+from rollwise_cli.words import how_sure, move_name
 
 
 def only(reviews: list[Review], name: str | None) -> list[Review]:
@@ -31,22 +25,6 @@ def only(reviews: list[Review], name: str | None) -> list[Review]:
         one._replace(players=tuple(p for p in one.players if p.name.casefold() == name.casefold()))
         for one in reviews
     ]
-
-
-def verdict(decision: Decision, poker: bool) -> str:
-    """What the coach says at once about a move."""
-    card = decision.step.card
-    if not decision.loss:
-        return "That was the best move."
-    loss = figure(card is not None)(decision.loss) + (" points" if card else " of the pot")
-    if decision.to_win:
-        return f"That gives up {loss} on average, but it is the best move to win{_how(decision)}."
-    best = move_name(decision.best.move, card.game if card else None, poker)
-    return f"That costs {loss}. Best was {best}."
-
-
-def _how(decision: Decision) -> str:
-    return " (estimate)" if decision.to_win == "estimate" else ""
 
 
 def show_review(review: Review, show_all: bool = False) -> None:
@@ -81,7 +59,7 @@ def _show_player(player: PlayerReview, has_card: bool, poker: bool, show_all: bo
         played, best = (
             move_name(move, step.card.game if step.card else None, poker) for move in moves
         )
-        best = f"best to win{_how(decision)}" if decision.to_win else best
+        best = f"best to win{how_sure(decision)}" if decision.to_win else best
         where = [f"{step.turn:>2}", show_dice(sorted(step.dice), poker), step.rolls_left]
         rows.append([*where, played, best, show(decision.loss)])
     if rows:

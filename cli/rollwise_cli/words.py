@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from rollwise.cards.moves import Keep, Move, Score, show_move
 from rollwise.rules.dice import show_dice
 from rollwise.text import counted, listed
-from rollwise_cli.output import percent, points
+from rollwise_cli.figures import figure, percent, points
 
 if TYPE_CHECKING:
     from rollwise import Advice, HandAdvice, Odds, Ranked
+    from rollwise.coach.review import Decision
     from rollwise.rules.lattice import Dice
     from rollwise.rules.rules import Rules
 
@@ -118,3 +119,21 @@ def hand_table(moves: tuple[Ranked, ...], poker: bool) -> tuple[list[str], list[
         ]
         for n, move in enumerate(moves)
     ]
+
+
+def verdict(decision: Decision, poker: bool) -> str:
+    """What the coach says at once about a move."""
+    card = decision.step.card
+    if not decision.loss:
+        return "That was the best move."
+    loss = figure(card is not None)(decision.loss) + (" points" if card else " of the pot")
+    if decision.to_win:
+        return (
+            f"That gives up {loss} on average, but it is the best move to win{how_sure(decision)}."
+        )
+    best = move_name(decision.best.move, card.game if card else None, poker)
+    return f"That costs {loss}. Best was {best}."
+
+
+def how_sure(decision: Decision) -> str:
+    return " (estimate)" if decision.to_win == "estimate" else ""

@@ -46,7 +46,7 @@ def command(host: str, port: int, games: tuple[str, ...]) -> None:
             'The page needs the extra web: run `pip install ".[web]"` in a clone, '
             "or `pip install fastapi uvicorn`."
         )
-    from rollwise_cli.web.catalog import Catalog
+    from rollwise_cli.views import Catalog
     from rollwise_cli.web.server import serve
 
     usual = os.environ.get("ROLLWISE_GAME")

@@ -16,9 +16,9 @@ from rollwise_cli.answers import show_advice, show_hand
 from rollwise_cli.output import is_terminal, note, say, write
 from rollwise_cli.play.saves import SavedGame
 from rollwise_cli.play.screen import draw_dice, draw_table
-from rollwise_cli.reviews import show_review, verdict
+from rollwise_cli.reviews import show_review
 from rollwise_cli.waiting import with_progress
-from rollwise_cli.words import move_name
+from rollwise_cli.words import move_name, verdict
 
 _HELP = (
     "To hold dice and reroll the rest: 44, keep 4 4, reroll 1 3, or none to reroll them all.",

@@ -15,7 +15,7 @@ from rollwise.goals.forecast import forecast_cost
 from rollwise.goals.points import state_of
 from rollwise.progress import Progress
 from rollwise.rules.dice import read_dice
-from rollwise_cli.web.catalog import Catalog
+from rollwise_cli.views import Catalog
 from rollwise_cli.web.lanes import Json, Lanes
 from rollwise_cli.web.queries import AdviseQuery, HandQuery, OddsQuery, RecordQuery, ScoreQuery
 

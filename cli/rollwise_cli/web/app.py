@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import mimetypes
 from collections.abc import Awaitable, Callable, Collection
+from functools import partial
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -16,12 +17,12 @@ from starlette.requests import ClientDisconnect
 
 import rollwise
 from rollwise import InputError, RollwiseError, TableError
-from rollwise.text import quoted
+from rollwise.cards.notation import read_json
+from rollwise.text import decode, quoted
+from rollwise_cli.views import Catalog, answer
 from rollwise_cli.web.api import Api
-from rollwise_cli.web.catalog import Catalog
 from rollwise_cli.web.guard import Guard, read_body, reply
 from rollwise_cli.web.lanes import Json, Lanes
-from rollwise_cli.web.page import Page
 from rollwise_cli.web.queries import Query
 
 STATIC = Path(__file__).with_name("static")
@@ -45,7 +46,7 @@ def create_app(catalog: Catalog, names: Collection[str] = ()) -> FastAPI:
         return reply({"version": rollwise.__version__})
 
     lanes = Lanes()
-    api, page = Api(catalog, lanes), Page(catalog, lanes)
+    api = Api(catalog, lanes)
     for public in (api.advise, api.odds, api.score, api.hand, api.review):
         _post(app, "api", public)
 
@@ -55,8 +56,10 @@ def create_app(catalog: Catalog, names: Collection[str] = ()) -> FastAPI:
         listed = [{"id": id, "name": game.name} for id, game in catalog.games.items()]
         return reply({"default": catalog.game(None).id, "games": listed})
 
-    for own in (page.games, page.card, page.advise, page.hand, page.start, page.play, page.review):
-        _post(app, "page", own)
+    @app.post("/page/{route}", include_in_schema=False)
+    async def page(request: Request, route: str) -> Response:
+        asked = read_json(decode(await read_body(request)))
+        return reply(await lanes.slow(request, partial(answer, catalog, route, asked)))
 
     @app.get("/", include_in_schema=False)
     async def index() -> Response:

@@ -96,25 +96,3 @@ class HandQuery(HouseQuery):
 class RecordQuery(Query):
     record: str = Field(description="the text of a game record", examples=["23456 large-straight"])
     game: GameName = None
-
-
-class SheetQuery(CardQuery):
-    """With `box`, the card after a change: `dice` scored there, or else `points` written there."""
-
-    box: str | None = Field(None, description="the id of a box")
-    dice: Dice | None = Field(None, description='a roll like "13244"')
-    points: Number = None
-
-
-class StartQuery(HouseQuery):
-    game: GameName = None
-    players: list[str] = Field(description="a list of names")
-    bots: list[str | None] = Field(description="a list with a bot or null for each player")
-    seed: Number = None
-
-
-class PlayQuery(RecordQuery):
-    move: str | list[int] | None = Field(None, description="a box, or a list of dice to keep")
-    undo: Flag = False
-    coach: Flag = False
-    hint: Flag = False

@@ -14,8 +14,8 @@ import uvicorn
 from rollwise.errors import InputError, RollwiseError
 from rollwise.text import quoted
 from rollwise_cli.output import note, write
+from rollwise_cli.views import Catalog
 from rollwise_cli.web.app import create_app
-from rollwise_cli.web.catalog import Catalog
 
 #: Linux's request for the IPv4 address of a network interface.
 _SIOCGIFADDR = 0x8915

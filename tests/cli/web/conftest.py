@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 
+from rollwise_cli.views import Catalog
 from rollwise_cli.web.app import create_app
-from rollwise_cli.web.catalog import Catalog
 
 QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-sync"]
 

@@ -110,7 +110,6 @@ def test_a_rule_file_is_named_by_its_id_and_never_by_its_path(client, seeds):
         ("api/score", {"dice": "12344", "card": str(seeds / "sheets/dice-poker-notes.txt")}),
         ("api/review", {"record": f"game: {path}"}),
         ("api/review", {"record": "12344 ones", "game": path}),
-        ("page/start", {"game": path, "players": ["A"], "bots": [None]}),
     ]:
         assert client.post(route, json=query).status_code == 400
 

@@ -9,9 +9,9 @@ from fastapi.testclient import TestClient
 
 import rollwise
 from rollwise_cli.main import run
+from rollwise_cli.views import Catalog
 from rollwise_cli.web import lanes
 from rollwise_cli.web.app import create_app
-from rollwise_cli.web.catalog import Catalog
 from rollwise_cli.web.guard import MAX_BODY
 from rollwise_cli.web.server import announce
 

@@ -1,6 +1,7 @@
 // What all views share: the server, the browser's storage, messages and the dialog.
 
 import { h, render } from "./dom.js";
+import * as engine from "./engine.js";
 
 const find = (selector) => document.querySelector(selector);
 const dialog = find("dialog");
@@ -13,21 +14,10 @@ export async function ask(path, body, line = Symbol()) {
   asking.set(line, call);
   showWaiting();
   try {
-    const response = await fetch(path, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(body),
-      signal: call.signal,
-    });
-    const answer = await response.json();
+    const answer = await engine.ask(path.split("/")[1], body, { signal: call.signal });
     call.signal.throwIfAborted();
-    if (!response.ok) throw new Error(answer.error);
+    if (answer.error) throw new Error(answer.error);
     return answer;
-  } catch (error) {
-    if (error instanceof TypeError || error instanceof SyntaxError) {
-      throw new Error("Rollwise does not answer. Is `rollwise serve` still running?");
-    }
-    throw error;
   } finally {
     if (asking.get(line) === call) asking.delete(line);
     showWaiting();

@@ -1,4 +1,4 @@
-"""The games that a server offers. A request picks among them, and so never reaches the disk."""
+"""The games that the page offers. A request picks among them, and so never reaches the disk."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from rollwise.text import quoted, suggest
 
 
 class Catalog:
-    """The built-in games, and those given as names or rule files. The first is the default."""
+    """The games given as names or rule files, and the built-in ones. The first is the default."""
 
-    def __init__(self, given: Sequence[str] = ()) -> None:
-        self.games = {game.id: game for game in rollwise.games()}
+    def __init__(self, given: Sequence[str] = (), built_in: bool = True) -> None:
+        self.games = {game.id: game for game in rollwise.games()} if built_in else {}
         ids = [self._add(name) for name in given]
         self.default = ids[0] if ids else DEFAULT_GAME
 

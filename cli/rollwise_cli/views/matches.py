@@ -11,26 +11,25 @@ from rollwise.coach.review import Decision, PlayerReview, judge
 from rollwise.progress import Progress
 from rollwise.rules.hands import hand_name
 from rollwise.text import counted, listed
-from rollwise_cli.reviews import figure, verdict
-from rollwise_cli.web.lanes import Json
-from rollwise_cli.web.queries import PlayQuery
-from rollwise_cli.web.views import advice_view, card_view, game_view, score_view
-from rollwise_cli.words import move_name
+from rollwise_cli.figures import figure
+from rollwise_cli.views.cards import advice_view, card_view, game_view, score_view
+from rollwise_cli.views.request import Json, Request
+from rollwise_cli.words import move_name, verdict
 
 
-def play(match: Match, query: PlayQuery, progress: Progress | None) -> Json:
+def play(match: Match, request: Request, progress: Progress | None) -> Json:
     """Do what the player asks, and go on until a person has to decide again."""
     # The page always throws the dice itself, and shows poker faces only in poker dice.
     match, said = replace(match, own_dice=False, poker=not match.cards), {}
-    if query.undo:
+    if request.flag("undo"):
         match = match.undo()
-    elif query.move is not None:
-        position, match = match, match.play(query.move)
-        if query.coach:
+    elif (move := request.get("move", str, list)) is not None:
+        position, match = match, match.play(move)
+        if request.flag("coach"):
             decision = judge(position, match.steps[-1], 0, progress)
             said["coach"] = {"words": verdict(decision, match.poker), "good": not decision.kind}
     match = advanced(match, progress)
-    if query.hint:
+    if request.flag("hint"):
         said["hint"] = advice_view(match.advice(progress=progress), match.poker)["moves"][0]
     return match_view(match) | said
 

@@ -11,7 +11,7 @@ from rollwise.rules.options import options
 from rollwise.rules.rules import upper_count
 from rollwise.text import quoted
 from rollwise_cli import words
-from rollwise_cli.web.lanes import Json
+from rollwise_cli.views.request import Json
 
 _EXTRA = "extra-bonus"
 

@@ -1,0 +1,38 @@
+// Where the page's questions go: here, to the server that sent it. A static site has another
+// file in this place, with the same two exports.
+
+/**
+ * The answer of `views.answer`, which may be a refusal: {error}. It rejects only if there is no
+ * answer at all, with a message for the player. `onProgress` gets {task, share} during long work.
+ */
+export async function ask(route, request, { signal, onProgress } = {}) {
+  try {
+    const response = await fetch(`page/${route}`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(request),
+      signal,
+    });
+    // Long work sends a line for each step, and the answer last.
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    let text = "";
+    for (let part; !(part = await reader.read()).done; ) {
+      const lines = (text + part.value).split("\n");
+      text = lines.pop();
+      if (lines.length) onProgress?.(JSON.parse(lines.at(-1)));
+    }
+    return JSON.parse(text);
+  } catch {
+    signal?.throwIfAborted();
+    throw new Error("Rollwise does not answer. Is it still running on the computer?");
+  }
+}
+
+/**
+ * Tells `listener` of the engine's state, now and at every change: {status, share, offline}.
+ * `status` is a line about what is loading, or null, and `share` how much of it is done, if known.
+ * `offline` lists the ids of the games that need no network, or is null if that does not apply.
+ */
+export function watch(listener) {
+  listener({ status: null, share: null, offline: null });
+}
