@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 from collections.abc import Iterable
 
-from rollwise.errors import InputError
+from rollwise.errors import InputError, prefixed
 
 MAX_FILE_BYTES = 1 << 20
 
-# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Latin-1 has a character for every byte, so a file in any other code page keeps its ASCII.
+_NARROW = ["utf_8", "cp1252", "latin_1"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -32,29 +27,26 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
     return data
 
 
-def encoding_of(data: bytes) -> str:
-    """The Unicode encoding that the start of a file shows: UTF-8 unless it says otherwise."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if 0 in data[:2] and len(data) > 1:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
-
-
 def decode(data: bytes) -> str:
-    """Text with plain line ends, from Unicode or from a Western Windows or Mac code page."""
-    try:
-        text = data.decode(encoding_of(data))
-    except UnicodeDecodeError:
-        # The right code page is the one that turns the most bytes into lower-case Nordic letters.
-        readings = [data.decode(page, "replace") for page in ("cp1252", "mac-roman", "cp850")]
-        text = max(readings, key=lambda reading: sum(map(reading.count, "åäöüßé")))
+    """Text with plain line ends, from Unicode or from a Western code page."""
+    from charset_normalizer import from_bytes
+
+    # Any few bytes spell something in UTF-16, but its digits and line ends all have a zero.
+    encodings = _WIDE if 0 in data else _NARROW
+    # Score sheets are mostly digits and punctuation, which the usual threshold takes for noise.
+    readings = from_bytes(data, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)
+    # Symbols such as ✓ look like noise too, but a code page is never valid UTF-8 by chance.
+    best = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
+    if best is None:
+        raise InputError("This is not text: save it as UTF-8.")
+    text = str(best)
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
-    return decode(read_bytes(path))
+    data = read_bytes(path)
+    with prefixed(f"{printable(os.fspath(path))}: "):
+        return decode(data)
 
 
 def printable(text: str) -> str:

@@ -17,7 +17,7 @@ MAX_TYPED = 200
 
 _PIPS = {face: pips for faces in ("123456", "⚀⚁⚂⚃⚄⚅") for pips, face in enumerate(faces, 1)}
 _POKER = {face: pips for pips, face in enumerate(POKER_FACES, 1)} | {"T": 2}
-_FACE = re.compile(r"""10|[^\s,;/|+()\[\]{}'"“”‘’\-–—\ufe0e\ufe0f\u200b]""")
+_FACE = re.compile(r"""10|[^\s.·,:;/|+()\[\]{}'"“”‘’\-–—\ufe0e\ufe0f\u200b]""")
 
 
 def read_dice(dice: DiceLike) -> tuple[Dice, bool]:

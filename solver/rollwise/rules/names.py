@@ -1,8 +1,10 @@
-"""The names that players give to boxes, in English, Swedish and German."""
+"""The names that players give to boxes. `names.toml` lists them for each language."""
 
 from __future__ import annotations
 
+import os
 import re
+import tomllib
 import unicodedata
 from functools import cache, lru_cache
 
@@ -10,32 +12,8 @@ from rollwise.errors import InputError
 from rollwise.rules.rules import Rules
 from rollwise.text import listed, nearest, quoted
 
-COMMON_NAMES = {
-    "ones": "aces, 1s, ettor, Einser, Einer",
-    "twos": "deuces, 2s, tvåor, Zweier",
-    "threes": "3s, treor, Dreier",
-    "fours": "4s, fyror, Vierer",
-    "fives": "5s, femmor, Fünfer, Fuenfer",
-    "sixes": "6s, sexor, Sechser",
-    "one-pair": "pair, 1 pair, 1p, par, ett par, 1 par, Paar, ein Paar",
-    "two-pairs": "two pair, 2 pairs, 2 pair, 2p, två par, 2 par, zwei Paare",
-    "three-pairs": "three pair, 3 pairs, 3 pair, 3p, tre par, 3 par, drei Paare",
-    "three-of-a-kind": "3 of a kind, 3 kind, 3k, 3oak, trips, tretal, triss, Dreierpasch, "
-    "3er Pasch",
-    "four-of-a-kind": "4 of a kind, 4 kind, 4k, 4oak, quads, fyrtal, Viererpasch, 4er Pasch",
-    "five-of-a-kind": "5 of a kind, 5 kind, 5k, 5oak, yahtzee, yatzy, yacht, femtal, Kniffel",
-    "six-of-a-kind": "6 of a kind, 6 kind, 6k, 6oak, maxi yatzy",
-    "full-house": "fh, kåk",
-    "small-straight": "ss, sm straight, s straight, little straight, low straight, liten stege, "
-    "liten straight, Kleine Straße, Kl Straße",
-    "large-straight": "ls, lg straight, l straight, big straight, high straight, stor stege, "
-    "stor straight, Große Straße, Gr Straße",
-    "full-straight": "fs, full stege",
-    "castle": "super house, villa, hus",
-    "tower": "torn",
-    "chance": "choice, chans",
-}
-
+#: Only these may be cut short. With every language, few short beginnings would be clear.
+_SHORTENED = ("english", "swedish", "german")
 _POKER_BOXES = {
     "nines": "ones",
     "tens": "twos",
@@ -55,27 +33,66 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name).casefold())
 
 
+def ascii_outline(name: str) -> str:
+    """What is left of a name in any code page: each character outside ASCII is a question mark."""
+    outline = unicodedata.normalize("NFC", name).encode("ascii", "replace").decode()
+    return re.sub(r"[^\w?]|_", "", outline).lower()
+
+
+@cache
+def _listed_names() -> list[tuple[str, str, str]]:
+    """Every name, with its box's id and its language."""
+    with open(os.path.join(os.path.dirname(__file__), "names.toml"), "rb") as file:
+        languages = tomllib.load(file)
+    return [
+        (name, box, language)
+        for language, boxes in languages.items()
+        for box, names in boxes.items()
+        for name in (box, *names.split(", "))
+    ]
+
+
+@cache
+def _meanings() -> dict[str, list[str]]:
+    """Box ids by plain name and by outline. A name of two boxes means the first that a game has."""
+    meanings: dict[str, list[str]] = {}
+    for name, box, _ in _listed_names():
+        for key in {plain(name)} if name.isascii() else {plain(name), ascii_outline(name)}:
+            meanings.setdefault(key, []).append(box)
+    return meanings
+
+
 @cache
 def common_names() -> dict[str, str]:
     """Box ids by plain name, whichever game has them."""
-    return {
-        plain(name): box for box, names in COMMON_NAMES.items() for name in (box, *names.split(","))
-    }
+    return {name: boxes[0] for name, boxes in _meanings().items()}
+
+
+def common_boxes(name: str) -> list[str]:
+    """The ids of the boxes with this name, in any game."""
+    return _meanings().get(plain(name)) or _meanings().get(ascii_outline(name), [])
 
 
 @lru_cache(maxsize=64)
-def _names(rules: Rules) -> tuple[dict[str, int], dict[str, int]]:
-    """Box numbers by plain name: the game's own names, and the common ones, which yield to them."""
-    numbers = {box.id: number for number, box in enumerate(rules.boxes)}
-    own = {plain(name): numbers[box.id] for box in rules.boxes for name in (box.name, *box.aliases)}
-    own |= {plain(box): number for box, number in numbers.items()}
-    return own, {name: numbers[box] for name, box in common_names().items() if box in numbers}
+def _own_names(rules: Rules) -> dict[str, int]:
+    boxes = list(enumerate(rules.boxes))
+    names = {plain(name): number for number, box in boxes for name in (box.name, *box.aliases)}
+    return names | {plain(box.id): number for number, box in boxes}
 
 
+def own_box(rules: Rules, name: str) -> int | None:
+    """The number of the box that the rules themselves call so."""
+    return _own_names(rules).get(plain(name))
+
+
+@lru_cache(maxsize=1024)
 def exact_box(rules: Rules, name: str) -> int | None:
-    """The number of the box with just this name."""
-    own, common = _names(rules)
-    return own.get(plain(name), common.get(plain(name)))
+    """The number of the box with just this name. Common names yield to the game's own."""
+    own = own_box(rules, name)
+    if own is not None:
+        return own
+    ids = [box.id for box in rules.boxes]
+    return next((ids.index(box) for box in common_boxes(name) if box in ids), None)
 
 
 def find_box(rules: Rules, name: str, poker: bool = False) -> int:
@@ -86,9 +103,14 @@ def find_box(rules: Rules, name: str, poker: bool = False) -> int:
     exact = exact_box(rules, _POKER_BOXES.get(word, name) if poker else name)
     if exact is not None:
         return exact
-    if word in common_names():
-        raise ForeignBoxError(f"{rules.name} has no box {common_names()[word]}.")
-    own, common = _names(rules)
+    if common_boxes(name):
+        raise ForeignBoxError(f"{rules.name} has no box {common_boxes(name)[0]}.")
+    own, numbers = _own_names(rules), {box.id: n for n, box in enumerate(rules.boxes)}
+    common = {
+        plain(known): numbers[box]
+        for known, box, language in _listed_names()
+        if box in numbers and language in _SHORTENED
+    }
     for names in (own, common) if word and not word.isdigit() else ():
         fits = sorted({number for known, number in names.items() if known.startswith(word)})
         if len(fits) == 1:
