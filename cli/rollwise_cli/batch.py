@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import json
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 import rollwise
 from rollwise.cards.notation import read_json
 from rollwise.errors import InputError, RollwiseError
-from rollwise.text import encoding_of, printable, quoted, suggest
+from rollwise.text import printable, quoted, suggest
 from rollwise_cli.output import say_json
 from rollwise_cli.waiting import with_progress
 
@@ -49,11 +50,13 @@ def _advise(asked: dict[str, Any], defaults: dict[str, Any]) -> rollwise.Advice:
 
 def _lines(path: str) -> Iterator[str]:
     """The lines. Of one that is too long only the start is kept, so memory stays small."""
+    if path == "-" and sys.__stdin__ is None:
+        raise InputError("Standard input is closed: pipe the positions in, or name a file.")
     try:
         raw = open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-")  # noqa: SIM115
     except OSError as error:
         raise InputError(f"Cannot read {printable(path)}: {error.strerror}.") from None
-    with io.TextIOWrapper(raw, encoding_of(raw.peek(4)[:4]), "replace") as file:
+    with io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), "replace") as file:
         while line := file.readline(MAX_LINE + 1):
             yield line
             while line and not line.endswith("\n"):

@@ -8,12 +8,14 @@ import os
 import sys
 import warnings
 from contextlib import suppress
+from functools import lru_cache
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
 import rollwise
+from rollwise.cards.remarks import remarks_to
 from rollwise.errors import InputError, RollwiseError, RollwiseWarning
 from rollwise.text import printable, quoted, suggest
 from rollwise_cli.messages import for_terminal
@@ -58,9 +60,7 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing numpy would set off dozens of collections, with nothing to collect.
     gc.set_threshold(100_000)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    _prepare_streams()
     status = run(sys.argv[1:])
     if status == 0:
         gc.freeze()  # Nor is a last collection worth waiting for.
@@ -72,10 +72,25 @@ def main() -> NoReturn:
     os._exit(status)
 
 
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # The shell closed it.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    if sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()
+
+
 def run(arguments: list[str]) -> int:
     """Run a command line, and return its exit status."""
+    # A sheet may be read many times over, and a batch may give the same names on every line.
+    note_once = lru_cache(maxsize=256)(lambda text: note(for_terminal(text)))
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), remarks_to(note_once):
             warnings.simplefilter("default", RollwiseWarning)
             warnings.showwarning = lambda message, *_, **__: note(
                 f"Warning: {for_terminal(message)}"

@@ -116,20 +116,16 @@ def position(
     if parts[1:] and any(isinstance(part, Path) for part in parts):
         raise InputError("A score sheet is the whole card: give no other part of a card with it.")
     if "vs" in goal:
-        goal["vs"] = list(map(_opponent, goal["vs"])) or None
+        goal["vs"] = list(map(_card_or_file, goal["vs"])) or None
     own = ", ".join(map(str, parts)) if parts[1:] else next(iter(parts), None)
     return {"game": rollwise.game(game), "card": own, "player": player, **goal}
-
-
-def _opponent(text: str) -> str | Path:
-    """A bare number is the total of someone who has finished."""
-    return f"open=none, total={text}" if text.isdecimal() else _card_or_file(text)
 
 
 def _card_or_file(text: str) -> str | Path:
     path = os.path.expanduser(text)
     looks_like_file = re.search(r"\.[A-Za-z]{2,4}$|^[^=:]*[/\\][^=:]", text)
-    return Path(path) if looks_like_file or os.path.exists(path) else text
+    is_file = looks_like_file or (os.path.exists(path) and not text.isdecimal())
+    return Path(path) if is_file else text
 
 
 def house_rules(

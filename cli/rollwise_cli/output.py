@@ -41,7 +41,7 @@ def symbol(fancy: str, plain: str) -> str:
 
 
 def write(line: str = "") -> None:
-    # Unlike print, this lets Windows show colours. Naming the stream keeps its encoding.
+    # Naming the stream keeps its encoding.
     click.echo(line, file=sys.stdout)
 
 

@@ -1,11 +1,12 @@
 from __future__ import annotations
 
+import os
 from typing import Any
 
 import click
 
 import rollwise
-from rollwise.errors import InputError
+from rollwise.errors import InputError, RollwiseError
 from rollwise.text import printable
 from rollwise_cli import options
 from rollwise_cli.answers import show_remarks
@@ -68,8 +69,13 @@ def _write(rules: rollwise.Game, path: str) -> None:
         click.echo(rules.to_toml().encode(), nl=False)
         return
     try:
-        with open(path, "x", encoding="utf-8") as file:
-            file.write(rules.to_toml())
+        file = open(path, "x", encoding="utf-8")  # noqa: SIM115
     except FileExistsError:
         raise InputError(f"{printable(path)} is there already: choose another name.") from None
+    try:
+        with file:
+            file.write(rules.to_toml())
+    except OSError as error:
+        os.remove(path)  # Part of a rule file could pass for another game.
+        raise RollwiseError(f"Cannot write {printable(path)}: {error.strerror}.") from None
     say(f"Wrote {printable(path)}. Edit it, then play it with --game {printable(path)}")

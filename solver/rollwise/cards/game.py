@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from numbers import Real
 
 from rollwise.cards.card import Card, empty_card
+from rollwise.cards.remarks import remark
 from rollwise.errors import InputError
 from rollwise.rules.files import DEFAULT_GAME, built_in_ids, load_rules, toml_of
 from rollwise.rules.rules import Rules
 from rollwise.text import quoted
 
 CardLike = Card | str | os.PathLike[str] | Mapping[str, object] | None
-Opponents = CardLike | Sequence[CardLike]
+#: A bare number is the total of someone who has finished.
+Opponents = CardLike | int | Sequence[CardLike | int]
 GameLike = Rules | str | os.PathLike[str] | None
 
 MAX_OPPONENTS = 9
@@ -76,10 +80,17 @@ def read_cards(
 
             others += read_sheet(rules, other, poker).others(player)
         else:
-            others.append(read_card(rules, other, poker))
+            others.append(read_card(rules, _opponent(other), poker))
     if len(others) > MAX_OPPONENTS:
         raise InputError(f"Too many opponents: the limit is {MAX_OPPONENTS}.")
     return own, tuple(others)
+
+
+def _opponent(given: CardLike | int) -> CardLike:
+    is_total = isinstance(given, str) and re.fullmatch(r"\s*[-+−]?\d+(\.0*)?\s*", given)
+    if is_total or isinstance(given, int | Real):
+        return {"open": "none", "total": given}
+    return given
 
 
 def read_card(rules: Rules, card: CardLike, poker: bool = False, player: str | None = None) -> Card:
@@ -98,10 +109,12 @@ def read_card(rules: Rules, card: CardLike, poker: bool = False, player: str | N
         return card
 
     from rollwise.cards.entries import card_from
-    from rollwise.cards.notation import mapped_entries, typed_entries
+    from rollwise.cards.notation import assumed_game, mapped_entries, typed_entries
 
-    if isinstance(card, str):
-        return card_from(rules, typed_entries(card), poker)
-    if isinstance(card, Mapping):
-        return card_from(rules, mapped_entries(card), poker)
-    raise InputError(f"{quoted(card)} is not a card: write it like ones=3, fours=12.")
+    if not isinstance(card, str | Mapping):
+        raise InputError(f"{quoted(card)} is not a card: write it like ones=3, fours=12.")
+    entries = typed_entries(card) if isinstance(card, str) else mapped_entries(card)
+    read = card_from(rules, entries, poker)
+    if assumed := assumed_game(rules, entries):
+        remark(assumed)
+    return read

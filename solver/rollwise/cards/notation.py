@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cache
 
 from rollwise.cards.entries import Entry
 from rollwise.errors import InputError
-from rollwise.rules.names import plain
+from rollwise.rules.files import built_in_ids
+from rollwise.rules.names import own_box, plain
+from rollwise.rules.rules import Rules
 from rollwise.text import quoted
 
 MAX_TYPED = 4096
 
 # A comma or a semicolon ends an entry. So does a space between a value and the next "name=".
-_BETWEEN = re.compile(r"[,;\n]|(?<=[=:])( ?(?:[0-9]+|[xX-])) (?=[^,;\n=:]+[=:])")
-_KEYWORD = re.compile(r"(?<=[^\s,;=:]) (?=(?:upper|total) ?[=:])", re.IGNORECASE)
+_BETWEEN = re.compile(r"[,;\n]|(?<=[=:])( ?(?:[-−]?[0-9]+|[xX-])) (?=[^,;\n=:]+[=:])")
+_KEYWORD = re.compile(r"(?<=[^\s,;=:]) (?=(?:upper|total|saved) ?[=:])", re.IGNORECASE)
 _SIGNED = re.compile(r"([^=:]+)[=:](.*)")
-_SPACED = re.compile(r"(.*?\S)(?: [-–—])? ([0-9]+(?:\.0*)?|[xX-])")
+_SPACED = re.compile(r"(.*?\S)(?: [-–—])? ([-−]?[0-9]+(?:\.0*)?|[xX-])")
 
 
 def typed_entries(text: str) -> list[Entry]:
@@ -44,6 +47,26 @@ def typed_entries(text: str) -> list[Entry]:
 
 def mapped_entries(card: Mapping[str, object]) -> list[Entry]:
     return [Entry(str(name), value) for name, value in card.items()]
+
+
+@cache
+def game_names() -> dict[str, str]:
+    """The ids of the built-in games by plain name. Most also name the box for all alike."""
+    return {plain(game): game for game in built_in_ids()}
+
+
+def assumed_game(rules: Rules, entries: Iterable[Entry]) -> str:
+    """A line that says which game was taken, if a box goes by the name of another."""
+    for entry in entries:
+        is_list = plain(entry.name) == "open"
+        for name in re.findall(r"\w+", str(entry.value)) if is_list else [entry.name]:
+            other = game_names().get(plain(name))
+            if other and other not in rules.id and own_box(rules, name) is None:
+                return (
+                    f"The card has a box called {quoted(name)}, but is read as {rules.name}. "
+                    f"If the game is {other}, say so with `game=`."
+                )
+    return ""
 
 
 def read_json(text: str) -> dict[str, object]:
