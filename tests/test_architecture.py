@@ -13,6 +13,8 @@ LAYERS = [
     "rollwise.progress",
     "rollwise.text",
     "rollwise.rules",
+    "rollwise.model",
+    "rollwise.native",
     "rollwise.cards",
     "rollwise.kernel",
     "rollwise.goals",

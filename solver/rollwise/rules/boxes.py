@@ -13,6 +13,16 @@ from rollwise.errors import InputError
 from rollwise.rules.lattice import FACES, MAX_DICE, Dice, Ints, lattice
 from rollwise.text import listed, quoted, whole
 
+#: Six dice have fewer different rolls than this.
+MAX_ALTERNATIVES = 500
+
+
+class FirstRoll(NamedTuple):
+    """What a need that is met by the turn's first roll makes of the box's points."""
+
+    plus: int = 0
+    times: int = 1
+
 
 class Box(NamedTuple):
     """A row of the card. `points` is a number, "sum" (all dice) or "matching" (those needed)."""
@@ -24,6 +34,13 @@ class Box(NamedTuple):
     points: int | str
     same_face: bool = False
     aliases: tuple[str, ...] = ()
+    #: The least and the most that all the dice may add up to.
+    total: tuple[int, int] | None = None
+    plus: int = 0
+    miss: int = 0
+    first_roll: FirstRoll | None = None
+    #: The box that must hold points before this one's need can be met.
+    after: str | None = None
 
 
 class Kind(NamedTuple):
@@ -44,6 +61,14 @@ def _numbers(value: object, key: str) -> Dice:
             f"{key} must be a list of 1 to 6 numbers like [3, 2], not {quoted(value)}."
         )
     return tuple(_number(item, f"Each number in {key}") for item in value)
+
+
+def _sets_of_dice(value: object, key: str) -> Dice | tuple[Dice, ...]:
+    if not (isinstance(value, list) and value and isinstance(value[0], list)):
+        return _numbers(value, key)
+    if len(value) > MAX_ALTERNATIVES:
+        raise InputError(f"{key} can list at most {MAX_ALTERNATIVES} sets of dice.")
+    return tuple(_numbers(dice, f"Each set in {key}") for dice in value)
 
 
 def _yes(value: object, key: str) -> bool:
@@ -68,6 +93,15 @@ def _groups_in_words(box: Box) -> str:
     return alike + (", of any faces" if box.same_face else ", of different faces")
 
 
+def _alternatives(box: Box) -> list[Dice]:
+    return list(box.needs) if isinstance(box.needs[0], tuple) else [box.needs]
+
+
+def _alternatives_in_words(box: Box) -> str:
+    sets = ["-".join(map(str, dice)) for dice in _alternatives(box)]
+    return listed(sets if len(sets) <= 3 else [*sets[:2], f"{len(sets) - 2} other sets"], "or")
+
+
 KINDS = {
     "face": Kind(
         _number,
@@ -80,32 +114,60 @@ KINDS = {
         lambda box: [tuple(range(low, low + box.needs)) for low in range(1, 8 - box.needs)],
         lambda box: f"{box.needs} faces in a row",
     ),
-    "faces": Kind(_numbers, lambda box: [box.needs], lambda box: "-".join(map(str, box.needs))),
+    "faces": Kind(_sets_of_dice, _alternatives, _alternatives_in_words),
     "any": Kind(_yes, lambda box: [()], lambda box: "nothing"),
 }
 
 
 @lru_cache(maxsize=1024)
-def _patterns(box: Box) -> set[Dice]:
+def patterns(box: Box) -> set[Dice]:
+    """The sets of dice that meet the box, if a roll has one of them."""
     return {tuple(sorted(pattern)) for pattern in KINDS[box.kind].patterns(box)}
 
 
+def _counts_all_dice(box: Box) -> bool:
+    """Where the only need is a total, it takes all the dice to meet it."""
+    return box.points == "sum" or (
+        box.points == "matching" and box.kind == "any" and bool(box.total)
+    )
+
+
+def _when_met(box: Box, points: Any, first: bool) -> Any:
+    bonus = box.first_roll if first and box.first_roll else FirstRoll()
+    return (points + box.plus) * bonus.times + bonus.plus
+
+
 @lru_cache(maxsize=1024)
-def points_by_roll(box: Box, dice: int) -> Ints:
-    """What each roll scores in the box, without jokers."""
-    needed = np.array([[pattern.count(face) for face in FACES] for pattern in _patterns(box)])
+def points_by_roll(box: Box, dice: int, wild: int | None = None, first: bool = False) -> Ints:
+    """What each roll scores in the box, without jokers. `first` is for a turn's first roll."""
+    needed = np.array([[pattern.count(face) for face in FACES] for pattern in patterns(box)])
     counts, pips = lattice(dice).counts, np.array(FACES)
-    met = (counts.T[:, None, :] >= needed.T[:, :, None]).all(axis=0)
-    if box.points == "matching":
-        pays = (needed @ pips)[:, None]
+    sums = counts @ pips
+    has_pattern = (counts.T[:, None, :] >= needed.T[:, :, None]).all(axis=0)
+    is_met = has_pattern.any(axis=0)
+    if box.total:
+        is_met &= (box.total[0] <= sums) & (sums <= box.total[1])
+    if _counts_all_dice(box):
+        pays = sums
+    elif box.points == "matching":
+        pays = (has_pattern * (needed @ pips)[:, None]).max(axis=0)
     else:
-        pays = counts @ pips if box.points == "sum" else np.array(box.points)
-    points: Ints = (met * pays).max(axis=0)
-    return points
+        pays = np.array(box.points)
+    points: Ints = np.where(is_met, _when_met(box, pays, first), box.miss)
+    if wild is None:
+        return points
+    fixed = counts * (pips != wild)
+    can_be_read_as = (counts >= fixed[:, None]).all(axis=2)
+    best_reading: Ints = np.where(can_be_read_as, points, points.min()).max(axis=1)
+    return best_reading
 
 
-def joker_points(box: Box, roll: Dice) -> int:
+def joker_points(box: Box, roll: Dice, first: bool = False) -> int:
     """What a roll of dice all alike scores in a lower box, standing for whatever it needs."""
-    if box.points == "matching":
-        return sum(roll[: max(map(len, _patterns(box)))])
-    return sum(roll) if box.points == "sum" else int(box.points)
+    if _counts_all_dice(box):
+        points = sum(roll)
+    elif box.points == "matching":
+        points = sum(roll[: max(map(len, patterns(box)))])
+    else:
+        points = int(box.points)
+    return int(_when_met(box, points, first))

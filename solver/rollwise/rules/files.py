@@ -11,8 +11,9 @@ from typing import Any
 
 from rollwise.errors import InputError, RollwiseWarning, prefixed
 from rollwise.rules.boxes import points_by_roll
+from rollwise.rules.keys import MAX_NAME
 from rollwise.rules.rules import Rules
-from rollwise.rules.schema import MAX_NAME, data_of, rules_from
+from rollwise.rules.schema import data_of, rules_from
 from rollwise.text import listed, printable, quoted, read_text, suggest
 
 DEFAULT_GAME = "dice-poker"

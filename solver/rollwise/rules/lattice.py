@@ -45,6 +45,16 @@ class Lattice:
         return self.index[tuple(sorted(roll))] - self.first_roll
 
     @cached_property
+    def parts(self) -> list[tuple[slice, Ints]]:
+        """Each level but the empty keep's, with [0, keep] itself and [1:, keep] one die fewer."""
+        found = []
+        for size, level in enumerate(self.levels[1:], 1):
+            # Sorting puts the keep itself last, where it pads those with few different faces.
+            fewer = np.sort(self.smaller[level], axis=1)[:, :size]
+            found.append((level, np.vstack([np.arange(level.start, level.stop), fewer.T])))
+        return found
+
+    @cached_property
     def chances(self) -> Floats:
         """[keep, roll]: the chance of that roll after throwing the dice that the keep lacks."""
         chances = np.eye(len(self.keeps), len(self.rolls), -self.first_roll)

@@ -4,8 +4,22 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from rollwise.rules.boxes import Box
+
+
+class Tier(NamedTuple):
+    threshold: int
+    points: int
+
+
+class Bonus(NamedTuple):
+    """The upper bonus. The highest tier that is reached pays, and if none is, `otherwise` does."""
+
+    #: From the lowest threshold up. A game without the bonus has none.
+    tiers: tuple[Tier, ...] = ()
+    otherwise: int = 0
 
 
 @dataclass(frozen=True, repr=False)
@@ -14,15 +28,27 @@ class Rules:
 
     id: str
     name: str
-    dice: int
-    rolls: int
-    boxes: tuple[Box, ...]
-    bonus_threshold: int
-    bonus_points: int
-    extra_bonus: int
-    joker: str
-    #: What to pass as --game to get these rules again.
+    dice: int = 5
+    rolls: int = 3
+    boxes: tuple[Box, ...] = ()
+    bonus: Bonus = field(default_factory=Bonus)
+    extra_bonus: int = 0
+    joker: str = "none"
+    order: str = "any"
+    save_rerolls: bool = False
+    wild: int | None = None
+    #: The name or path that gives these rules again.
     source: str = field(default="", compare=False)
+
+    @property
+    def bonus_threshold(self) -> int:
+        """Of the lowest tier, or 0 without a bonus."""
+        return self.bonus.tiers[0].threshold if self.bonus.tiers else 0
+
+    @property
+    def bonus_points(self) -> int:
+        """Of the lowest tier, or 0 without a bonus."""
+        return self.bonus.tiers[0].points if self.bonus.tiers else 0
 
     def __hash__(self) -> int:
         # Rules key every cache, so the hash leaves out the slow part: the boxes.
@@ -39,7 +65,22 @@ def upper_count(rules: Rules) -> int:
 
 @lru_cache(maxsize=64)
 def alike_box(rules: Rules) -> int | None:
-    """The box for all dice alike, on which the joker and the extra bonus depend."""
-    needs = [(box.kind, box.needs) for box in rules.boxes]
-    wanted = ("groups", (rules.dice,))
+    """The box for all dice alike, on which jokers, the extra bonus and `after` depend."""
+    needs = [(box.kind, box.needs, box.total) for box in rules.boxes]
+    wanted = ("groups", (rules.dice,), None)
     return needs.index(wanted) if wanted in needs else None
+
+
+@lru_cache(maxsize=64)
+def arming_box(rules: Rules) -> int | None:
+    """The box for all alike, if the rest of the game depends on whether it holds points."""
+    waits = any(box.after for box in rules.boxes)
+    return alike_box(rules) if rules.extra_bonus or rules.joker == "maximum" or waits else None
+
+
+def boxes_before(rules: Rules, box: int) -> range:
+    """The boxes that must be filled before this one."""
+    if rules.order == "forced":
+        return range(box)
+    is_lower = box >= upper_count(rules)
+    return range(upper_count(rules) if rules.order == "upper-first" and is_lower else 0)

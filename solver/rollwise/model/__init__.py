@@ -1,0 +1,1 @@
+"""The rules compiled: options, states, tables and the turn, all in numpy."""

@@ -1,0 +1,69 @@
+"""Solving a layer of a race in numpy, with leads in the lanes.
+
+chance[mover, other, lead] = turn(worth)
+target:  worth[option] = later[mover after the option, other, lead + gain]
+duel:    worth[option] = 1 - later[other, mover after the option, -(lead + gain)]
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from rollwise.model.layers import Layer
+from rollwise.model.states import Model
+from rollwise.model.turn import CHANCE_TIE, LANES, CardTurn
+from rollwise.rules.lattice import Floats, Ints
+
+
+class LayerJob(NamedTuple):
+    """A layer to fill in, and the layer one turn later.
+
+    `later` may be just a part of that: every state that the movers can step to, against the same
+    others in the same order.
+    """
+
+    model: Model
+    layer: Layer
+    later: Layer
+    flips: bool
+
+
+def solve_pairs(job: LayerJob, start: int, stop: int) -> None:
+    """Fill in the chances of the pairs with these numbers."""
+    layer, others = job.layer, len(job.layer.others)
+    for mover in range(start // others, -(-stop // others)):
+        state = int(layer.movers[mover])
+        first, end = layer.starts[[max(start, mover * others), min(stop, (mover + 1) * others)]]
+        for place in range(first, end, LANES):
+            places = np.arange(place, min(place + LANES, end))
+            pairs = np.searchsorted(layer.starts, places, side="right") - 1
+            leads = layer.lows[pairs] + places - layer.starts[pairs]
+            worth = partial(_worth, job, state, pairs % others, leads)
+            turn = CardTurn(job.model, worth, CHANCE_TIE)
+            layer.chances[places] = turn.value(job.model.rerolls(state))
+
+
+def _worth(job: LayerJob, state: int, other: Ints, leads: Ints, rerolls: int) -> Floats:
+    model, later, legal = job.model, job.later, job.model.legal(state)
+    after, gain = model.step(state, legal[:, None], rerolls)
+    worth = np.full((len(model.box), len(leads)), -np.inf)
+    if job.flips:
+        pairs = other * len(later.others) + np.searchsorted(later.others, after)
+        worth[legal] = 1 - _chances(later, pairs, -(leads + gain))
+    else:
+        pairs = np.searchsorted(later.movers, after) * len(later.others) + other
+        worth[legal] = _chances(later, pairs, leads + gain)
+    return worth
+
+
+def _chances(layer: Layer, pairs: Ints, leads: Ints) -> Floats:
+    """A lead that can arise and is not in its pair's run is lost if below it, and won if above."""
+    first, end = layer.starts[pairs], layer.starts[pairs + 1]
+    places = first + leads - layer.lows[pairs]
+    inside = (first <= places) & (places < end)
+    chances: Floats = (places >= end).astype(float)
+    chances[inside] = layer.chances[places[inside]]
+    return chances

@@ -1,0 +1,186 @@
+"""One turn, solved backwards, for any number of states side by side.
+
+With n rerolls in hand:
+
+    stop(roll, n)  = max over legal options of worth(option, n)                       settle
+    keep(k, n)     = mean over the rolls r that k can become of best(r, n - 1)        average
+    best(roll, n)  = max(stop(roll, n), max over keeps k in the roll of keep(k, n))   choose
+
+The first axis of an array is the keep, the roll or the option. A second axis, if there is one,
+holds the *lanes*: one for each state.
+
+The one rule for ties: of the moves within the goal's tolerance of the best, stopping comes first,
+and in the first box of the card. Then comes the keep with the most dice, and then the highest.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rollwise.model.states import Model
+from rollwise.rules.lattice import Floats, Ints, Lattice, lattice
+
+#: Values closer than these differ only by rounding.
+POINTS_TIE = 1e-9
+CHANCE_TIE = 1e-12
+#: States to solve at once. More would leave the processor's cache.
+LANES = 128
+
+
+def average(keeps: Lattice, rolls: Floats) -> Floats:
+    """[keep]: the mean of a value of the rolls, after throwing the dice that the keep lacks."""
+    values = np.empty((len(keeps.keeps), *rolls.shape[1:]))
+    values[keeps.first_roll :] = rolls
+    if rolls.ndim == 1:
+        # For one lane, the cost is in the number of calls and not in the arithmetic.
+        np.dot(keeps.chances, rolls, out=values[: keeps.first_roll])
+        return values
+    for level in reversed(keeps.levels[:-1]):
+        np.add.reduce(values.take(keeps.larger[level].T, axis=0), axis=0, out=values[level])
+        values[level] *= 1 / 6
+    return values
+
+
+def choose(keeps: Lattice, values: NDArray[Any]) -> NDArray[Any]:
+    """[keep]: the highest value of the keep and of all the keeps in it."""
+    best = values.copy()
+    for level, parts in keeps.parts:
+        np.maximum.reduce(best.take(parts, axis=0), axis=0, out=best[level])
+    return best
+
+
+def throw(keeps: Lattice, kept: Floats) -> Floats:
+    """[roll]: where the chance of holding each keep goes when the other dice are thrown."""
+    # The rolls start at 0, so the last one can stand in for a face that a keep lacks.
+    chances = np.zeros((len(keeps.keeps), *kept.shape[1:]))
+    chances[: keeps.first_roll] = kept
+    for level, parts in keeps.parts:
+        fewer = np.where(parts[1:] == parts[0], -1, parts[1:])
+        chances[level] += chances.take(fewer, axis=0).sum(axis=0) * (1 / 6)
+    return chances[keeps.first_roll :]
+
+
+def _down_the_lanes(column: NDArray[Any], like: NDArray[Any]) -> NDArray[Any]:
+    return column if like.ndim == 1 else column[:, None]
+
+
+class Moment(NamedTuple):
+    """A point in a turn: the rerolls in hand, and whether the dice show its first roll."""
+
+    rerolls: int
+    first: bool = False
+
+
+class Turn:
+    """A turn in which stopping is worth `stop(moment)`, by roll. It solves what it is asked."""
+
+    def __init__(self, dice: int, stop: Callable[[Moment], Floats], tie: float) -> None:
+        self.keeps, self.stop, self.tie = lattice(dice), stop, tie
+        self._values: dict[Moment, Floats] = {}
+        self._best: dict[Moment, Floats] = {}
+
+    def values(self, now: Moment) -> Floats:
+        """[keep]: what it is worth to hold it. To hold a whole roll is to stop."""
+        if now not in self._values:
+            stop = self.stop(now)
+            if now.rerolls:
+                values = average(self.keeps, self.best(Moment(now.rerolls - 1)))
+            else:
+                values = np.full((len(self.keeps.keeps), *stop.shape[1:]), -np.inf)
+            values[self.keeps.first_roll :] = stop
+            self._values[now] = values
+        return self._values[now]
+
+    def best(self, now: Moment) -> Floats:
+        """[roll]: what its best move is worth."""
+        return self._best_within(now)[self.keeps.first_roll :] if now.rerolls else self.stop(now)
+
+    def _best_within(self, now: Moment) -> Floats:
+        if now not in self._best:
+            self._best[now] = choose(self.keeps, self.values(now))
+        return self._best[now]
+
+    def value(self, rerolls: int) -> Any:
+        """What the turn is worth before its first roll, with so many rerolls to follow."""
+        return self.keeps.chances[0] @ self.best(Moment(rerolls, first=True))
+
+    def best_keeps(self, now: Moment) -> NDArray[np.int16]:
+        """[roll]: the number of the keep to hold, which is the roll's own if it is best to stop."""
+        values, best = self.values(now), self._best_within(now)
+        enough = best - self.tie
+        # Keeps are numbered as the rule for ties ranks them, so the highest good one wins.
+        numbers = _down_the_lanes(np.arange(len(values), dtype=np.int16), values)
+        chosen: NDArray[np.int16] = numbers * (values >= enough)
+        for level, parts in self.keeps.parts:
+            good = chosen.take(parts, axis=0) * (best.take(parts, axis=0) >= enough[level])
+            np.maximum.reduce(good, axis=0, out=chosen[level])
+        return chosen[self.keeps.first_roll :]
+
+    def endings(self, now: Moment, rolls: Floats) -> Iterator[tuple[Moment, Floats]]:
+        """From each roll's chance now: each moment, with the chance of stopping then on each roll.
+
+        The play is the best one. `rolls` may have one lane for all, such as `keeps.chances[0]`.
+        """
+        keeps = self.keeps
+        if rolls.ndim < self.stop(now).ndim:
+            rolls = np.repeat(rolls[:, None], self.stop(now).shape[1], axis=1)
+        lanes = rolls[0].size
+        while now.rerolls:
+            places = self.best_keeps(now).reshape(-1, lanes) * np.int64(lanes) + np.arange(lanes)
+            sums = np.bincount(places.ravel(), rolls.ravel(), len(keeps.keeps) * lanes)
+            held = np.asarray(sums, float).reshape(-1, *rolls.shape[1:])
+            yield now, held[keeps.first_roll :]
+            now, rolls = Moment(now.rerolls - 1), throw(keeps, held[: keeps.first_roll])
+        yield now, rolls
+
+
+class CardTurn(Turn):
+    """A turn that ends with an option. `worth(rerolls)` is by option, and -inf if not legal."""
+
+    def __init__(self, model: Model, worth: Callable[[int], Floats], tie: float) -> None:
+        self._options = _Settling(model, worth)
+        super().__init__(model.dice, self._options.settle, tie)
+
+    def worth(self, rerolls: int) -> Floats:
+        return self._options.worth(rerolls)
+
+    def best_options(self, now: Moment) -> Ints:
+        """[roll]: the option to stop with."""
+        allowed = self._options.model.by_roll[int(now.first)]
+        is_good = self.worth(now.rerolls).take(allowed, axis=0) >= self.stop(now) - self.tie
+        rolls = _down_the_lanes(np.arange(allowed.shape[1]), is_good[0])
+        chosen: Ints = allowed[is_good.argmax(axis=0), rolls]
+        return chosen
+
+    def option_chances(self, now: Moment, rolls: Floats) -> Iterator[tuple[int, Floats]]:
+        """As `endings`, for one state: the rerolls in hand, and the chance of each option then."""
+        for then, stops in self.endings(now, rolls):
+            count = len(self.worth(then.rerolls))
+            yield then.rerolls, np.bincount(self.best_options(then), stops, count).astype(float)
+
+
+class _Settling:
+    """Settles once, unless the game saves rerolls or has first-roll scores."""
+
+    def __init__(self, model: Model, worth: Callable[[int], Floats]) -> None:
+        self.model, self._worth_of = model, worth
+        self._worth: dict[int, Floats] = {}
+        self._settled: dict[tuple[int, int], Floats] = {}
+
+    def worth(self, rerolls: int) -> Floats:
+        saved = rerolls * self.model.saves
+        if saved not in self._worth:
+            self._worth[saved] = self._worth_of(saved)
+        return self._worth[saved]
+
+    def settle(self, now: Moment) -> Floats:
+        saved = now.rerolls * self.model.saves
+        first = int(now.first and self.model.has_first_roll_scores)
+        if (saved, first) not in self._settled:
+            by_roll = self.worth(saved).take(self.model.by_roll[first], axis=0)
+            self._settled[saved, first] = np.maximum.reduce(by_roll, axis=0)
+        return self._settled[saved, first]
