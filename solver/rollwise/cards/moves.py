@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from rollwise.errors import InputError
 from rollwise.rules.dice import DiceLike, read_dice, show_dice
 from rollwise.rules.lattice import Dice
+from rollwise.rules.rules import Rules
+from rollwise.text import quoted, whole
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -64,3 +68,36 @@ def show_move(move: Move, poker: bool = False, between: str = " ") -> str:
     if isinstance(move, Keep):
         return f"keep {show_dice(move.dice, poker, between) or 'none'}"
     return move.box if isinstance(move, Score) else "stand"
+
+
+def numbered_move(number: int, roll: Sequence[int], rules: Rules | None) -> Move:
+    """The move with `advise_batch`'s number, legal or not. Without rules, that of poker dice.
+
+    Bit i of a keep's number holds die i of the roll. The boxes, or standing, come after the keeps.
+    """
+    keeps, endings = _keep_count(roll), len(rules.boxes) if rules else 1
+    number = whole(number, "A move's number", 0, keeps + endings - 1)
+    if number < keeps:
+        return Keep([die for place, die in enumerate(roll) if (number >> place) & 1])
+    return Score(rules.boxes[number - keeps].id) if rules else Stand()
+
+
+def move_number(move: Move, roll: Sequence[int], rules: Rules | None) -> int:
+    """The number of a move. Of equal dice, a keep holds those that come first in the roll."""
+    if isinstance(move, Keep) and len(move.dice) < len(roll):
+        wanted, number = list(move.dice), 0
+        for place, die in enumerate(roll):
+            if die in wanted:
+                wanted.remove(die)
+                number |= 1 << place
+        if not wanted:
+            return number
+    endings: list[Move] = [Score(box.id) for box in rules.boxes] if rules else [Stand()]
+    if move not in endings:
+        raise InputError(f"{quoted(move)} is not a move with {show_dice(roll)} in this game.")
+    return _keep_count(roll) + endings.index(move)
+
+
+def _keep_count(roll: Sequence[int]) -> int:
+    """The ways to hold some dice but not all."""
+    return (1 << len(roll)) - 1

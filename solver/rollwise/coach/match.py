@@ -6,47 +6,35 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import cached_property
 
-from rollwise.advice.advise import Advice, advise
-from rollwise.advice.hand import HandAdvice, advise_hand
-from rollwise.cards.card import Card, empty_card, filled
-from rollwise.cards.game import GameLike, game as find_game
+from rollwise.advice.advise import Advice
+from rollwise.advice.hand import HandAdvice
+from rollwise.cards.card import Card, filled
+from rollwise.cards.corrections import corrected, row_id
+from rollwise.cards.entries import MAX_SCORE
+from rollwise.cards.game import CardLike, GameLike
 from rollwise.cards.moves import Keep, Move, Score, Stand
+from rollwise.coach.entered import entered_score
 from rollwise.coach.moves import MoveLike, legal_move
+from rollwise.coach.seating import BOTS as BOTS, player_names, seat_bots
+from rollwise.coach.steps import Correction, Step as Step, move_time, roll_time
+from rollwise.coach.variants import Variant, variant
 from rollwise.errors import InputError
 from rollwise.progress import Progress
-from rollwise.rules import hands
 from rollwise.rules.dice import DiceLike, read_dice, read_roll, show_dice
-from rollwise.rules.files import CLASSIC_POKER, game_id
 from rollwise.rules.hands import HouseRules
 from rollwise.rules.lattice import Dice
+from rollwise.rules.names import find_box
 from rollwise.rules.rules import Rules
-from rollwise.text import clean_name, quoted, suggest, whole
+from rollwise.text import listed, whole
 
-BOTS = ("easy", "medium", "perfect")
-MAX_SEATS = hands.MAX_PLAYERS
-MAX_PLAYER_NAME = 40
 MAX_SEED = 2**63 - 1
-#: The headers of a record. No player can have such a name.
-HEADERS = ("version", "game", "rules", "house", "players", "bots", "seed", "dice")
-
-
-class Step(NamedTuple):
-    """A roll, and the move made with it, if any yet. Turns count from 1 for each player."""
-
-    seat: int
-    turn: int
-    #: The card at the start of the turn. None in classic poker dice.
-    card: Card | None
-    dice: Dice
-    rolls_left: int
-    move: Move | None = None
 
 
 @dataclass(frozen=True)
 class Match:
-    """Made by `Match.start`. `roll`, `play` and `undo` each return a new match."""
+    """Made by `Match.start`. Whatever changes the game returns a new match."""
 
     #: `HouseRules` stand for classic poker dice, where everyone has one turn and no card.
     game: Rules | HouseRules
@@ -61,6 +49,9 @@ class Match:
     poker: bool
     steps: tuple[Step, ...] = ()
     turns_done: int = 0
+    corrections: tuple[Correction, ...] = ()
+    #: In poker dice in the open: the second player's first roll, which is made before all else.
+    shown: Dice = ()
 
     @staticmethod
     def start(
@@ -70,39 +61,53 @@ class Match:
         bots: Sequence[str | None] | None = None,
         seed: int | None = None,
         own_dice: bool = False,
+        cards: Sequence[CardLike] | None = None,
     ) -> Match:
-        """A new match of a scorecard game, or of "classic-poker" or its `HouseRules`."""
-        if isinstance(game, str) and game_id(game) == CLASSIC_POKER:
-            game = HouseRules()
-        rules = game if isinstance(game, HouseRules) else find_game(game)
-        is_classic = isinstance(rules, HouseRules)
-        whole(len(players), "The number of players", 1 + is_classic, MAX_SEATS)
-        names = tuple(map(_name, players))
-        if len({name.casefold() for name in names}) < len(names):
-            raise InputError("Two players have the same name: give each their own.")
-        seats = tuple(bots or [None] * len(names))
-        if len(seats) != len(names):
-            raise InputError("bots needs an entry for each player.")
-        for bot in seats:
-            if bot is not None and bot not in BOTS:
-                raise InputError(f"There is no bot {quoted(bot)}. {suggest(bot, BOTS)}")
+        """A new match of a scorecard game, or of "classic-poker" or its `HouseRules`.
+
+        With `cards`, one for each player, it joins a game that is under way.
+        """
+        kind = variant(game)
+        names = player_names(players, kind.players)
+        seats = seat_bots(bots, len(names))
         seed = random.randrange(10**9) if seed is None else whole(seed, "seed", 0, MAX_SEED)
-        cards = () if isinstance(rules, HouseRules) else (empty_card(rules),) * len(names)
-        return Match(rules, names, seats, seed, own_dice, cards, is_classic)
+        first_cards = kind.cards(names, cards)
+        done = sum(card.turn - 1 for card in first_cards)
+        return Match(kind.game, names, seats, seed, own_dice, first_cards, kind.poker, (), done)
+
+    @cached_property
+    def variant(self) -> Variant:
+        """The game's name, id, dice and all else that depends on its kind."""
+        return variant(self.game)
 
     @property
     def seat(self) -> int:
         """Whose turn it is."""
-        return self.turns_done % len(self.players)
+        if self._in_mid_turn:
+            return self.steps[-1].seat
+        return 1 if self._must_show else self.variant.next_seat(self)
+
+    @property
+    def turn(self) -> int:
+        """The number of the turn that is being played, from 1."""
+        if self._in_mid_turn:
+            return self.steps[-1].turn
+        return self.cards[self.seat].turn if self.cards else 1
 
     @property
     def is_over(self) -> bool:
-        return not self.cards[-1].open if self.cards else self.turns_done == len(self.players)
+        return self.variant.is_over(self)
 
     @property
     def pending(self) -> Step | None:
         """The roll that waits for a move."""
         return self.steps[-1] if self.steps and self.steps[-1].move is None else None
+
+    @property
+    def wants_dice(self) -> bool:
+        """Whether the game waits for a person to say what their real dice show."""
+        is_person = self.own_dice and self.bots[self.seat] is None
+        return is_person and not (self.is_over or self.pending or self._has_shown)
 
     @property
     def kept(self) -> Dice:
@@ -118,11 +123,18 @@ class Match:
     @property
     def leaders(self) -> tuple[int, ...]:
         """The seats with the highest total or the best hand: the winners, once it is over."""
-        if isinstance(self.game, HouseRules):
-            scores = [hands.strength(self.game, hand) for hand in self.hands]
-        else:
-            scores = [card.total or 0 for card in self.cards]
-        return tuple(seat for seat, score in enumerate(scores) if score == max(scores))
+        standings = self.variant.standings(self)
+        return tuple(seat for seat, standing in enumerate(standings) if standing == max(standings))
+
+    @property
+    def result(self) -> str | None:
+        """Who won and with what, in a sentence, once the game is over."""
+        if not self.is_over:
+            return None
+        winners = [self.players[seat] for seat in self.leaders]
+        opening = f"{'A tie between' if winners[1:] else 'The winner is'} {listed(winners)}"
+        standing = self.variant.standing(self, self.leaders[0])
+        return f"{opening if self.players[1:] else 'Game over'} with {standing}."
 
     def roll(self, dice: DiceLike | None = None) -> Match:
         """Roll from the seed, or take real dice: all of them, or only those thrown again."""
@@ -130,83 +142,200 @@ class Match:
         if self.pending:
             waiting = show_dice(self.pending.dice, self.poker)
             raise InputError(f"{waiting} needs a move before the next roll: say what was kept.")
-        last = self.steps[-1] if self.steps else None
-        left = last.rolls_left - 1 if last and isinstance(last.move, Keep) else self._rolls() - 1
-        count, poker = dice_count(self.game), self.poker
-        if dice is None:
-            # Each roll has its own stream, so a game goes on the same after an undo or a resume.
-            stream = random.Random(f"{self.seed}/{self.turns_done}/{left}")
-            thrown = [1 + int(stream.random() * 6) for _ in range(count - len(self.kept))]
-            roll = tuple(sorted([*self.kept, *thrown]))
-        else:
-            roll, typed_poker = read_dice(dice)
-            if self.kept and isinstance(dice, str) and typed_poker != poker:
-                kept = show_dice(self.kept, poker)
-                raise InputError(f"{kept} was kept: write this roll in the same kind of faces.")
-            if len(roll) + len(self.kept) == count:
-                roll = self.kept + roll
-            elif self.kept and len(roll) != count:
-                again = count - len(self.kept)
-                raise InputError(f"Give the {again} thrown again, or all {count}, not {len(roll)}.")
-            else:
-                roll, _ = read_roll(dice, count, game_name(self.game))
-            poker = typed_poker if isinstance(dice, str) else poker
-            if Counter(self.kept) - Counter(roll):
-                kept = show_dice(self.kept, poker)
-                raise InputError(f"{kept} was kept, but is not in {show_dice(roll, poker)}.")
-        card = self.cards[self.seat] if self.cards else None
-        step = Step(self.seat, self.turns_done // len(self.players) + 1, card, roll, left)
+        roll, poker = (self._thrown(), self.poker) if dice is None else self._typed(dice)
+        if self._must_show:
+            return replace(self, shown=roll, poker=poker)
+        if self._has_shown and sorted(roll) != sorted(self.shown):
+            raise InputError(f"The first roll was {show_dice(self.shown, self.poker)}.")
+        step = Step(self.seat, self.turn, self._card, roll, self._next_rolls_left)
         rolled = replace(self, steps=(*self.steps, step), poker=poker)
-        return rolled.play(Stand()) if card is None and not left else rolled
+        return rolled.play(Stand()) if _must_stand(step) else rolled
 
     def play(self, move: MoveLike) -> Match:
-        """Make a move, given as a `Keep`, `Score` or `Stand`, or in words such as "44" or "fh"."""
+        """Make a move: a `Keep`, `Score` or `Stand`, words such as "44" or "fh", or a number."""
         step = self._waiting()
         move = legal_move(move, step.card, step.dice, step.rolls_left, self.poker)
-        cards = list(self.cards)
-        if isinstance(move, Score):
-            cards[step.seat] = filled(cards[step.seat], move)
-        return replace(
-            self,
-            cards=tuple(cards),
-            steps=(*self.steps[:-1], step._replace(move=move)),
-            turns_done=self.turns_done + (not isinstance(move, Keep)),
-        )
+        return replace(self, steps=self.steps[:-1])._after(step._replace(move=move))
+
+    def enter(
+        self,
+        box: str | None = None,
+        *,
+        points: int | None = None,
+        dice: DiceLike | None = None,
+        extra_bonus: int | None = None,
+        rolls_left: int | None = None,
+    ) -> Match:
+        """End the turn without its rolls, by its box with the points, the final dice or both.
+
+        Poker dice takes only the dice. A roll that waits for its move is dropped.
+        """
+        self._check_not_over()
+        if self._must_show:
+            raise InputError(f"In the open, the first roll of {self.players[1]} comes first.")
+        match = replace(self, steps=self.steps[:-1]) if self.pending else self
+        roll: Dice = ()
+        if dice is not None:
+            roll, poker = read_roll(dice, self.variant.dice, self.variant.name)
+            match = replace(match, poker=poker) if isinstance(dice, str) else match
+        move, left = match._ending(box, roll, points, extra_bonus, match._unused(rolls_left))
+        if roll and left == match._next_rolls_left:
+            # No roll was left out, so this is a step like any other.
+            rolled = match.roll(roll)
+            return rolled.play(move) if rolled.pending else rolled
+        known = "dice" if roll else "points"
+        return match._after(Step(match.seat, match.turn, match._card, roll, left, move, known))
+
+    def correct(
+        self, seat: int, box: str, points: int | None, *, instead_of: str | None = None
+    ) -> Match:
+        """Write in any box of any card, or in "extra-bonus". None empties it.
+
+        With `instead_of`, the score moves from that box, which was filled by mistake.
+        """
+        if not self.cards:
+            raise InputError(f"{self.variant.name} has no boxes: undo, and give the hand again.")
+        card = self.cards[seat := whole(seat, "`seat=`", 0, len(self.players) - 1)]
+        box = row_id(card.game, box, self.poker)
+        instead_of = row_id(card.game, instead_of, self.poker) if instead_of else None
+        points = None if points is None else whole(points, "Points", -MAX_SCORE, MAX_SCORE)
+        right = corrected(card, box, points, instead_of)
+        if instead_of and (len(right.open) != len(card.open) or box not in card.open):
+            raise InputError("A score can only move from a filled box to an open one.")
+        if right.total is None:
+            raise InputError(f"The game was joined without the points in {instead_of or box}.")
+        if self._in_mid_turn and seat == self.seat and not right.open:
+            raise InputError(f"{self.players[seat]} is playing for that box: end the turn with it.")
+        correction = Correction(seat, box, points, instead_of, card, self._time)
+        match = replace(self, corrections=(*self.corrections, correction))
+        return match._with_card(seat, right)
 
     def undo(self) -> Match:
-        """Take back the last thing that a person did: a move, or typing real dice."""
+        """Take back the last thing that a person did: a move, real dice or a correction."""
         for number, step in reversed(list(enumerate(self.steps))):
-            if self.bots[step.seat] is None:
-                if step.move is not None and (step.card is not None or step.rolls_left):
-                    return before(self, number).roll(step.dice)
-                if self.own_dice:
-                    return before(self, number)
+            if self.bots[step.seat] is not None:
+                continue
+            is_chosen = step.move is not None and not _must_stand(step)
+            if step.known == "rolls" and is_chosen:
+                return self._back_to(move_time(number))
+            if step.known != "rolls" or before(self, number).wants_dice:
+                return self._back_to(roll_time(number))
+        if self.corrections:
+            return self._back_to(-1)
+        if self.shown and self.own_dice and self.bots[1] is None:
+            return replace(at_time(self, 0), shown=())
         raise InputError("There is nothing to undo.")
 
     def advice(self, to_win: bool = False, progress: Progress | None = None) -> Advice | HandAdvice:
         """Advice on the pending roll: for points, or to win. Poker dice is always to win."""
-        step = self._waiting()
-        if isinstance(self.game, HouseRules):
-            leaders = self.leaders
-            return advise_hand(
-                show_dice(step.dice, self.poker),
-                rolls_left=step.rolls_left,
-                beat=show_dice(self.hands[leaders[0]], self.poker) if leaders else None,
-                tied=len(leaders) or None,
-                players_after=len(self.players) - 1 - step.seat,
-                leader_took=self._rolls() if leaders and self.game.leader_sets_rolls else None,
-                house=self.game,
-            )
-        others = self.cards[step.seat + 1 :] + self.cards[: step.seat] if to_win else None
-        return advise(
-            step.dice, card=step.card, rolls_left=step.rolls_left, vs=others, progress=progress
-        )
+        return self.variant.advice(self, self._waiting(), to_win, progress)
 
-    def _rolls(self) -> int:
-        if not isinstance(self.game, HouseRules):
-            return self.game.rolls
-        is_capped = self.game.leader_sets_rolls and self.turns_done
-        return sum(step.seat == 0 for step in self.steps) if is_capped else hands.ROLLS
+    @property
+    def _card(self) -> Card | None:
+        return self.cards[self.seat] if self.cards else None
+
+    @property
+    def _in_mid_turn(self) -> bool:
+        return bool(self.steps) and not self.steps[-1].ends_turn
+
+    @property
+    def _time(self) -> int:
+        return roll_time(len(self.steps)) - (self.pending is not None)
+
+    @property
+    def _must_show(self) -> bool:
+        return not self.steps and not self.shown and self.variant.is_open
+
+    @property
+    def _has_shown(self) -> bool:
+        """Whether the next roll is the one that is on the table already."""
+        return bool(self.shown) and self.seat == 1 and self.steps[-1].seat == 0
+
+    @property
+    def _next_rolls_left(self) -> int:
+        if self.steps and isinstance(self.steps[-1].move, Keep):
+            return self.steps[-1].rolls_left - 1
+        return self.variant.rerolls(self)
+
+    def _thrown(self) -> Dice:
+        if self._has_shown:
+            return self.shown
+        # Each roll has its own stream, so a game goes on the same after an undo or a resume.
+        turn = 1 if self._must_show else self.turns_done
+        stream = random.Random(f"{self.seed}/{turn}/{self._next_rolls_left}")
+        thrown = [1 + int(stream.random() * 6) for _ in range(self.variant.dice - len(self.kept))]
+        return tuple(sorted([*self.kept, *thrown]))
+
+    def _typed(self, dice: DiceLike) -> tuple[Dice, bool]:
+        """The whole roll, and whether dice are shown as poker faces from now on."""
+        kept, count = self.kept, self.variant.dice
+        roll, poker = read_dice(dice)
+        poker = poker if isinstance(dice, str) else self.poker
+        held = show_dice(kept, self.poker)
+        if kept and poker != self.poker:
+            raise InputError(f"{held} was kept: write this roll in the same kind of faces.")
+        if len(kept) + len(roll) == count:
+            return kept + roll, poker
+        if kept and len(roll) != count:
+            again = count - len(kept)
+            raise InputError(f"Give the {again} thrown again, or all {count}, not {len(roll)}.")
+        read_roll(dice, count, self.variant.name)
+        if Counter(kept) - Counter(roll):
+            raise InputError(f"{held} was kept, but is not in {show_dice(roll, poker)}.")
+        return roll, poker
+
+    def _unused(self, rolls_left: int | None) -> tuple[int, ...]:
+        """The rerolls that an entered turn may have left unused, the likeliest first."""
+        most = self._next_rolls_left
+        if rolls_left is not None:
+            return (whole(rolls_left, "Rolls left", 0, most),)
+        if most and self.variant.needs_rolls_left(self):
+            raise InputError("The rolls that were not used count in this game: add `rolls_left=`.")
+        return (0, most) if most else (0,)
+
+    def _ending(
+        self,
+        box: str | None,
+        roll: Dice,
+        points: int | None,
+        extra_bonus: int | None,
+        unused: tuple[int, ...],
+    ) -> tuple[Move, int]:
+        """The move that ends an entered turn, and the rerolls that it left."""
+        card = self._card
+        if card is None:
+            if box is not None or points is not None or not roll:
+                raise InputError(f"{self.variant.name} has no boxes: give only the final dice.")
+            return Stand(), unused[0]
+        if not isinstance(box, str):
+            raise InputError("Name the box that was filled.")
+        points = None if points is None else whole(points, "Points", -MAX_SCORE, MAX_SCORE)
+        if extra_bonus is not None:
+            extra_bonus = whole(extra_bonus, "The extra bonus", 0, MAX_SCORE)
+        number = find_box(card.game, box, self.poker)
+        return entered_score(card, number, roll, points, extra_bonus, unused)
+
+    def _after(self, step: Step) -> Match:
+        """The match with one more step, whose move is legal."""
+        done = self.turns_done + step.ends_turn
+        match = replace(self, steps=(*self.steps, step), turns_done=done)
+        if isinstance(step.move, Score):
+            return match._with_card(step.seat, filled(self.cards[step.seat], step.move))
+        return match
+
+    def _with_card(self, seat: int, card: Card) -> Match:
+        cards, steps = (*self.cards[:seat], card, *self.cards[seat + 1 :]), self.steps
+        if self.pending and self.pending.seat == seat:
+            steps = (*steps[:-1], self.pending._replace(card=card))
+        return replace(self, cards=cards, steps=steps)
+
+    def _back_to(self, time: int) -> Match:
+        """Go back to this time, or only to before the last correction if that came later."""
+        if not self.corrections or self.corrections[-1].time <= time:
+            return at_time(self, time)
+        *earlier, last = self.corrections
+        match = replace(at_time(self, last.time), corrections=tuple(earlier))
+        return match._with_card(last.seat, last.card)
 
     def _check_not_over(self) -> None:
         if self.is_over:
@@ -219,31 +348,55 @@ class Match:
         return self.pending
 
 
+def _must_stand(step: Step) -> bool:
+    return step.card is None and not step.rolls_left
+
+
+def at_time(match: Match, time: int) -> Match:
+    """The match after so many rolls and moves, with the corrections that had been made by then."""
+    number, is_pending = divmod(time, 2)
+    if number >= len(match.steps):
+        return match
+    changes: list[tuple[int, Correction | Step]] = [(c.time, c) for c in match.corrections]
+    changes += [(move_time(n) + 1, step) for n, step in enumerate(match.steps[number:], number)]
+    cards = list(match.cards)
+    # A step's move comes before a correction with the same time.
+    changes.sort(key=lambda change: (change[0], isinstance(change[1], Correction)))
+    for when, change in reversed(changes):
+        if when > time and change.card is not None:
+            cards[change.seat] = change.card
+    step = match.steps[number]
+    card = cards[step.seat] if cards else None
+    pending = [step._replace(card=card, move=None)] if is_pending else []
+    return replace(
+        match,
+        cards=tuple(cards),
+        steps=(*match.steps[:number], *pending),
+        turns_done=match.turns_done - sum(later.ends_turn for later in match.steps[number:]),
+        corrections=tuple(c for c in match.corrections if c.time <= time),
+    )
+
+
 def before(match: Match, number: int) -> Match:
     """The match as it was before the roll of this step."""
-    cards = list(match.cards)
-    for step in reversed(match.steps[number:]):
-        if step.card is not None:
-            cards[step.seat] = step.card
-    step = match.steps[number]
-    turns = (step.turn - 1) * len(match.players) + step.seat
-    return replace(match, cards=tuple(cards), steps=match.steps[:number], turns_done=turns)
+    return at_time(match, roll_time(number))
+
+
+def at_start(match: Match) -> Match:
+    """The match as `Match.start` made it."""
+    match = at_time(match, 0)
+    for correction in reversed(match.corrections):
+        match = match._with_card(correction.seat, correction.card)
+    return replace(match, corrections=(), shown=())
 
 
 def dice_count(game: Rules | HouseRules) -> int:
-    return hands.DICE if isinstance(game, HouseRules) else game.dice
+    return variant(game).dice
 
 
 def game_name(game: Rules | HouseRules) -> str:
-    return hands.NAME if isinstance(game, HouseRules) else game.name
+    return variant(game).name
 
 
 def id_of(game: Rules | HouseRules) -> str:
-    return CLASSIC_POKER if isinstance(game, HouseRules) else game.id
-
-
-def _name(typed: str) -> str:
-    name = clean_name(typed, "A player's name", MAX_PLAYER_NAME)
-    if "," in name or name.startswith("#") or name.lower().split(":")[0].strip() in HEADERS:
-        raise InputError(f"{quoted(name)} would be misread in a game record: choose another name.")
-    return name
+    return variant(game).id

@@ -5,18 +5,20 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable
+from numbers import Integral
+from typing import SupportsIndex
 
 from rollwise.advice.ranking import Ranked
 from rollwise.cards.card import Card, scoring
-from rollwise.cards.moves import Keep, Move, Score, Stand
+from rollwise.cards.moves import Keep, Move, Score, Stand, numbered_move
 from rollwise.errors import InputError
 from rollwise.rules.dice import MAX_TYPED, read_dice, show_dice
 from rollwise.rules.lattice import Dice
 from rollwise.rules.names import exact_box, find_box
 from rollwise.text import quoted
 
-#: A move, its words, or the dice to keep.
-MoveLike = Move | Ranked | str | Iterable[int]
+#: A move, its words, its number as `advise_batch` gives it, or the dice to keep.
+MoveLike = Move | Ranked | str | SupportsIndex | Iterable[int]
 
 # "k 44" keeps two fours, but "k 10" is a king and a ten.
 _HOLD = re.compile(r"(?:keep|hold|[kh](?= (?!10)[1-6]))\s*(.*)")
@@ -33,6 +35,8 @@ def legal_move(
         move = _read(move, card, roll, poker)
     elif isinstance(move, Ranked):
         move = move.move
+    elif isinstance(move, Integral) or getattr(move, "shape", None) == ():
+        move = numbered_move(move, roll, card.game if card else None)  # type: ignore[arg-type]
     elif isinstance(move, Iterable):
         move = Keep(move)
     if isinstance(move, Keep):
@@ -48,6 +52,11 @@ def legal_move(
         return move
     if not isinstance(move, Score) or card is None:
         raise InputError(f"{quoted(move)} is not a move: keep some dice, or {_ending(card)}.")
+    if not isinstance(move.box, str):
+        example = card.open[0]
+        raise InputError(
+            f'Score takes the name of a box, like "{example}", not {quoted(move.box)}.'
+        )
     return scoring(card, find_box(card.game, move.box, poker), roll)
 
 

@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from rollwise.advice.hand import seats
-from rollwise.advice.ranking import Ranked
-from rollwise.cards.card import Card
+from rollwise.advice.ranking import POINTS_TIE, Ranked
 from rollwise.cards.moves import Keep, Score
-from rollwise.coach.match import Match, Step, before, id_of
-from rollwise.goals.points import option_worth, state_of
-from rollwise.kernel.replay import turn_value
+from rollwise.coach.match import Match, at_start, at_time, before
+from rollwise.coach.steps import Step, move_time
+from rollwise.errors import InputError
 from rollwise.progress import Progress
-from rollwise.rules.hands import HouseRules
 
 #: The most loss for each unforced decision, in points, that earns each grade.
 GRADES = {"perfect": 0.0, "expert": 0.1, "strong": 0.25, "good": 0.5, "fair": 1.0, "beginner": 1e9}
-#: From this many open boxes down, a loss of points is checked against the chance of winning.
-LATE = 8
 
 
 class Decision(NamedTuple):
@@ -72,6 +66,12 @@ class PlayerReview(NamedTuple):
     #: The final score, or the expected one if the game is not over.
     score: float
     decisions: tuple[Decision, ...]
+    #: The turns whose rolls are not all known, or whose box was corrected.
+    ungraded_turns: int = 0
+    #: The part of `luck` that those turns brought. It may hide errors that nobody recorded.
+    ungraded: float = 0.0
+    #: Later than 1 in a game that was joined. `start` is the value of the card at that time.
+    first_turn: int = 1
 
     @property
     def luck(self) -> float:
@@ -101,6 +101,7 @@ class PlayerReview(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         keys = "name start luck errors score loss_per_decision grade luck_by_turn"
+        keys += " ungraded_turns ungraded first_turn"
         decisions = [decision.to_json() for decision in self.decisions]
         return {key: getattr(self, key) for key in keys.split()} | {"decisions": decisions}
 
@@ -111,34 +112,17 @@ class Review(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "game": id_of(self.match.game),
-            "goal": "points" if self.match.cards else "showdown",
+            "game": self.match.variant.id,
+            "goal": self.match.variant.goal,
             "finished": self.match.is_over,
             "players": [player.to_json() for player in self.players],
         }
 
 
 def review(match: Match, *, progress: Progress | None = None) -> Review:
-    """Judge every decision of a match, finished or not."""
-    if isinstance(match.game, HouseRules):
-        starts = seats(len(match.players), house=match.game).shares
-    else:
-        empty = match.steps[0].card if match.steps else match.cards[0]
-        assert empty is not None
-        starts = (_expected(empty, progress),) * len(match.players)
-    return Review(match, tuple(_player(match, *pair, progress) for pair in enumerate(starts)))
-
-
-def _expected(card: Card, progress: Progress | None) -> float:
-    worth = option_worth(card.game, state_of(card), progress) if card.open else None
-    return (card.total or 0) + (0.0 if worth is None else turn_value(card.game, worth))
-
-
-def _positions(match: Match, seat: int) -> Iterator[tuple[Step, Match]]:
-    for number, step in enumerate(match.steps):
-        if step.seat == seat:
-            then = before(match, number)
-            yield step, replace(then, steps=(*then.steps, step._replace(move=None)))
+    """Judge every known decision of a match, finished or not."""
+    seats = range(len(match.players))
+    return Review(match, tuple(_player(match, seat, progress) for seat in seats))
 
 
 def judge(
@@ -148,7 +132,7 @@ def judge(
     moves = position.advice(progress=progress).moves
     played = next((move for move in moves if move.move == step.move), moves[0])
     decision = Decision(step, played, moves[0], moves[0].value - expected, not moves[-1].loss)
-    if played.loss and step.card and len(step.card.open) <= LATE and position.cards[1:]:
+    if played.loss and position.cards[1:]:
         to_win = position.advice(to_win=True, progress=progress)
         loss = {move.move: move.loss for move in to_win.moves}
         if not loss[played.move] and loss[moves[0].move]:
@@ -157,20 +141,109 @@ def judge(
     return decision
 
 
-def _player(match: Match, seat: int, start: float, progress: Progress | None) -> PlayerReview:
-    decisions, expected = [], start
-    luck: dict[int, float] = {}
-    for step, position in _positions(match, seat):
-        decision = judge(position, step, expected, progress)
-        luck[step.turn] = luck.get(step.turn, 0.0) + decision.luck
-        expected = decision.played.value
-        decisions += [decision] if step.move else []
-    score = expected
-    if match.cards and (not decisions or isinstance(decisions[-1].played.move, Score)):
-        if not match.pending or match.pending.seat != seat:
-            score = _expected(match.cards[seat], progress)
-    elif not match.cards and match.is_over:
-        score = (seat in match.leaders) / len(match.leaders)
-        # What the later players then did is this player's luck too.
-        luck[1] += score - expected
-    return PlayerReview(match.players[seat], start, tuple(luck.values()), score, tuple(decisions))
+def position_of(match: Match, number: int) -> Match:
+    """The match in which this step waited for its move, with its cards as they really were."""
+    return _as_corrected(at_time(match, move_time(number)), match)
+
+
+def _as_corrected(then: Match, match: Match) -> Match:
+    """An earlier state of the match, with later corrections made to the boxes filled by then."""
+    for later in match.corrections[len(then.corrections) :]:
+        card, box = then.cards[later.seat], later.instead_of or later.box
+        is_box = any(box == other.id for other in card.game.boxes)
+        if (
+            is_box
+            and box not in card.open
+            and box not in later.card.open
+            and later.points is not None
+        ):
+            with suppress(InputError):
+                then = then.correct(
+                    later.seat, later.box, later.points, instead_of=later.instead_of
+                )
+    return then
+
+
+def _was_corrected(match: Match, number: int) -> bool:
+    """Whether the box that this step filled was corrected, so that its dice cannot be trusted."""
+    step = match.steps[number]
+    return any(
+        later.seat == step.seat
+        and later.time > move_time(number)
+        and step.move == Score(later.instead_of or later.box)
+        for later in match.corrections
+    )
+
+
+def _turns(match: Match, seat: int) -> list[list[int]]:
+    """The numbers of a player's steps, turn by turn."""
+    turns: list[list[int]] = [[]]
+    for number, step in enumerate(match.steps):
+        if step.seat == seat:
+            turns[-1].append(number)
+            turns += [[]] if step.ends_turn else []
+    return [turn for turn in turns if turn]
+
+
+class _Ledger:
+    """What a player can expect, and where each change in that came from."""
+
+    def __init__(self, start: float) -> None:
+        self.expected = start
+        self.luck_by_turn = [0.0]
+        self.ungraded = 0.0
+
+    def move_to(self, value: float | None, is_graded: bool) -> None:
+        if value is not None:
+            self.luck_by_turn[-1] += value - self.expected
+            self.ungraded += 0.0 if is_graded else value - self.expected
+            self.expected = value
+
+
+def _player(match: Match, seat: int, progress: Progress | None) -> PlayerReview:
+    def value(then: Match) -> float | None:
+        return match.variant.value(_as_corrected(then, match), seat, progress)
+
+    first, turns = at_start(match), _turns(match, seat)
+    # The match as each of these turns begins, and as it stands now.
+    stops = [*(before(match, turn[0]) for turn in turns), match]
+    written = [c for c in match.corrections if c.seat == seat]
+    ungraded_turns = sum(c.box in c.card.open and not c.instead_of for c in written)
+    start = value(first) or 0.0
+    ledger, decisions = _Ledger(start), []
+    ledger.move_to(value(stops[0]) if written else None, is_graded=False)
+    for turn, following in zip(turns, stops[1:], strict=True):
+        last = match.steps[turn[-1]]
+        positions = [position_of(match, number) for number in turn]
+        is_doubtful = _was_corrected(match, turn[-1]) or not _is_legal(positions[-1], last)
+        for number, position in [] if is_doubtful else zip(turn, positions, strict=True):
+            step = match.steps[number]._replace(card=position.steps[-1].card)
+            if step.dice:
+                decision = judge(position, step, ledger.expected, progress)
+                ledger.move_to(decision.best.value, step.known == "rolls")
+                ledger.expected = decision.played.value
+                decisions += [decision] if step.move else []
+        ungraded_turns += is_doubtful or last.known != "rolls"
+        if last.ends_turn:
+            # In poker dice, what the later players then did is this player's luck too.
+            ledger.move_to(value(following), not written and last.known != "points")
+        ledger.luck_by_turn.append(0.0)
+    luck_by_turn = tuple(ledger.luck_by_turn[: max(len(turns), bool(written))])
+    return PlayerReview(
+        match.players[seat],
+        start,
+        luck_by_turn,
+        ledger.expected,
+        tuple(decisions),
+        ungraded_turns,
+        ledger.ungraded if abs(ledger.ungraded) > POINTS_TIE else 0.0,
+        first.cards[seat].turn if first.cards else 1,
+    )
+
+
+def _is_legal(position: Match, step: Step) -> bool:
+    """A correction can leave a later joker with no right to its box or to its points."""
+    if not (step.dice and isinstance(step.move, Score) and position.corrections):
+        return True
+    offers = position.variant.offers(position.steps[-1])
+    return (step.move, step.move.points) in ((offer, offer.points) for offer in offers)

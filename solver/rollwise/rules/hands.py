@@ -9,15 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from rollwise.errors import InputError
-from rollwise.rules.dice import read_dice
+from rollwise.rules.dice import POKER_FACES, read_dice
 from rollwise.rules.lattice import Dice, Ints, lattice
-from rollwise.text import listed, quoted
+from rollwise.text import counted, listed, quoted, whole
 
 NAME = "Classic poker dice"
 DICE = 5
 ROLLS = 3
+MAX_ROLLS = 5
 MAX_PLAYERS = 10
 STRAIGHTS = ("high", "normal", "none")
+#: The house rules that a record of version 1 cannot state.
+LATER_KEYS = ("rolls", "in_the_open")
 
 _BY_SHAPE = {
     (1, 1, 1, 1, 1): "bust",
@@ -40,8 +43,17 @@ class HouseRules:
     kickers: bool = True
     leader_sets_rolls: bool = False
     wild: int | str | None = None
+    #: The most rolls that each player has.
+    rolls: int = ROLLS
+    #: Whether two players both roll, and see each other's dice, before the first one rerolls.
+    in_the_open: bool = False
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "rolls", whole(self.rolls, "`rolls=`", 1, MAX_ROLLS))
+        for key in ("kickers", "leader_sets_rolls", "in_the_open"):
+            if (value := getattr(self, key)) not in (True, False):
+                text = "the text " * isinstance(value, str)
+                raise InputError(f"{key} must be true or false, not {text}{quoted(value)}.")
         if self.straights not in STRAIGHTS:
             choices = listed(STRAIGHTS, "or")
             raise InputError(f"straights must be {choices}, not {quoted(self.straights)}.")
@@ -108,3 +120,21 @@ def hand_name(house: HouseRules, roll: Dice, poker: bool = True) -> str:
         return f"a full house, {groups[0]} over {groups[1]}"
     spare = [f"{'an' if word == 'ace' else 'a'} {word}" for word in words[count:]]
     return f"{rank}, {listed(groups)}" + (f", with {listed(spare)}" if spare else "")
+
+
+def sentences(house: HouseRules) -> list[str]:
+    """The rules in force, in words."""
+    spare = ", and then the spare dice" if house.kickers else ". Spare dice don't break ties"
+    found = [
+        "Five dice show 9, 10, J, Q, K and A. "
+        f"Each player in turn has up to {counted(house.rolls, 'roll')}.",
+        f"The best hand wins: {', '.join(ranks(house)[::-1])}. Equal hands split the pot.",
+        f"Within a rank the groups count first, by size and then by face{spare}.",
+    ]
+    if house.in_the_open:
+        found.append("Both players roll, and see each other's dice, before the first one rerolls.")
+    if house.leader_sets_rolls:
+        found.append("Nobody gets more rolls than the first player took.")
+    if house.wild is not None:
+        found.append(f"The {POKER_FACES[int(house.wild) - 1]} stands for any face.")
+    return found

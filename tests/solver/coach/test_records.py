@@ -102,7 +102,7 @@ def test_text_cannot_make_the_reader_open_a_file():
             "line 5: the game is already over",
         ),
         ("game: yacht\ngame: yacht", "line 2: game is given twice"),
-        ("version: 2", "line 1: this Rollwise reads records of version 1"),
+        ("version: 3", "line 1: this Rollwise reads records of version 1 and 2"),
         ("\x1b[2J: 13244 ones", r"printable characters, not .\\x1b"),
         ("1" + " #" * 400_000 + ":", "line 1: a turn has at most 500"),
         ("", "the record is empty"),
