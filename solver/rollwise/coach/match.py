@@ -173,7 +173,7 @@ class Match:
         self._check_not_over()
         if self._must_show:
             raise InputError(f"In the open, the first roll of {self.players[1]} comes first.")
-        match = replace(self, steps=self.steps[:-1]) if self.pending else self
+        match = self._without_pending_roll() if self.pending else self
         roll: Dice = ()
         if dice is not None:
             roll, poker = read_roll(dice, self.variant.dice, self.variant.name)
@@ -200,7 +200,7 @@ class Match:
         instead_of = row_id(card.game, instead_of, self.poker) if instead_of else None
         points = None if points is None else whole(points, "Points", -MAX_SCORE, MAX_SCORE)
         right = corrected(card, box, points, instead_of)
-        if instead_of and (len(right.open) != len(card.open) or box not in card.open):
+        if instead_of and (points is None or instead_of in card.open or box not in card.open):
             raise InputError("A score can only move from a filled box to an open one.")
         if right.total is None:
             raise InputError(f"The game was joined without the points in {instead_of or box}.")
@@ -314,6 +314,11 @@ class Match:
             extra_bonus = whole(extra_bonus, "The extra bonus", 0, MAX_SCORE)
         number = find_box(card.game, box, self.poker)
         return entered_score(card, number, roll, points, extra_bonus, unused)
+
+    def _without_pending_roll(self) -> Match:
+        time = self._time - 1
+        corrections = tuple(c._replace(time=min(c.time, time)) for c in self.corrections)
+        return replace(self, steps=self.steps[:-1], corrections=corrections)
 
     def _after(self, step: Step) -> Match:
         """The match with one more step, whose move is legal."""

@@ -61,8 +61,7 @@ def _lines(match: Match) -> Iterator[tuple[int, str]]:
     parts: list[str] = []
     for number, step in enumerate(match.steps):
         if after_roll := corrections(move_time(number)):
-            roll = [show_dice(step.dice, match.poker, "")] if step.known == "rolls" else []
-            yield from [(step.seat, ", ".join(parts + roll))] if parts or roll else []
+            yield step.seat, ", ".join([*parts, show_dice(step.dice, match.poker, "")])
             yield from after_roll
             if step.move is None:
                 return
