@@ -1,12 +1,13 @@
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import click
 
 import rollwise
 from rollwise.errors import InputError
-from rollwise.text import whole
+from rollwise.text import counted, whole
 from rollwise_cli import options
 from rollwise_cli.answers import show_hand
 from rollwise_cli.output import percent, say, say_json, table
@@ -15,6 +16,14 @@ from rollwise_cli.output import percent, say, say_json, table
 @click.command("hand")
 @options.dice
 @options.rolls_left
+@click.option(
+    "--rolls", type=int, metavar="N", help="The rolls that each player has.  [default: 3]"
+)
+@click.option(
+    "--vs",
+    metavar="DICE",
+    help="In the open: the dice that the other player will reroll after you.",
+)
 @click.option("--beat", metavar="HAND", help="The best hand so far.")
 @click.option("--tied", type=int, metavar="N", help="How many hold that hand.  [default: 1]")
 @click.option(
@@ -38,10 +47,13 @@ def command(
       rollwise hand AAK109
       rollwise hand AAK109 --beat KKQQJ --players-after 2 --rolls-left 1
       rollwise hand 66521 --wild 1 --no-kickers
+      rollwise hand 22345 --rolls 2 --vs 66612
       rollwise hand --players 4
     """
     names = ("straights", "no_kickers", "leader_sets_rolls", "wild")
     house = options.house_rules(*(flags.pop(name) for name in names))
+    if (rolls := flags.pop("rolls")) is not None:
+        house = replace(house, rolls=rolls)
     if not dice and players is not None and all(flag is None for flag in flags.values()):
         _show_seats(rollwise.seats(players, house=house), as_json)
         return
@@ -64,9 +76,8 @@ def _show_seats(seats: rollwise.Seats, as_json: bool) -> None:
         say_json(seats.to_json())
         return
     best = seats.shares.index(max(seats.shares)) + 1
-    say(
-        f"Classic poker dice, {len(seats.shares)} perfect players: seat {best} does best.",
-        bold=True,
-    )
+    players = f"{len(seats.shares)} perfect players"
+    say(f"Classic poker dice, {players}: seat {best} does best.", bold=True)
+    say(f"Each has up to {counted(seats.rolls, 'roll')}.")
     table(["Seat", "Pot share"], [(n, percent(share)) for n, share in enumerate(seats.shares, 1)])
     table(["Winning hand", "How often"], [(rank, percent(p)) for rank, p in seats.ranks.items()])

@@ -38,13 +38,18 @@ class HandAdvice(NamedTuple):
     hand: str
     beat: str | None
     moves: tuple[Ranked, ...]
+    #: The most rolls that each player was taken to have.
+    rolls: int = ROLLS
+    #: In the open: the name of the hand that the other player shows, and will reroll.
+    vs: str | None = None
 
     @property
     def best(self) -> Move:
         return self.moves[0].move
 
     def to_json(self) -> dict[str, Any]:
-        return _HEADING | {"hand": self.hand, "moves": [move.to_json() for move in self.moves]}
+        moves = [move.to_json() for move in self.moves]
+        return _HEADING | {"rolls": self.rolls, "hand": self.hand, "moves": moves}
 
 
 class Seats(NamedTuple):
@@ -52,9 +57,11 @@ class Seats(NamedTuple):
     shares: tuple[float, ...]
     #: How often the winning hand has each rank, from the best rank down.
     ranks: Mapping[str, float]
+    #: The most rolls that each player was taken to have.
+    rolls: int = ROLLS
 
     def to_json(self) -> dict[str, Any]:
-        return _HEADING | {"seats": list(self.shares), "ranks": self.ranks}
+        return _HEADING | {"rolls": self.rolls, "seats": list(self.shares), "ranks": self.ranks}
 
 
 def advise_hand(
@@ -66,26 +73,30 @@ def advise_hand(
     players_after: int | None = None,
     leader_took: int | None = None,
     house: HouseRules | None = None,
+    rolls: int | None = None,
+    vs: DiceLike | None = None,
 ) -> HandAdvice:
     """Rank every move. By default you are the first of two, or the last if there is a hand to beat.
 
     `tied` counts those who hold the hand to beat, and `leader_took` the first player's rolls.
+    `vs` is the first roll of the one player after you, where both have rolled in the open.
     """
-    house = house or HouseRules()
+    house = _house(house, rolls)
     typed, poker = read_roll(dice, DICE, NAME.lower())
     roll = tuple(sorted(typed))
-    if beat is None:
+    best = None if beat is None else _other_hand(beat, poker, "In the hand to beat: ")
+    shown = None if vs is None else _other_hand(vs, poker, "In the other player's dice: ")
+    if best is None:
         if tied is not None or leader_took is not None:
-            raise InputError("--tied and --leader-took are about earlier players: add --beat HAND.")
-        after = whole(
-            1 if players_after is None else players_after,
-            "Without a hand to beat, the players after you",
-            1,
-            MAX_PLAYERS - 1,
-        )
-        seat, best = Seat(house, ROLLS, after, 0), None
+            raise InputError("`tied=` and `leader_took=` are about earlier players: add `beat=`.")
+        seat = _first_seat(house, players_after, shown)
+    elif shown is None:
+        seat = _later_seat(house, tied, players_after, leader_took)
     else:
-        seat, best = _later_seat(house, tied, players_after, leader_took), _to_beat(beat, poker)
+        raise InputError(
+            "Give `vs=` for dice that will still be rerolled, or `beat=` for a hand that stands, "
+            "but not both."
+        )
     most = seat.rolls - 1
     left = most if rolls_left is None else whole(rolls_left, "Rolls left", 0, most)
 
@@ -101,35 +112,64 @@ def advise_hand(
         Ranked(*move[:3], **results[move.move])
         for move in ranked(moves, prospects[:, 0], CHANCE_TIE)
     )
-    beat_name = hand_name(house, best, poker) if best else None
-    return HandAdvice(roll, left, seat.after, hand_name(house, roll, poker), beat_name, order)
+
+    def name(hand: Dice | None) -> str | None:
+        return hand_name(house, hand, poker) if hand else None
+
+    own = hand_name(house, roll, poker)
+    return HandAdvice(roll, left, seat.after, own, name(best), order, seat.rolls, name(shown))
 
 
-def _to_beat(beat: DiceLike, poker: bool) -> Dice:
-    with prefixed("In the hand to beat: "):
-        roll, in_poker_faces = read_roll(beat, DICE, NAME.lower())
+def _house(house: HouseRules | None, rolls: int | None) -> HouseRules:
+    house = house or HouseRules()
+    return house if rolls is None else replace(house, rolls=rolls)
+
+
+def _other_hand(dice: DiceLike, poker: bool, where: str) -> Dice:
+    with prefixed(where):
+        roll, in_poker_faces = read_roll(dice, DICE, NAME.lower())
     if in_poker_faces != poker:
         raise InputError("One hand is in pips and the other in poker faces: write both alike.")
     return roll
 
 
+def _first_seat(house: HouseRules, after: int | None, shown: Dice | None) -> Seat:
+    after = 1 if after is None else after
+    after = whole(after, "Without a hand to beat, the players after you", 1, MAX_PLAYERS - 1)
+    if shown is None:
+        if house.in_the_open:
+            raise InputError("In the open, you see the other player's dice: add `vs=`.")
+        return Seat(house, house.rolls, after, 0)
+    _check_two(after + 1)
+    return Seat(house, house.rolls, after, 0, lattice(DICE).roll_number(shown))
+
+
+def _check_two(players: int) -> None:
+    if players != 2:
+        raise InputError(f"Poker dice in the open is for two players, not {players}.")
+
+
 def _later_seat(house: HouseRules, tied: int | None, after: int | None, took: int | None) -> Seat:
     if house.leader_sets_rolls and took is None:
-        raise InputError("The first player sets the number of rolls: add --leader-took N.")
+        raise InputError("The first player sets the number of rolls: add `leader_took=`.")
     seat = Seat(
         replace(house, leader_sets_rolls=took is not None),
-        whole(ROLLS if took is None else took, "The leader's rolls", 1, ROLLS),
+        whole(house.rolls if took is None else took, "The leader's rolls", 1, house.rolls),
         whole(after or 0, "Players after you", 0, MAX_PLAYERS - 2),
         whole(1 if tied is None else tied, "Tied players", 1, MAX_PLAYERS - 1),
     )
     if (players := seat.holders + 1 + seat.after) > MAX_PLAYERS:
         raise InputError(f"That makes {players} players, but the limit is {MAX_PLAYERS}.")
+    if house.in_the_open:
+        _check_two(players)
     return seat
 
 
-def seats(players: int = 2, *, house: HouseRules | None = None) -> Seats:
+def seats(players: int = 2, *, house: HouseRules | None = None, rolls: int | None = None) -> Seats:
     """What a table of perfect players can expect before the first roll."""
-    house = house or HouseRules()
-    shares, winning = whole_game(house, whole(players, "Players", 2, MAX_PLAYERS))
+    house, players = _house(house, rolls), whole(players, "Players", 2, MAX_PLAYERS)
+    if house.in_the_open:
+        _check_two(players)
+    shares, winning = whole_game(house, players)
     by_rank = dict(zip(reversed(ranks(house)), winning[::-1].tolist(), strict=True))
-    return Seats(tuple(shares.tolist()), by_rank)
+    return Seats(tuple(shares.tolist()), by_rank, house.rolls)

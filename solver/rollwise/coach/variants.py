@@ -237,6 +237,7 @@ class PokerDice(Variant):
             "players_after": len(match.players) - 1 - step.seat,
             "leader_took": self.rerolls(match) + 1 if is_capped else None,
             "house": self.game,
+            "vs": show_dice(match.shown, match.poker) if match.shown and not leaders else None,
         }
 
     def advice(

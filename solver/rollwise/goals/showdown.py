@@ -12,25 +12,21 @@ The next player's own turn gives those chances. The hands to beat are the lanes.
 
 from __future__ import annotations
 
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from rollwise.kernel.replay import average, choose, throw
-from rollwise.rules.hands import DICE, MAX_PLAYERS, ROLLS, HouseRules, hands, ranks
-from rollwise.rules.lattice import Floats, Ints, lattice
+from rollwise.model.turn import CHANCE_TIE, Moment, Turn, average
+from rollwise.rules.hands import DICE, MAX_PLAYERS, HouseRules, hands, ranks
+from rollwise.rules.lattice import Floats, lattice
 
-# A share becomes a whole number, and the keep's number goes in the bits below it, so one sweep of
-# maxima finds the best keep too. Each keep also gets an edge over the one before, which outweighs
-# rounding errors: of equal keeps the largest wins, and standing comes first.
-_UNIT = 2.0**53
-_EDGE = 64
-_KEEP_BITS = 9
 # The columns of the prospects. First a holder's share and chances to win and not to lose, then the
 # share of each player still to roll, from the last, and then the chance that each rank wins.
+_SHARE = 0
 _SEATS = 3
 _RANKS = _SEATS + MAX_PLAYERS - 1
+_EVERY_HAND = slice(None)
 
 
 class Seat(NamedTuple):
@@ -40,6 +36,23 @@ class Seat(NamedTuple):
     rolls: int
     after: int
     holders: int
+    #: In the open: the number of the first roll of the one player who is still to move.
+    shown: int | None = None
+
+
+class _Comparison(NamedTuple):
+    """Each is [roll, hand to beat]: 1 where the roll compares so, and otherwise 0."""
+
+    below: Floats
+    level: Floats
+    above: Floats
+
+
+@lru_cache(maxsize=16)
+def _comparison(house: HouseRules) -> _Comparison:
+    known, strengths = hands(house)
+    lead = strengths[:, None] - np.arange(len(known))
+    return _Comparison(1.0 * (lead < 0), 1.0 * (lead == 0), 1.0 * (lead > 0))
 
 
 @lru_cache(maxsize=1024)
@@ -51,76 +64,57 @@ def _prospects(seat: Seat) -> Floats:
         ended[:, :_SEATS] = 1 / seat.holders, seat.holders == 1, 1
         ended[range(len(known)), [_RANKS + hand.level for hand in known]] = 1
         return ended
-    following = seat._replace(after=seat.after - 1)
+    following = seat._replace(after=seat.after - 1, shown=None)
     unchanged, tied, overtaken = (
         _prospects(following._replace(holders=holders))
         for holders in (seat.holders, seat.holders + 1, 1)
     )
-    ends, (below, level, above) = reduce(np.add, _endings(following)), _comparison(seat.house)
+    ends = _final_rolls(following, _first_rolls(seat.shown))
+    below, level, above = _comparison(seat.house)
     ties = np.einsum("rh,rh->h", ends, level)[:, None] * tied
     leads = (ends * above).T @ overtaken[strengths]
     prospects: Floats = np.einsum("rh,rh->h", ends, below)[:, None] * unchanged + ties
     prospects[:, _SEATS:] += leads[:, _SEATS:]
-    prospects[:, _SEATS + following.after] = ties[:, 0] + leads[:, 0]
+    prospects[:, _SEATS + following.after] = ties[:, _SHARE] + leads[:, _SHARE]
     return prospects
 
 
-@lru_cache(maxsize=16)
-def _comparison(house: HouseRules) -> Floats:
-    """[(below, level, above), roll, hand to beat]: 1 where it is so."""
-    known, strengths = hands(house)
-    sign = np.sign(strengths[:, None] - np.arange(len(known)))
-    return np.array([sign < 0, sign == 0, sign > 0], float)
+def _first_rolls(shown: int | None = None) -> Floats:
+    """[roll]: its chance as a first roll."""
+    chances: Floats = lattice(DICE).chances[0]
+    return chances if shown is None else 1.0 * (np.arange(len(chances)) == shown)
 
 
-def _standing(seat: Seat, taken: int, beat: slice, column: int = 0, scale: float = 1) -> Floats:
-    """[roll, hand to beat]: one column of the prospects on standing after so many rolls."""
+def _as_leader(seat: Seat, now: Moment) -> Seat:
+    """The seat of a player who stands now, and holds the best hand alone."""
+    sets_rolls = seat.holders == 0 and seat.house.leader_sets_rolls
+    return seat._replace(holders=1, rolls=seat.rolls - now.rerolls if sets_rolls else seat.rolls)
+
+
+def _standing(seat: Seat, now: Moment, beat: slice, column: int = _SHARE) -> Floats:
+    """[roll, hand to beat]: one column of the prospects on standing now."""
     strengths = hands(seat.house)[1]
-    if seat.holders == 0 and seat.house.leader_sets_rolls:
-        seat = seat._replace(rolls=taken)
-    leading: Floats = scale * _prospects(seat._replace(holders=1))[strengths, column, None]
+    leading: Floats = _prospects(_as_leader(seat, now))[strengths, column, None]
     if seat.holders == 0:
         return leading
-    tying = scale * _prospects(seat._replace(holders=seat.holders + 1))[strengths, column]
-    standing: Floats = _comparison(seat.house)[2, :, beat] * leading
-    lanes = strengths - (beat.start or 0)
-    [ties] = ((lanes >= 0) & (lanes < standing.shape[1])).nonzero()
-    standing[ties, lanes[ties]] = tying[ties]
-    return standing
+    tying = _prospects(seat._replace(holders=seat.holders + 1))[strengths, column, None]
+    _, level, above = _comparison(seat.house)
+    return above[:, beat] * leading + level[:, beat] * tying
 
 
-def _best_keeps(seat: Seat, beat: slice) -> list[Ints]:
-    """[roll, hand to beat] after each roll but the last: the best keep, the whole roll to stand."""
-    keeps, found = lattice(DICE), []
-    marks = np.arange(len(keeps.keeps))[:, None] * (_EDGE << _KEEP_BITS | 1)
-    best = stand = _standing(seat, seat.rolls, beat, 0, _UNIT)
-    for taken in range(seat.rolls - 1, 0, -1):
-        if seat.holders == 0:
-            stand = _standing(seat, taken, beat, 0, _UNIT)
-        values = average(keeps, best)
-        values[keeps.first_roll :] = stand
-        keys = values.astype(np.int64)
-        keys <<= _KEEP_BITS
-        keys += marks
-        chosen = choose(keeps, keys)
-        found.append(chosen & (1 << _KEEP_BITS) - 1)
-        best = (chosen >> _KEEP_BITS) - _EDGE * found[-1] if taken > 1 else best
-    return found[::-1]
+def turn_of(seat: Seat, beat: slice = _EVERY_HAND) -> Turn:
+    """The seat's turn, with a lane for each of these hands to beat."""
+    if seat.holders == 0:
+        return Turn(DICE, cache(lambda now: _standing(seat, now, beat)), CHANCE_TIE)
+    # Only the first player can change anything by standing early.
+    standing = _standing(seat, Moment(0), beat)
+    return Turn(DICE, lambda now: standing, CHANCE_TIE)
 
 
-def _endings(seat: Seat) -> list[Floats]:
-    """[roll, hand to beat] for each number of rolls: the chance that best play ends just so."""
-    keeps, policy, ended = lattice(DICE), _best_keeps(seat, slice(None)), []
-    count = len(hands(seat.house)[0]) if seat.holders else 1
-    rolling = np.repeat(keeps.chances[0][:, None], count, axis=1)
-    for best in policy:
-        best *= count
-        best += np.arange(count)
-        sums = np.bincount(best.ravel(), rolling.ravel(), len(keeps.keeps) * count)
-        kept = np.asarray(sums, float).reshape(-1, count)
-        ended.append(kept[keeps.first_roll :])
-        rolling = throw(keeps, kept[: keeps.first_roll])
-    return [*ended, rolling]
+def _final_rolls(seat: Seat, first_rolls: Floats) -> Floats:
+    """[roll, hand to beat]: the chance that best play ends on it."""
+    endings = turn_of(seat).endings(Moment(seat.rolls - 1), first_rolls)
+    return reduce(np.add, (ends for _, ends in endings))
 
 
 def _keep_the_heap() -> None:
@@ -132,25 +126,53 @@ def move_prospects(seat: Seat, beat: int, rolls_left: int) -> Floats:
     """[keep, (share, win, not lose)] with best play afterwards. A whole roll stands."""
     _keep_the_heap()
     keeps, lane = lattice(DICE), slice(beat, beat + 1)
-    policy = _best_keeps(seat, lane)
+    turn = turn_of(seat, lane)
 
-    def stand(taken: int) -> Floats:
-        return np.hstack([_standing(seat, taken, lane, column) for column in range(3)])
+    def prospects(now: Moment) -> Floats:
+        found = np.zeros((len(keeps.keeps), _SEATS))
+        if now.rerolls:
+            later = Moment(now.rerolls - 1)
+            found = average(keeps, prospects(later)[turn.best_keeps(later)[:, 0]])
+        standing = [_standing(seat, now, lane, column) for column in range(_SEATS)]
+        found[keeps.first_roll :] = np.hstack(standing)
+        return found
 
-    best = stand(seat.rolls)
-    values = np.concatenate([np.zeros((keeps.first_roll, 3)), best])
-    for taken in range(seat.rolls - 1, seat.rolls - 1 - rolls_left, -1):
-        values = np.concatenate([keeps.chances @ best, stand(taken)])
-        best = values[policy[taken - 1][:, 0]]
-    return values
+    return prospects(Moment(rolls_left))
 
 
 def whole_game(house: HouseRules, players: int) -> tuple[Floats, Floats]:
     """Each seat's share of the pot, and the chance that each rank wins, from the worst."""
     _keep_the_heap()
-    first, outcomes = Seat(house, ROLLS, players - 1, 0), []
-    for taken, ends in enumerate(_endings(first), 1):
-        leader = first._replace(rolls=taken if house.leader_sets_rolls else ROLLS, holders=1)
-        outcomes.append(ends[:, 0] @ _prospects(leader)[hands(house)[1]])
-    whole = np.sum(outcomes, axis=0)
-    return np.append(whole[0], whole[_SEATS : _SEATS + players - 1][::-1]), whole[_RANKS:]
+    first, strengths = Seat(house, house.rolls, players - 1, 0), hands(house)[1]
+    if house.in_the_open:
+        return _whole_open_game(first)
+    whole = sum(
+        ends[:, 0] @ _prospects(_as_leader(first, now))[strengths]
+        for now, ends in turn_of(first).endings(Moment(house.rolls - 1), _first_rolls())
+    )
+    assert isinstance(whole, np.ndarray)
+    return np.append(whole[_SHARE], whole[_SEATS : _SEATS + players - 1][::-1]), whole[_RANKS:]
+
+
+def _whole_open_game(first: Seat) -> tuple[Floats, Floats]:
+    """The first player's turn has a lane for each roll that the second may show."""
+    known, strengths = hands(first.house)
+    below, level, _ = _comparison(first.house)
+    levels = np.array([hand.level for hand in known])
+    winning_level = np.maximum(levels[strengths, None], levels)
+
+    def second(now: Moment) -> Seat:
+        return _as_leader(first, now)._replace(after=0)
+
+    @cache
+    def standing(now: Moment) -> Floats:
+        theirs = turn_of(second(now)).best(Moment(second(now).rolls - 1))
+        return 1 - theirs.T[strengths]
+
+    share, winning = 0.0, np.zeros(len(ranks(first.house)))
+    both = np.outer(_first_rolls(), _first_rolls())
+    for now, ends in Turn(DICE, standing, CHANCE_TIE).endings(Moment(first.rolls - 1), both):
+        final = _final_rolls(second(now), ends.T @ level)
+        share += float((final * (below + level / 2)).sum())
+        winning += np.bincount(winning_level.ravel(), final.ravel(), len(winning))
+    return np.array([share, 1 - share]), winning

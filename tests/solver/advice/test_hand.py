@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from functools import cache
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -11,9 +11,9 @@ from pytest import approx
 
 import rollwise
 import slow
-from rollwise import HouseRules, InputError, Stand
-from rollwise.goals.showdown import Seat, _best_keeps
-from rollwise.kernel.replay import keep_values
+from rollwise import HouseRules, InputError, Keep, Stand
+from rollwise.goals.showdown import Seat, turn_of
+from rollwise.model.turn import Moment, Turn
 from rollwise.rules.dice import read_dice
 from rollwise.rules.hands import hand_name, hands, strength
 from rollwise.rules.lattice import keeps_of, lattice
@@ -97,7 +97,7 @@ def test_the_first_of_two_gets_0_4625793():
 
 def test_five_alike_comes_347897_times_in_7558272():
     five_alike = (lattice(5).counts.max(axis=1) == 5).astype(float)
-    assert keep_values(5, five_alike, 3)[0] == approx(347897 / 7558272, abs=1e-15)
+    assert Turn(5, lambda now: five_alike, 0).value(2) == approx(347897 / 7558272, abs=1e-15)
 
 
 @pytest.mark.parametrize("leader_sets_rolls", [False, True])
@@ -136,7 +136,8 @@ def test_the_rule_and_not_rounding_decides_between_equal_keeps(house, holders):
     # Shares times (holders + 1), and times 7776 for each throw, are whole numbers below 2**53.
     best = stand = np.select([sign > 0, sign == 0], [holders + 1.0, 1.0])
     within = [sorted(map(keeps.index.get, [roll, *keeps_of(roll)]))[::-1] for roll in keeps.rolls]
-    for found in reversed(_best_keeps(Seat(house, 3, 0, holders), slice(None))):
+    turn = turn_of(Seat(house, 3, 0, holders))
+    for found in (turn.best_keeps(Moment(1)), turn.best_keeps(Moment(2))):
         stand = stand * 7776
         values = np.vstack([np.rint(keeps.chances * 7776) @ best, stand])
         assert (found == [np.take(some, values[some].argmax(axis=0)) for some in within]).all()
@@ -173,6 +174,79 @@ def test_a_seeded_simulation_agrees_with_the_shares(house):
     assert won == approx(rollwise.seats(3, house=house).shares, abs=3 * (0.25 / games) ** 0.5)
 
 
+def test_two_rolls_give_the_published_figures():
+    assert rollwise.seats(2, rolls=2).shares[0] == approx(0.478479, abs=5e-7)
+    hidden = rollwise.advise_hand("22355", rolls=2).moves[0]
+    assert (hidden.move, hidden.value) == (Keep(2255), approx(0.442648, abs=5e-7))
+    seen = rollwise.advise_hand("22345", vs="66612", rolls=2).moves[0]
+    assert (seen.move, seen.value) == (Keep(2345), approx(0.185185, abs=5e-7))
+
+
+def slow_best(share, roll, rerolls):
+    """What a roll is worth, and each keep. `share` takes a roll and the rerolls left."""
+
+    @cache
+    def keep(kept, left):
+        return sum(chance * best(made, left - 1) for made, chance in slow.throws(kept, 5))
+
+    @cache
+    def best(roll, left):
+        kept = {part for size in range(5 if left else 0) for part in combinations(roll, size)}
+        return max([share(roll, left), *(keep(part, left) for part in kept)])
+
+    return best(roll, rerolls), keep
+
+
+@pytest.mark.parametrize(
+    "house",
+    [
+        HouseRules(rolls=2),
+        HouseRules(rolls=3, kickers=False, leader_sets_rolls=True),
+        HouseRules(rolls=2, wild=2, straights="high"),
+    ],
+    ids=str,
+)
+def test_the_first_player_in_the_open_agrees_with_brute_force(house):
+    mine, shown, rerolls = (2, 2, 3, 4, 5), (1, 3, 3, 6, 6), house.rolls - 1
+
+    @cache
+    def against(hand, their_rerolls):
+        def theirs(roll, _):
+            points, ordered = key(house, roll)
+            return 0.5 if (points, tuple(ordered)) == hand else (points, tuple(ordered)) > hand
+
+        return 1 - slow_best(theirs, shown, their_rerolls)[0]
+
+    def share(roll, left):
+        points, ordered = key(house, roll)
+        return against((points, tuple(ordered)), rerolls - left * house.leader_sets_rolls)
+
+    _, keep = slow_best(share, mine, rerolls)
+    for move in rollwise.advise_hand(mine, vs=shown, house=house).moves:
+        value = share(mine, rerolls) if move.move == Stand() else keep(move.move.dice, rerolls)
+        assert move.value == approx(value, abs=1e-10)
+        assert move.value == approx(move.win + move.tie / 2, abs=1e-10)
+
+
+@pytest.mark.parametrize("sets_rolls", [False, True])
+def test_the_seats_in_the_open_are_the_mean_over_both_first_rolls(sets_rolls):
+    house = HouseRules(rolls=2, in_the_open=True, kickers=False, leader_sets_rolls=sets_rolls)
+    first = Seat(house, 2, 1, 0)
+    mean = sum(
+        chance * turn_of(first._replace(shown=lattice(5).roll_number(shown))).value(1)[0]
+        for shown, chance in ROLLS.items()
+    )
+    seats = rollwise.seats(house=house)
+    assert (seats.shares[0], sum(seats.ranks.values())) == approx((mean, 1), abs=1e-10)
+
+
+def test_with_one_roll_the_seats_are_equal_and_the_better_hand_wins():
+    for in_the_open in (False, True):
+        seats = rollwise.seats(house=HouseRules(rolls=1, in_the_open=in_the_open))
+        assert seats.shares == approx((0.5, 0.5))
+        assert seats.ranks["five of a kind"] == approx(1 - (1 - 6 / 7776) ** 2)
+
+
 def test_a_sure_winner_stands():
     assert rollwise.advise_hand("AAAA9", beat="KKQQJ").best == Stand()
 
@@ -182,11 +256,17 @@ def test_a_sure_winner_stands():
     [
         ({"beat": "55443"}, "One hand is in pips"),
         ({"beat": "KKQQ"}, "In the hand to beat: 4 dice given"),
-        ({"tied": 2}, "add --beat"),
+        ({"tied": 2}, "add `beat=`"),
         ({"players_after": 10}, "from 1 to 9"),
         ({"beat": "KKQQJ", "tied": 5, "players_after": 5}, "11 players, but the limit is 10"),
-        ({"beat": "KKQQJ", "house": HouseRules(leader_sets_rolls=True)}, "add --leader-took"),
+        ({"beat": "KKQQJ", "house": HouseRules(leader_sets_rolls=True)}, "add `leader_took=`"),
         ({"beat": "KKQQJ", "leader_took": 2, "rolls_left": 2}, "from 0 to 1"),
+        ({"rolls": 2, "rolls_left": 2}, "from 0 to 1"),
+        ({"rolls": 0}, "from 1 to 5"),
+        ({"vs": "KKQQJ", "beat": "KKQQJ"}, "not both"),
+        ({"vs": "KKQQJ", "players_after": 2}, "for two players, not 3"),
+        ({"vs": "KKQQ"}, "other player's dice: 4 dice given"),
+        ({"house": HouseRules(in_the_open=True)}, "add `vs=`"),
     ],
 )
 def test_a_wrong_question_gets_its_cause(how, message):
