@@ -47,18 +47,33 @@ def own_tables():
         yield Path(folder)
 
 
-def measured(*arguments, folder=None):
+def processor():
+    """Its name and the width of its vectors, to stand beside every figure."""
+    # In a process of its own, since a child's peak memory starts at its parent's.
+    asked = "from rollwise.native.processor import described; print(described())"
+    return subprocess.check_output([sys.executable, "-c", asked], text=True).strip()
+
+
+def measured(*arguments, folder=None, command=None, environment=None):
     """A command's JSON, with its wall time, its peak memory in MiB and its peak disk in GB."""
+    command = command or [ROLLWISE, *arguments, "--json"]
     start, disk = time.perf_counter(), 0
-    with subprocess.Popen([ROLLWISE, *arguments, "--json"], stdout=subprocess.PIPE) as process:
-        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-            disk = max(disk, _size(folder)) if folder else 0
+    with (
+        tempfile.TemporaryFile() as output,
+        subprocess.Popen(command, stdout=output, env=environment) as process,
+    ):
+        while not (ended := os.wait4(process.pid, os.WNOHANG if folder else 0))[0]:
+            disk = max(disk, _size(folder))
             time.sleep(0.05)
+        wall = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(ended[1])
-        answer = json.load(process.stdout)
+        if process.returncode:
+            sys.exit(f"{command} failed")
+        output.seek(0)
+        answer = json.load(output)
     memory = ended[2].ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     disk = max(disk, _size(folder)) if folder else 0
-    return answer | {"wall": time.perf_counter() - start, "memory": memory, "disk": disk / 1e9}
+    return answer | {"wall": wall, "memory": memory, "disk": disk / 1e9}
 
 
 def _size(folder):

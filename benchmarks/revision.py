@@ -1,0 +1,181 @@
+"""The checkout against any git revision, in turn: python benchmarks/revision.py REVISION [ROW...]
+
+Both sides run on this interpreter and its packages, through the commands and the public library
+alone. Each has its own tables and compiled code. To hold both to AVX2 on a wider processor, set
+NUMBA_CPU_NAME=haswell and NUMBA_CPU_FEATURES=+avx2,+fma.
+"""
+
+import argparse
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from common import agree, measured, processor, ratio, spread
+
+ROOT = Path(__file__).parent.parent
+PACKAGES = ("solver", "cli", "tables")
+
+SMALL_DUEL = """
+version = 1
+extends = "dice-poker"
+without = ["ones", "twos", "threes", "four-of-a-kind"]
+"""
+
+QUERIES = """
+import json, time, rollwise
+positions = []
+for seed in range(40):
+    match = rollwise.Match.start("yahtzee", ["Bot"], bots=["perfect"], seed=seed)
+    while not match.is_over:
+        if match.pending:
+            advice = match.advice()
+            positions.append((advice.dice, str(advice.card), advice.rolls_left))
+        match = match.play(advice.best) if match.pending else match.roll()
+game = rollwise.game("yahtzee")
+cards = {text: game.card(text) for _, text, _ in positions}
+start = time.perf_counter()
+best = [rollwise.advise(dice, card=cards[text], rolls_left=n).best for dice, text, n in positions]
+seconds = (time.perf_counter() - start) / len(best)
+print(json.dumps({"seconds": seconds, "value": sum(len(str(move)) for move in best)}))
+"""
+
+
+class Side:
+    """One version of the sources."""
+
+    def __init__(self, sources, folder):
+        self.tables, self.code = folder / "tables", folder / "code"
+        self.environment = os.environ | {
+            "PYTHONPATH": os.pathsep.join(str(sources / package) for package in PACKAGES),
+            "ROLLWISE_TABLES": str(self.tables),
+            "NUMBA_CACHE_DIR": str(self.code),
+        }
+        # An installed package has its bytecode.
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
+
+    def python(self, *arguments):
+        return measured(command=[sys.executable, *arguments], environment=self.environment)
+
+    def command(self, *arguments):
+        return self.python("-m", "rollwise_cli", *arguments, "--json")
+
+    def solve(self, game, *arguments):
+        return self.command("solve", "--game", game, "--force", *arguments)
+
+    def first_answer(self, game):
+        for folder in (self.tables, self.code):
+            shutil.rmtree(folder, ignore_errors=True)
+        answer = self.command("advise", "13244", "--game", game)
+        return answer | {"value": answer["moves"][0]["value"]}
+
+    def targets(self):
+        solved = self.solve("yahtzee", "--goal", "target", "--up-to", "500")
+        chance = self.command("advise", "13244", "--game", "yahtzee", "--target", "300")
+        return solved | {"value": chance["moves"][0]["value"]}
+
+
+def rows(duel):
+    """For each row: its words, the work, which time counts, its repeats and the error allowed."""
+    table = {
+        game: (f"The table of {game}", partial(Side.solve, game=game), "seconds", repeats, 1e-9)
+        for game, repeats in (("yahtzee", 9), ("yatzy", 7), ("maxi-yatzy", 3))
+    }
+    return table | {
+        "target": ("Yahtzee's targets, up to 500", Side.targets, "seconds", 3, 1e-6),
+        "duel": (
+            "A duel of nine boxes",
+            lambda side: side.solve(duel, "--goal", "duel"),
+            "seconds",
+            3,
+            1e-6,
+        ),
+        "first": (
+            "The very first advice",
+            lambda side: side.first_answer("dice-poker"),
+            "wall",
+            5,
+            1e-9,
+        ),
+        "first-yahtzee": (
+            "The first advice in yahtzee, with compiling",
+            lambda side: side.first_answer("yahtzee"),
+            "wall",
+            5,
+            1e-9,
+        ),
+        "process": (
+            "A whole process that solves yahtzee",
+            lambda side: side.solve("yahtzee"),
+            "wall",
+            9,
+            1e-9,
+        ),
+        "query": (
+            "advise(...).best in real games",
+            lambda side: side.python("-c", QUERIES),
+            "seconds",
+            5,
+            0,
+        ),
+        "odds": (
+            "odds on an empty Yahtzee card",
+            lambda side: side.command("odds", "--game", "yahtzee"),
+            "wall",
+            3,
+            1e-9,
+        ),
+    }
+
+
+def compare(ours, theirs, words, work, time, repeats, within):
+    # The first run of each compiles, and leaves the tables that the later ones may need.
+    agree(words, work(ours)["value"], work(theirs)["value"], within)
+    new, old = zip(*((work(ours), work(theirs)) for _ in range(repeats)), strict=True)
+    new_times, old_times = ([run[time] for run in runs] for runs in (new, old))
+    unit = (1e6, "us") if max(old_times) < 0.01 else (1e3, "ms")
+    print(
+        f"{words}: {spread(new_times, *unit)} and {new[-1]['memory']:.0f} MiB, "
+        f"against {spread(old_times, *unit)} and {old[-1]['memory']:.0f} MiB: "
+        f"{ratio(old_times, new_times):.2f} times as fast",
+        flush=True,
+    )
+
+
+def unpack(revision, folder):
+    archive = subprocess.run(
+        ["git", "archive", revision, *PACKAGES], cwd=ROOT, stdout=subprocess.PIPE, check=False
+    )
+    if archive.returncode:
+        sys.exit(archive.returncode)
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+    return folder
+
+
+def main(folder):
+    duel = folder / "duel.toml"
+    duel.write_text(SMALL_DUEL)
+    known = rows(str(duel))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("revision")
+    parser.add_argument("rows", nargs="*", help=f"Any of {json.dumps(list(known))}.")
+    asked = parser.parse_args()
+    if not set(asked.rows) <= set(known):
+        parser.error(f"the rows are {', '.join(known)}")
+    ours = Side(ROOT, folder / "ours")
+    theirs = Side(unpack(asked.revision, folder / "sources"), folder / "theirs")
+    print(f"The checkout against {asked.revision}, on {processor()}:")
+    for name in asked.rows or known:
+        compare(ours, theirs, *known[name])
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory(dir=os.environ.get("ROLLWISE_SCRATCH")) as scratch:
+        main(Path(scratch))

@@ -1,0 +1,1 @@
+"""The turn in machine code, and the threads that run it."""

@@ -1,0 +1,122 @@
+"""Machine code, compiled once and kept on disk. Loading it needs llvmlite, but not numba.
+
+The code's key is a hash of all that is baked into it. The key names the file, enters the file's
+checksum, and ends the name of each function inside, so no code can pass for another.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rollwise.native.processor import processor
+from rollwise_tables.atomic import replacing
+
+SUFFIX = ".rwc"
+#: Each set of rules adds a file or two, and each upgrade strands them all, so the oldest go.
+_MOST_FILES = 1000
+_CHECKSUM_BYTES = 32
+
+_loaded: dict[object, Code] = {}
+_compiling = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    # A child forked in the middle of a compilation would wait for the compiler's locks for ever.
+    os.register_at_fork(
+        before=_compiling.acquire,
+        after_in_parent=_compiling.release,
+        after_in_child=_compiling.release,
+    )
+
+
+class Code(NamedTuple):
+    #: The address of each function.
+    functions: dict[str, int]
+    #: Owns the memory at those addresses.
+    engine: Any
+
+
+def machine_code(recipe: object, names: tuple[str, ...], write: Callable[[], Any]) -> Code:
+    """The named functions of the LLVM module that `write` makes, if it has to be called.
+
+    The recipe's `repr` must tell all that the module depends on, apart from this package.
+    """
+    code = _loaded.get(recipe)
+    if code is None:
+        with _compiling:
+            code = _loaded.get(recipe) or _find(recipe, names, write)
+            _loaded[recipe] = code
+    return code
+
+
+def folder() -> Path:
+    """Not the folder of tables: those are for any machine, and are often shared."""
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    if chosen:
+        return Path(chosen, "rollwise")
+    import platformdirs
+
+    return platformdirs.user_cache_path("rollwise-code", appauthor=False)
+
+
+def _find(recipe: object, names: tuple[str, ...], write: Callable[[], Any]) -> Code:
+    import llvmlite.binding as llvm
+
+    key = hashlib.sha256(repr((recipe, processor(), _toolchain())).encode()).hexdigest()[:32]
+    path = folder() / f"{key}{SUFFIX}"
+    body = _read(path, key)
+    if body is None:
+        module = write()
+        module.triple = processor().triple
+        for name in names:
+            module.get_function(name).name = f"{name}_{key}"
+        body = processor().target_machine().emit_object(module)
+        with suppress(OSError):  # A full or read-only disk costs only another compilation.
+            _save(path, _checksum(key, body) + body)
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), processor().target_machine())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(body))
+    engine.finalize_object()
+    functions = {name: engine.get_function_address(f"{name}_{key}") for name in names}
+    if not all(functions.values()):
+        raise RuntimeError(f"{path} lacks one of {names}")
+    return Code(functions, engine)
+
+
+@cache
+def _toolchain() -> str:
+    """A hash of the kernels' sources and of the compilers' versions."""
+    import llvmlite
+
+    numba = find_spec("numba")
+    # Asking numba for its version would import it, which takes longer than most solves.
+    version = [Path(numba.origin).with_name("_version.py")] if numba and numba.origin else []
+    files = [*sorted(Path(__file__).parent.glob("*.py")), *version]
+    texts = [llvmlite.__version__.encode(), *(path.read_bytes() for path in files)]
+    return hashlib.sha256(b"\0".join(texts)).hexdigest()
+
+
+def _checksum(key: str, body: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + body).digest()
+
+
+def _read(path: Path, key: str) -> bytes | None:
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return None
+    checksum, body = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
+    return body if checksum == _checksum(key, body) else None
+
+
+def _save(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as file:
+        file.write(content)
+    for old in sorted(path.parent.glob(f"*{SUFFIX}"), key=os.path.getmtime)[:-_MOST_FILES]:
+        old.unlink()

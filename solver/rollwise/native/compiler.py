@@ -1,0 +1,224 @@
+"""From a kernel in Python to an LLVM module. This is the only file that imports numba."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import (
+    infer_getattr,
+    lower_builtin,
+    lower_getattr_generic,
+    models,
+    register_jitable,
+    register_model,
+    type_callable,
+)
+
+from rollwise.native import vectors
+from rollwise.native.kernels import Kind
+from rollwise.native.processor import Lanes
+
+# Kernels allocate nothing and raise nothing, so their code needs none of numba's run time.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_WORD, _LANE = ir.IntType(64), ir.IntType(32)
+
+
+def compile_kernel(kernel: Callable[..., None], job: Kind) -> Any:
+    """A module in which a function has the kernel's name."""
+    while vectors.INLINED:
+        register_jitable(forceinline=True, **_OPTIONS)(vectors.INLINED.pop())
+    signature = types.void(_type_of(job), types.int64, types.int64)
+    compiled = numba.cfunc(signature, **_OPTIONS)(kernel)
+    module = llvm.parse_assembly(compiled.inspect_llvm())
+    # Numba's C wrapper reports exceptions, by calls that only a process with numba could make.
+    # So no code is made for it, and the function inside is called directly.
+    module.get_function(compiled.native_name).linkage = "available_externally"
+    module.get_function(compiled.native_name.removeprefix("cfunc.")).name = kernel.__name__
+    return module
+
+
+class _Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, lanes: Lanes) -> None:
+        self.lanes, self.number = lanes, getattr(types, lanes.number)
+        super().__init__(f"Vector({lanes.width} x {lanes.number})")
+
+
+class _Job(types.Type):  # type: ignore[misc]
+    """The address of a word for each field."""
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self.fields = fields
+        super().__init__(f"Job({fields})")
+
+    @property
+    def mangling_args(self) -> tuple[str, tuple[()]]:
+        return f"Job{self._code}", ()
+
+
+@register_model(_Vector)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: _Vector) -> None:
+        number = manager.lookup(kind.number).get_value_type()
+        super().__init__(manager, kind, ir.VectorType(number, kind.lanes.width))
+
+
+@register_model(_Job)
+class _JobModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: _Job) -> None:
+        super().__init__(manager, kind, _WORD.as_pointer())
+
+
+def _type_of(kind: Kind) -> Any:
+    if kind.pointers:
+        return types.CPointer(_type_of(Kind(kind.base, kind.pointers - 1)))
+    if isinstance(kind.base, str):
+        return getattr(types, kind.base)
+    if isinstance(kind.base, Lanes):
+        return _Vector(kind.base)
+    return _Job({name: _type_of(field) for name, field in kind.base})
+
+
+@infer_getattr
+class _JobFields(AttributeTemplate):  # type: ignore[misc]
+    key = _Job
+
+    def generic_resolve(self, job: _Job, name: str) -> Any:
+        return job.fields.get(name)
+
+
+@lower_getattr_generic(_Job)  # type: ignore[untyped-decorator]
+def _read_field(context: Any, builder: Any, job: _Job, words: Any, name: str) -> Any:
+    kind = context.get_value_type(job.fields[name])
+    if isinstance(kind, ir.VectorType):  # `lanes` is there for its type alone.
+        return kind(None)
+    word = builder.gep(words, [_WORD(list(job.fields).index(name))])
+    field = builder.load(builder.bitcast(word, kind.as_pointer()))
+    # A job does not change while it runs, so LLVM may keep its fields in registers.
+    field.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return field
+
+
+def _meaning(function: Any, result: Callable[..., Any], *takes: Any) -> Callable[[Any], Any]:
+    """Give a function its code, `emit(builder, *arguments)`, and its type, `result(*types)`."""
+
+    def define(emit: Callable[..., Any]) -> Any:
+        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            arguments = [
+                context.cast(builder, value, kind, types.int64)
+                if isinstance(kind, types.Integer)
+                else value
+                for kind, value in zip(signature.args, values, strict=True)
+            ]
+            value = emit(builder, *arguments)
+            return context.get_dummy_value() if signature.return_type is types.none else value
+
+        type_callable(function)(lambda _: result)
+        lower_builtin(function, *(takes or [types.VarArg(types.Any)]))(lower)
+        return emit
+
+    return define
+
+
+def _convert(builder: Any, value: Any, kind: Any) -> Any:
+    """A number or a vector, as the same in another floating type."""
+    have, want = (getattr(some, "element", some) for some in (value.type, kind))
+    if have == want:
+        return value
+    if isinstance(have, ir.IntType):
+        return builder.sitofp(value, kind)
+    return (builder.fpext if have == ir.FloatType() else builder.fptrunc)(value, kind)
+
+
+def _vector_at(builder: Any, like: Any, array: Any, first: Any) -> Any:
+    kind = ir.VectorType(array.type.pointee, like.type.count)
+    return builder.bitcast(builder.gep(array, [first]), kind.as_pointer())
+
+
+def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_LANE, len(order))(order))
+
+
+@_meaning(vectors.width, lambda lanes: types.int64)
+def _width(builder: Any, lanes: Any) -> Any:
+    return _WORD(lanes.type.count)
+
+
+@_meaning(vectors.splat, lambda lanes, number: lanes)
+def _splat(builder: Any, lanes: Any, number: Any) -> Any:
+    if number.type == lanes.type:
+        return number
+    first = builder.insert_element(lanes, _convert(builder, number, lanes.type.element), _LANE(0))
+    return _shuffle(builder, first, [0] * lanes.type.count)
+
+
+@_meaning(vectors.load, lambda lanes, array, first: lanes)
+def _load(builder: Any, lanes: Any, array: Any, first: Any) -> Any:
+    vector = builder.load(_vector_at(builder, lanes, array, first), align=1)
+    return _convert(builder, vector, lanes.type)
+
+
+@_meaning(vectors.gather, lambda lanes, array, base, steps, first: lanes)
+def _gather(builder: Any, lanes: Any, array: Any, base: Any, steps: Any, first: Any) -> Any:
+    array, steps = builder.gep(array, [base]), builder.gep(steps, [first])
+    vector = ir.VectorType(array.type.pointee, lanes.type.count)(None)
+    for lane in map(_LANE, range(lanes.type.count)):
+        step = builder.zext(builder.load(builder.gep(steps, [lane])), _WORD)
+        vector = builder.insert_element(vector, builder.load(builder.gep(array, [step])), lane)
+    return _convert(builder, vector, lanes.type)
+
+
+@_meaning(vectors.store, lambda array, first, vector: types.none)
+def _store(builder: Any, array: Any, first: Any, vector: Any) -> None:
+    place = _vector_at(builder, vector, array, first)
+    builder.store(_convert(builder, vector, place.type.pointee), place, align=1)
+
+
+@_meaning(vectors.numbers, lambda array, index: types.CPointer(array.dtype.number))
+def _numbers(builder: Any, array: Any, index: Any) -> Any:
+    return builder.bitcast(builder.gep(array, [index]), array.type.pointee.element.as_pointer())
+
+
+@_meaning(vectors.backwards, lambda vector: vector)
+def _backwards(builder: Any, vector: Any) -> Any:
+    return _shuffle(builder, vector, list(reversed(range(vector.type.count))))
+
+
+@_meaning(vectors.larger, lambda a, b: a)
+def _larger(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+@_meaning(vectors.where_at_least, lambda a, b, value: value)
+def _where_at_least(builder: Any, a: Any, b: Any, value: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">=", a, b), value, value.type(None))
+
+
+@_meaning(vectors.any_above, lambda vector, number: types.boolean)
+def _any_above(builder: Any, vector: Any, number: Any) -> Any:
+    above = builder.fcmp_ordered(">", vector, _splat(builder, vector, number))
+    bits = builder.bitcast(above, ir.IntType(vector.type.count))
+    return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+
+@_meaning(vectors.run, lambda step, values: types.none)
+def _run(builder: Any, step: Any, values: Any) -> None:
+    function = ir.FunctionType(ir.VoidType(), [values.type])
+    builder.call(builder.inttoptr(step, function.as_pointer()), [values])
+
+
+def _arithmetic(symbol: Any, instruction: str) -> None:
+    @_meaning(symbol, lambda a, b: a if isinstance(a, _Vector) else None, _Vector, types.Any)
+    def _(builder: Any, a: Any, b: Any) -> Any:
+        return getattr(builder, instruction)(a, _splat(builder, a, b))
+
+
+_arithmetic(operator.add, "fadd")
+_arithmetic(operator.sub, "fsub")
+_arithmetic(operator.mul, "fmul")

@@ -1,0 +1,75 @@
+"""The processor that code is made for, and how many numbers go side by side on it."""
+
+from __future__ import annotations
+
+import os
+import platform
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+
+class Processor(NamedTuple):
+    triple: str
+    name: str
+    features: str
+
+    @property
+    def vector_bytes(self) -> int:
+        features = self.features.split(",")
+        if "+avx512f" in features:
+            return 64
+        # ARM has twice the registers at half the width, and loads and stores them in pairs.
+        return 32 if "+avx" in features or self.triple.startswith(("aarch64", "arm64")) else 16
+
+    def target_machine(self) -> Any:
+        import llvmlite.binding as llvm
+
+        # These are the relocations that LLVM's loader can resolve on each kind of processor.
+        kinds = {"x86": "static", "ppc": "pic"}
+        return llvm.Target.from_triple(self.triple).create_target_machine(
+            self.name, self.features, reloc=kinds.get(self.triple[:3], "default"), jit=True
+        )
+
+
+@cache
+def processor() -> Processor:
+    """This machine's, unless numba's variables name another."""
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    name = os.environ.get("NUMBA_CPU_NAME", llvm.get_host_cpu_name())
+    features = os.environ.get("NUMBA_CPU_FEATURES", "" if name == "generic" else _host_features())
+    return Processor(llvm.get_process_triple(), name, features)
+
+
+def described() -> str:
+    name = platform.processor() or platform.machine()
+    with suppress(OSError, StopIteration), open("/proc/cpuinfo") as lines:
+        name = next(line for line in lines if line.startswith("model name")).split(":")[1].strip()
+    return f"{name} ({processor().name}, vectors of {8 * processor().vector_bytes} bits)"
+
+
+def _host_features() -> str:
+    import llvmlite.binding as llvm
+
+    try:
+        return str(llvm.get_host_cpu_features().flatten())
+    except RuntimeError:  # LLVM cannot list them on every system. The processor's name serves.
+        return ""
+
+
+class Lanes(NamedTuple):
+    """A kind of vector: so many numbers of one type, each for a state of its own."""
+
+    number: str
+    width: int
+
+
+def lanes_of(number: DTypeLike) -> Lanes:
+    kind = np.dtype(number)
+    return Lanes(kind.name, processor().vector_bytes // kind.itemsize)

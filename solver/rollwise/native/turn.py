@@ -1,0 +1,98 @@
+"""The turn of `model.turn` in a kernel, for a vector of states at once.
+
+A kernel goes upward in the rerolls in hand. At each number it fills in `worth`, if that
+`needs_worth`, and then calls `solve_moment`. The turn's value is then in `value[0]`.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rollwise.model.states import Model
+from rollwise.native.processor import Lanes
+from rollwise.native.sweeps import MOST_SHARED, Sweeps, settling, sweeps
+from rollwise.native.vectors import Vectors, inline, run, splat
+from rollwise.rules.lattice import lattice
+
+
+class Turn(NamedTuple):
+    """A game's steps, and one thread's room to run them in."""
+
+    lanes: Lanes
+    sweeps: Sweeps
+    settle: int
+    settle_first_roll: int
+    has_first_roll_scores: bool
+    saves: bool
+    #: The number of the first keep that is a whole roll, and the count of all keeps.
+    first_roll: int
+    keeps: int
+    options: int
+    #: [keep]
+    values: Vectors
+    value: Vectors
+    #: [option]: -inf if it is not legal.
+    worth: Vectors
+
+
+def new_turn(model: Model, lanes: Lanes) -> Turn:
+    keeps, options = lattice(model.dice), len(model.box)
+    values = Vectors.zeros(lanes, len(keeps.keeps) + 1 + options + MOST_SHARED)
+    return Turn(
+        lanes=lanes,
+        sweeps=sweeps(model.dice, lanes),
+        settle=settling(model, False, lanes),
+        settle_first_roll=settling(model, True, lanes),
+        has_first_roll_scores=model.has_first_roll_scores,
+        saves=model.saves,
+        first_roll=keeps.first_roll,
+        keeps=len(keeps.keeps),
+        options=options,
+        values=values,
+        value=values.after(len(keeps.keeps)),
+        worth=values.after(len(keeps.keeps) + 1),
+    )
+
+
+@inline
+def forbid_all(turn: Turn) -> None:
+    for option in range(turn.options):
+        turn.worth[option] = splat(turn.lanes, -np.inf)
+
+
+@inline
+def needs_worth(turn: Turn, rerolls: int) -> bool:
+    """Only where rerolls are saved does an option's worth depend on them."""
+    return (rerolls == 0) | turn.saves
+
+
+@inline
+def add_reroll(turn: Turn, rerolls: int) -> None:
+    """From the keeps' values with so many rerolls in hand, to their values with one more."""
+    # Otherwise a roll still holds its best move with one reroll fewer, which serves as well.
+    if needs_worth(turn, rerolls):
+        run(turn.settle, turn.values)
+    if rerolls > 0:
+        run(turn.sweeps.choose_keeps, turn.values)
+        run(turn.sweeps.choose_rolls, turn.values)
+    run(turn.sweeps.average, turn.values)
+
+
+@inline
+def solve_moment(turn: Turn, rerolls: int, most_rerolls: int) -> None:
+    """At the most rerolls, or at any if they are saved: the value of a turn that has so many."""
+    if rerolls == most_rerolls or (turn.saves and turn.has_first_roll_scores):
+        if needs_worth(turn, rerolls) or turn.has_first_roll_scores:
+            run(turn.settle_first_roll, turn.values)
+        if rerolls == 0:
+            for keep in range(turn.first_roll):
+                turn.values[keep] = splat(turn.lanes, -np.inf)
+        run(turn.sweeps.choose_keeps, turn.values)
+        run(turn.sweeps.finish, turn.values)
+    if rerolls < most_rerolls:
+        add_reroll(turn, rerolls)
+        if not turn.has_first_roll_scores:
+            # To keep no dice is to start the turn.
+            turn.value[0] = turn.values[0]
