@@ -1,0 +1,140 @@
+"""The engine that a visitor downloads: the runtime and our code, trimmed and compiled.
+
+Pyodide's own start is mostly spent compiling Python's sources. Only the same Python can compile
+them beforehand, so Node.js runs Pyodide once for that.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import re
+import tarfile
+import tempfile
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import rollwise
+import rollwise_cli
+import rollwise_tables
+from rollwise.progress import Progress
+from rollwise_cli.site import runtime
+from rollwise_tables import replacing
+
+Files = dict[str, bytes]
+
+HERE = Path(__file__).parent
+
+_UNUSED_STANDARD = re.compile(
+    r"(_pyrepl|__phello__|email|html|http|multiprocessing|sqlite3|unittest|wsgiref|xml|xmlrpc"
+    r"|zoneinfo|ctypes/macholib|importlib/metadata)/"
+    r"|(_pydatetime|_pyio|argparse|bdb|configparser|doctest|ftplib|imaplib|mailbox|optparse|pdb"
+    r"|pickletools|plistlib|poplib|pydoc|smtplib|urllib/request)\.py"
+    r"|encodings/(?!__init__|aliases|ascii|cp437|cp1252|latin_1|utf_|unicode_escape)"
+)
+_UNUSED_NUMPY = re.compile(
+    r"numpy/(_pyinstaller|f2py|fft|polynomial|testing|linalg/lapack_lite)\b|.*/(tests|_examples)/"
+    r"|.*_tests\.|.*(?<!\.py)(?<!\.so)$"
+)
+
+
+def engine_files(progress: Progress) -> Files:
+    """What the worker starts from, by the names that it knows them by."""
+    pyodide = pyodide_files(progress)
+    numpy = unzipped(runtime.fetched(runtime.NUMPY, progress))
+    sources = {
+        "stdlib": _without(_UNUSED_STANDARD, unzipped(pyodide["python_stdlib.zip"])),
+        "numpy": _without(_UNUSED_NUMPY, numpy),
+        "rollwise": _our_files(),
+    }
+    return {
+        "loader": pyodide["pyodide.mjs"],
+        "glue": pyodide["pyodide.asm.mjs"],
+        "wasm": pyodide["pyodide.asm.wasm"],
+        **_compiled({name: zipped(files) for name, files in sources.items()}, pyodide, progress),
+    }
+
+
+def pyodide_files(progress: Progress) -> Files:
+    with tarfile.open(fileobj=io.BytesIO(runtime.fetched(runtime.PYODIDE, progress))) as archive:
+        opened = ((Path(member.name).name, archive.extractfile(member)) for member in archive)
+        return {name: file.read() for name, file in opened if file}
+
+
+def licences(progress: Progress) -> bytes:
+    """One text with the terms of everything in the runtime."""
+    numpy = unzipped(runtime.fetched(runtime.NUMPY, progress))
+    texts = files_in(HERE / "licences")
+    texts |= {name: text for name, text in numpy.items() if ".dist-info/licenses/" in name}
+    versions = {"pyodide": runtime.PYODIDE_VERSION, "numpy": runtime.NUMPY_VERSION}
+    notice = texts.pop("notice.txt").decode().format(**versions).encode()
+    return notice + b"".join(f"\n\n==== {name} ====\n\n".encode() + texts[name] for name in texts)
+
+
+def files_in(folder: Path, pattern: str = "[!.]*") -> Files:
+    paths = sorted(path for path in folder.rglob(pattern) if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def _our_files() -> Files:
+    return {
+        f"{package.__name__}/{name}": data
+        for package in (rollwise, rollwise_cli, rollwise_tables)
+        for pattern in ("*.py", "*.toml")
+        for name, data in files_in(Path(package.__path__[0]), pattern).items()
+    }
+
+
+def _without(unused: re.Pattern[str], files: Files) -> Files:
+    return {name: data for name, data in files.items() if not unused.match(name)}
+
+
+def _compiled(archives: Files, pyodide: Files, progress: Progress) -> Files:
+    """The archives with bytecode in place of each source. The last results are cached."""
+    script = (HERE / "compile.cjs").read_bytes()
+    compiler = runtime.PYODIDE.sha256.encode() + script
+    cache = runtime.cache_folder()
+    paths = {name: cache / f"{name}-{digest(compiler + archives[name])}.zip" for name in archives}
+    done = {name: data for name in archives if (data := _whole_archive(paths[name]))}
+    if missing := {f"{name}.zip": archives[name] for name in archives if name not in done}:
+        command = [runtime.node_program("node"), "compile.cjs", *missing]
+        progress("Compiling for the browser", 0)
+        with tempfile.TemporaryDirectory() as folder:
+            for name, data in {**pyodide, **missing, "compile.cjs": script}.items():
+                Path(folder, name).write_bytes(data)
+            runtime.run(command, folder, "Cannot run Pyodide. Install Node.js 20 or later.")
+            for name in archives.keys() - done.keys():
+                done[name] = Path(folder, f"{name}.zip").read_bytes()
+                for old in cache.glob(f"{name}-{'?' * 16}.zip"):
+                    old.unlink(missing_ok=True)
+                with replacing(paths[name]) as file:
+                    file.write(done[name])
+    return {name: done[name] for name in archives}
+
+
+def _whole_archive(path: Path) -> bytes | None:
+    # A damaged archive can fail in many ways, and all of them mean: compile it again.
+    with suppress(Exception):
+        data = path.read_bytes()
+        unzipped(data)
+        return data
+    return None
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def unzipped(data: bytes) -> Files:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def zipped(files: Files) -> bytes:
+    """Uncompressed and undated: the same files always give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(zipfile.ZipInfo(name), data)
+    return buffer.getvalue()
