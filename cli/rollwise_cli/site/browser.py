@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import rollwise
 from rollwise.progress import Progress
+from rollwise.rules.schema import rules_from
 from rollwise_cli.views import Catalog, answer
 
 
@@ -18,25 +19,29 @@ class _TableWanted(BaseException):
 
 
 class Engine:
-    """`games` has a built-in game's id, or a rule file's name and text. `tables` has file names.
+    """Made from the site's contents, as the build wrote them.
 
     Python cannot wait for a download. So a table that is not here yet is an empty file, and opening
     it ends the question with the table's name. The page then fetches it and asks again.
     """
 
-    def __init__(self, games: str, tables: Iterable[str]) -> None:
-        self._catalog = Catalog([_name_of(game) for game in json.loads(games)], built_in=False)
+    def __init__(self, contents: str) -> None:
+        site = json.loads(contents)
+        self._catalog = Catalog(built_in=False)
+        self._catalog.games = {id: _game(id, rules) for id, rules in site["rules"]}
+        self._catalog.default = site["catalog"]["default"]
         folder = Path(os.environ["ROLLWISE_TABLES"])
         folder.mkdir()
-        self._absent = {str(folder / name) for name in tables}
-        for path in self._absent:
+        self._tables = {str(folder / table["name"]) for table in site["tables"]}
+        for path in self._tables:
             Path(path).touch()
         sys.addaudithook(self._stop_at_absent_table)
 
     def _stop_at_absent_table(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and (path := str(arguments[0])) in self._absent:
-            if not os.path.getsize(path):
-                raise _TableWanted(os.path.basename(path))
+        if event == "open" and str(arguments[0]) in self._tables:
+            table = Path(arguments[0])
+            if table.stat().st_size == 0:
+                raise _TableWanted(table.name)
 
     def ask(self, route: str, request: str, progress: Progress) -> str:
         try:
@@ -46,9 +51,5 @@ class Engine:
         return json.dumps(reply)
 
 
-def _name_of(game: dict[str, str]) -> str:
-    if "rules" not in game:
-        return game["id"]
-    path = Path(f"{game['id']}.toml").absolute()
-    path.write_text(game["rules"], "utf-8")
-    return str(path)
+def _game(id: str, rules: dict[str, Any] | None) -> rollwise.Game:
+    return rollwise.game(id if rules is None else rules_from(rules, id, ""))

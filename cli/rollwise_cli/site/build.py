@@ -20,7 +20,8 @@ import numpy as np
 import rollwise
 from rollwise import Game, InputError
 from rollwise.progress import Progress
-from rollwise.rules.files import CLASSIC_POKER, DEFAULT_GAME
+from rollwise.rules.files import DEFAULT_GAME
+from rollwise.rules.schema import data_of
 from rollwise_cli import views
 from rollwise_cli.site import bundle
 from rollwise_cli.site.bundle import HERE, Files, digest, files_in
@@ -59,10 +60,9 @@ def build_site(names: Sequence[str], progress: Progress) -> Site:
         name: _packed(files, name, data) for name, data in bundle.engine_files(progress).items()
     }
     tables = _tables(files, games, progress)
-    offered = [catalog.default, *catalog.games, CLASSIC_POKER]
     contents = {
         "catalog": views.answer(catalog, "games", {}),
-        "games": [_source(id, catalog) for id in dict.fromkeys(offered)],
+        "rules": [(game.id, None if game in rollwise.games() else data_of(game)) for game in games],
         "engine": engine,
         "tables": tables,
     }
@@ -99,12 +99,6 @@ def _catalog(names: Sequence[str]) -> views.Catalog:
 
 def _table_size(game: Game) -> int:
     return rollwise.solve_cost(game).disk
-
-
-def _source(id: str, catalog: views.Catalog) -> dict[str, str]:
-    game = catalog.games.get(id)
-    is_built_in = game is None or game in rollwise.games()
-    return {"id": id} if is_built_in else {"id": id, "rules": catalog.games[id].to_toml()}
 
 
 def _tables(files: Files, games: list[Game], progress: Progress) -> list[dict[str, Any]]:
@@ -153,7 +147,9 @@ def _page(contents: dict[str, Any]) -> _Page:
     static = files_in(_PAGE) | files_in(HERE / "static")
     static["contents.js"] = f"export default {json.dumps(contents)};\n".encode()
     html = static.pop("index.html").decode().replace("</head>", f"{_HEAD}</head>")
-    version = digest(repr([html, *((name, digest(data)) for name, data in static.items())]).encode())
+    version = digest(
+        repr([html, *((name, digest(data)) for name, data in static.items())]).encode()
+    )
     folder = f"files/page-{version}"
     static["index.bin"] = html.replace('"static/', f'"{folder}/').encode()
     return _Page({f"{folder}/{name}": data for name, data in static.items()}, f"{folder}/index.bin")

@@ -30,13 +30,15 @@ _UNUSED_STANDARD = re.compile(
     r"(_pyrepl|__phello__|email|html|http|multiprocessing|sqlite3|unittest|wsgiref|xml|xmlrpc"
     r"|zoneinfo|ctypes/macholib|importlib/metadata)/"
     r"|(_pydatetime|_pyio|argparse|bdb|configparser|doctest|ftplib|imaplib|mailbox|optparse|pdb"
-    r"|pickletools|plistlib|poplib|pydoc|smtplib|urllib/request)\.py"
+    r"|pickletools|plistlib|poplib|pydoc|smtplib|urllib/request|tarfile|ipaddress|pstats|trace"
+    r"|modulefinder|mimetypes|wave|compileall|socketserver|stringprep|profile|symtable)\.py"
     r"|encodings/(?!__init__|aliases|ascii|cp437|cp1252|latin_1|utf_|unicode_escape)"
 )
 _UNUSED_NUMPY = re.compile(
     r"numpy/(_pyinstaller|f2py|fft|polynomial|testing|linalg/lapack_lite)\b|.*/(tests|_examples)/"
     r"|.*_tests\.|.*(?<!\.py)(?<!\.so)$"
 )
+_UNUSED_OURS = re.compile(r"rollwise_cli/(commands/|play/|web/|site/(?!__init__|browser))")
 
 
 def engine_files(progress: Progress) -> Files:
@@ -46,7 +48,7 @@ def engine_files(progress: Progress) -> Files:
     sources = {
         "stdlib": _without(_UNUSED_STANDARD, unzipped(pyodide["python_stdlib.zip"])),
         "numpy": _without(_UNUSED_NUMPY, numpy),
-        "rollwise": _our_files(),
+        "rollwise": _without(_UNUSED_OURS, _our_files()),
     }
     return {
         "loader": pyodide["pyodide.mjs"],

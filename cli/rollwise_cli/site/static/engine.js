@@ -46,7 +46,7 @@ function status() {
     const share = Math.min(sum(downloads.values()) / size, 1);
     return { status: `Downloading ${Math.max(size / 1e6, 0.1).toFixed(1)} MB…`, share, offline };
   }
-  return { status: state.isStarting ? "Starting…" : state.remark, share: null, offline };
+  return { status: state.remark ?? (state.isStarting ? "Starting…" : null), share: null, offline };
 }
 
 function remark(words) {
@@ -72,17 +72,17 @@ function afterLoad(file) {
 }
 
 async function engineFiles() {
-  const named = Object.entries(contents.engine).map(async ([name, file]) => [name, await loaded(file)]);
-  const files = await Promise.all(named).catch(() => {
+  const results = await Promise.allSettled(Object.values(contents.engine).map(loaded));
+  if (results.some((result) => result.status === "rejected")) {
     throw new Error("Rollwise could not be downloaded whole. Check the connection and try again.");
-  });
+  }
   // Not sooner, or the service worker would download the same files alongside.
   installing ??= keepOffline(remark).then((isInstalled) => {
     if (!isInstalled) installing = undefined;
     state.isInstalled = isInstalled;
     return findReadyGames();
   });
-  return Object.fromEntries(files);
+  return Object.fromEntries(Object.keys(contents.engine).map((name, n) => [name, results[n].value]));
 }
 
 async function tableFile(table, asked) {
@@ -110,7 +110,7 @@ function prefetch(game) {
 async function findReadyGames() {
   const offline = [];
   const hasEngine = (await Promise.all(Object.values(contents.engine).map(isKept))).every(Boolean);
-  for (const { id } of state.isInstalled && hasEngine ? contents.games : []) {
+  for (const { id } of state.isInstalled && hasEngine ? contents.catalog.games : []) {
     const table = contents.tables.find((table) => table.games.includes(id));
     if (!table || (await isKept(table))) offline.push(id);
   }

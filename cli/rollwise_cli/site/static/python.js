@@ -50,8 +50,7 @@ export class Python {
       this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
       this.#worker.onmessage = ({ data }) => this.#hear(data);
       this.#worker.onerror = (event) => this.#hear({ fault: event.message ?? "No worker." });
-      const tables = contents.tables.map((table) => table.name);
-      this.#worker.postMessage({ files, games: contents.games, tables });
+      this.#worker.postMessage({ files, contents: JSON.stringify(contents) });
     } catch (error) {
       this.#fail(this.#waiting.splice(0), error);
     }

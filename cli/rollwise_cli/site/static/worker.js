@@ -20,7 +20,7 @@ async function imported(blob) {
   return import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
 }
 
-async function start({ files, games, tables }) {
+async function start({ files, contents }) {
   // Pyodide takes its two large files only by address. Nothing else can be fetched from here on.
   const served = {
     "pyodide.asm.wasm": unpacked(files.wasm, "application/wasm"),
@@ -46,7 +46,7 @@ async function start({ files, games, tables }) {
   python.pyimport("gc").set_threshold(100_000);
   const extractDir = python.runPython("import site; site.getsitepackages()[0]");
   for (const archive of archives) python.unpackArchive(await archive, "zip", { extractDir });
-  engine = python.pyimport("rollwise_cli.site.browser").Engine(JSON.stringify(games), tables);
+  engine = python.pyimport("rollwise_cli.site.browser").Engine(contents);
   return {};
 }
 
