@@ -77,6 +77,11 @@ def in_chunks(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+def after(done: float, report: Report | None) -> Report:
+    """A report for work that follows on from so many states."""
+    return lambda more: report(done + more) if report else None
+
+
 def compile_only(prepare: Callable[[], Work]) -> None:
     """Prepare the work and do none of it."""
 
