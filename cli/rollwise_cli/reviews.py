@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from rollwise.coach.match import game_name
 from rollwise.coach.review import PlayerReview, Review
 from rollwise.coach.trend import Trend
 from rollwise.errors import InputError
@@ -30,7 +29,7 @@ def only(reviews: list[Review], name: str | None) -> list[Review]:
 def show_review(review: Review, show_all: bool = False) -> None:
     match = review.match
     unfinished = "" if match.is_over else ", unfinished, so scores are expected ones"
-    say(f"Review of {game_name(match.game)}{unfinished}.", bold=True)
+    say(f"Review of {match.variant.name}{unfinished}.", bold=True)
     for player in review.players:
         say()
         _show_player(player, bool(match.cards), match.poker, show_all)
@@ -39,17 +38,26 @@ def show_review(review: Review, show_all: bool = False) -> None:
 def _show_player(player: PlayerReview, has_card: bool, poker: bool, show_all: bool) -> None:
     show = figure(has_card)
     luck = f"{'-' if player.luck < 0 else '+'} {show(abs(player.luck))}"
+    luck += " luck and unrecorded play" if player.ungraded_turns or player.ungraded else " luck"
+    start = "at the start" if player.first_turn == 1 else f"at turn {player.first_turn}"
     say(
-        f"{player.name}: {show(player.score)} = {show(player.start)} at the start "
-        f"{luck} luck - {show(player.errors)} errors",
+        f"{player.name}: {show(player.score)} = {show(player.start)} {start} "
+        f"{luck} - {show(player.errors)} errors",
         bold=True,
     )
+    if player.ungraded_turns:
+        say(
+            f"Not all rolls are known in {counted(player.ungraded_turns, 'turn')}, which brought "
+            f"{show(player.ungraded, sign='+')}. Only the decisions that are known are graded."
+        )
     unforced = sum(not decision.forced for decision in player.decisions)
-    say(
-        f"{counted(len(player.mistakes), 'mistake')} in {counted(unforced, 'unforced decision')}, "
-        f"a loss of {show(player.loss_per_decision)} for each decision."
-        + (f" Grade: {player.grade}." if player.grade else "")
-    )
+    if unforced or not player.ungraded_turns:
+        mistakes = counted(len(player.mistakes), "mistake")
+        say(
+            f"{mistakes} in {counted(unforced, 'unforced decision')}, "
+            f"a loss of {show(player.loss_per_decision)} for each decision."
+            + (f" Grade: {player.grade}." if player.grade else "")
+        )
     gambles = [decision for decision in player.decisions if decision.to_win]
     right = [decision for decision in player.decisions if show_all and not decision.loss]
     rows = []
@@ -60,13 +68,16 @@ def _show_player(player: PlayerReview, has_card: bool, poker: bool, show_all: bo
             move_name(move, step.card.game if step.card else None, poker) for move in moves
         )
         best = f"best to win{how_sure(decision)}" if decision.to_win else best
-        where = [f"{step.turn:>2}", show_dice(sorted(step.dice), poker), step.rolls_left]
-        rows.append([*where, played, best, show(decision.loss)])
+        left = step.rolls_left if step.known == "rolls" else "final"
+        where = [f"{step.turn:>2}", show_dice(sorted(step.dice), poker), left]
+        loss = show(decision.loss)
+        is_tiny = decision.loss and loss == show(0)
+        rows.append([*where, played, best, f"<{loss.replace('.00', '.01')}" if is_tiny else loss])
     if rows:
         table(["Turn", "Dice", "Left", "Played", "Best", "Loss"], rows, left=5)
     if has_card and player.luck_by_turn:
         say()
-        turns = enumerate(player.luck_by_turn, 1)
+        turns = enumerate(player.luck_by_turn, player.first_turn)
         say("Luck by turn: " + "  ".join(f"{n}:{points(luck, 1, '+')}" for n, luck in turns))
 
 

@@ -1,7 +1,8 @@
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
@@ -10,6 +11,9 @@ import rollwise
 from rollwise.errors import InputError
 from rollwise.text import whole
 from rollwise_cli import options
+
+if TYPE_CHECKING:
+    from rollwise.cards.game import CardLike
 
 MAX_SEATS = 6
 
@@ -24,6 +28,14 @@ MAX_SEATS = 6
 @click.option("--bot", "bots", multiple=True, metavar="easy|medium|perfect", help="Add a bot.")
 @options.seed
 @click.option("--own-dice", is_flag=True, help="People roll real dice and type them.")
+@click.option(
+    "--card",
+    "-c",
+    "cards",
+    metavar="CARD|FILE",
+    multiple=True,
+    help="Join a game from its score sheet, or from a card for each seat.",
+)
 @click.option("--coach", is_flag=True, help="Show each move's loss at once.")
 @click.option("--save", type=click.Path(path_type=Path), metavar="FILE", help="Where to save it.")
 @click.option(
@@ -34,6 +46,10 @@ MAX_SEATS = 6
     help="Go on with a saved game.  [default: the latest unfinished one]",
 )
 @options.house
+@click.option("--rolls", type=int, metavar="N", help="Poker dice: the rolls that each player has.")
+@click.option(
+    "--in-the-open", is_flag=True, help="Poker dice: both roll, and see the dice, before any reroll."
+)
 def command(coach: bool, save: Path | None, resume: str | None, **setup: Any) -> None:
     """Play a game here, or keep the score of one at the table.
 
@@ -44,6 +60,8 @@ def command(coach: bool, save: Path | None, resume: str | None, **setup: Any) ->
       rollwise play --bot medium --coach
       rollwise play --game yahtzee --players Ann,Bob --own-dice
       rollwise play --game classic-poker --players You,perfect,easy
+      rollwise play --game classic-poker --rolls 2 --in-the-open
+      rollwise play --own-dice --card sheet.csv
       rollwise play --resume
     """
     from rollwise_cli.play.saves import SavedGame
@@ -65,15 +83,30 @@ def _start(
     bots: tuple[str, ...],
     seed: int | None,
     own_dice: bool,
+    cards: tuple[str, ...],
+    rolls: int | None,
+    in_the_open: bool,
     **flags: Any,
 ) -> rollwise.Match:
-    from rollwise.rules.files import CLASSIC_POKER, game_id
+    from rollwise.coach.variants import variant
+    from rollwise.rules.files import CLASSIC_POKER
 
-    house, is_classic = options.house_rules(**flags), game_id(game or "") == CLASSIC_POKER
-    if house != rollwise.HouseRules() and not is_classic:
+    kind = variant(game)
+    house = replace(options.house_rules(**flags), in_the_open=in_the_open)
+    house = house if rolls is None else replace(house, rolls=rolls)
+    if kind.scorecard and (house != rollwise.HouseRules() or rolls is not None):
         raise InputError(f"Those house rules are for poker dice: add --game {CLASSIC_POKER}.")
-    seats = _seats(players) + [(bot.capitalize(), bot.lower()) for bot in bots]
-    if is_classic and players is None and not bots:
+    given: list[CardLike] = list(map(options.card_or_file, cards))
+    seats = _seats(players)
+    if kind.scorecard and len(given) == 1 and isinstance(given[0], Path):
+        on_sheet = _sheet(kind.scorecard, given[0], players)
+        seats, given = [(name, None) for name in on_sheet], list(on_sheet.values())
+    elif players is None and given[1:] and not bots:
+        seats = _seats(str(len(given)))
+    seats += [(bot.capitalize(), bot.lower()) for bot in bots]
+    if given and kind.scorecard and len(given) != len(seats):
+        raise InputError(f"Give a card for each seat: {len(seats)}, not {len(given)}.")
+    if players is None and len(seats) < kind.players[0]:
         seats.append(("Medium", "medium"))
     whole(len(seats), "The number of seats", 1, MAX_SEATS)
     names = [name for name, _ in seats]
@@ -82,16 +115,35 @@ def _start(
         for n, (name, bot) in enumerate(seats)
     ]
     return rollwise.Match.start(
-        house if is_classic else game,
+        kind.scorecard or house,
         numbered,
         bots=[bot for _, bot in seats],
         seed=seed,
         own_dice=own_dice,
+        cards=given or None,
     )
 
 
+def _sheet(game: rollwise.Game, path: Path, players: str | None) -> dict[str, rollwise.Card]:
+    """The sheet's cards in playing order, or those of the named players in the order given."""
+    from rollwise.cards.sheets import read_sheet
+    from rollwise.coach.seating import first_player
+
+    sheet = read_sheet(game, path, False)
+    if players is not None:
+        names = [name.strip() for name in players.split(",")]
+        if not sheet.players[1:] and not names[1:]:
+            return {names[0]: sheet.card(None)}
+        return {name: sheet.card(name) for name in names}
+    names = [sheet.players[n] for n in sheet._playing()]
+    cards = [sheet.card(name or None) for name in names]
+    first = first_player(cards)
+    seats = [*range(first, len(cards)), *range(first)]
+    return {names[seat] or "You": cards[seat] for seat in seats}
+
+
 def _seats(players: str | None) -> list[tuple[str, str | None]]:
-    from rollwise.coach.match import BOTS
+    from rollwise.coach.seating import BOTS
 
     if players and players.isdecimal():
         count = whole(int(players[:9]), "The number of seats", 1, MAX_SEATS)

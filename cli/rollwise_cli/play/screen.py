@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rollwise import HouseRules, Match, Score, score
+from rollwise import Match, Score
 from rollwise.cards.card import upper_bonus
 from rollwise.rules.dice import show_dice
-from rollwise.rules.hands import hand_name
 from rollwise.rules.lattice import Dice
 from rollwise.rules.rules import Rules, upper_count
 from rollwise_cli.output import symbol, table, width, write
@@ -18,20 +17,26 @@ _PIPS = ("   | o |   ", "o  |   |  o", "o  | o |  o", "o o|   |o o", "o o| o |o 
 
 def draw_table(match: Match) -> None:
     """The cards with what the roll would score, or the hands that stand."""
-    if isinstance(match.game, HouseRules):
-        rows = [
-            [name, show_dice(sorted(hand), match.poker), hand_name(match.game, hand, match.poker)]
-            for name, hand in zip(match.players, match.hands, strict=False)
-        ]
-        if rows:
-            table(["Player", "Dice", "Hand"], rows, left=3)
+    if match.variant.scorecard:
+        _draw_cards(match, match.variant.scorecard)
     else:
-        _draw_cards(match, match.game)
+        _draw_hands(match)
+
+
+def _draw_hands(match: Match) -> None:
+    rows = [
+        [name, show_dice(sorted(hand), match.poker), match.variant.standing(match, seat)]
+        for seat, (name, hand) in enumerate(zip(match.players, match.hands, strict=False))
+    ]
+    if match.shown and not match.hands:
+        rows.append([match.players[1], show_dice(sorted(match.shown), match.poker), "first roll"])
+    if rows:
+        table(["Player", "Dice", "Hand"], rows, left=3)
 
 
 def _draw_cards(match: Match, game: Rules) -> None:
     step = match.pending
-    offers = {offer.box: offer for offer in score(step.dice, card=step.card)} if step else {}
+    offers = {offer.box: offer for offer in match.variant.offers(step)} if step else {}
     # Where all the cards do not fit, the mover's matters most.
     names = max(len("Upper bonus"), *(len(box.name) for box in game.boxes))
     fits = names + sum(max(len(name), 5) + 1 for name in (*match.players, "This roll")) <= width()

@@ -7,15 +7,18 @@ import sys
 from contextlib import suppress
 
 import rollwise
-from rollwise import Advice, InputError, Keep, Match, RollwiseError
-from rollwise.coach.match import dice_count, game_name
-from rollwise.coach.review import judge
+from rollwise import Advice, InputError, Match, RollwiseError
+from rollwise.cards.moves import show_move
+from rollwise.coach.review import judge, position_of
+from rollwise.coach.steps import Step
 from rollwise.rules.dice import show_dice
-from rollwise.text import counted, listed, printable
+from rollwise.text import counted, printable
 from rollwise_cli.answers import show_advice, show_hand
+from rollwise_cli.messages import for_terminal
 from rollwise_cli.output import is_terminal, note, say, write
 from rollwise_cli.play.saves import SavedGame
 from rollwise_cli.play.screen import draw_dice, draw_table
+from rollwise_cli.play.typed import after_correction, after_line
 from rollwise_cli.reviews import show_review
 from rollwise_cli.waiting import with_progress
 from rollwise_cli.words import move_name, verdict
@@ -23,19 +26,24 @@ from rollwise_cli.words import move_name, verdict
 _HELP = (
     "To hold dice and reroll the rest: 44, keep 4 4, reroll 1 3, or none to reroll them all.",
     "To end the turn: a box, such as fours, fh, ss or 3k. In poker dice: stand.",
-    "With your own dice: type all of them, or only those that you threw again.",
     "Also: hint, undo, card, coach (on or off), help and quit.",
+)
+_HELP_WITH_OWN_DICE = (
+    "For a roll: type all the dice, or only those that you threw again.",
+    "For a whole turn at once: its points, as fours 12, or its final dice, as 44412 fours.",
+    "To put a card right: correct Ann fours 8, or correct Ann threes 9 instead of fours.",
 )
 
 
 class Session:
     def __init__(self, match: Match, saved: SavedGame, coach: bool) -> None:
         self.match, self.saved, self.coach = match, saved, coach
-        self.game = rollwise.game(match.cards[0].game) if match.cards else None
+        self.game = match.variant.scorecard
         self._drawn: object = None
+        self._has_explained = False
 
     def run(self) -> None:
-        say(f"{game_name(self.match.game)}. Type help for the moves.", bold=True)
+        say(f"{self.match.variant.name}. Type help for the moves.", bold=True)
         try:
             while not self.match.is_over:
                 self.saved.save(self.match)
@@ -49,17 +57,15 @@ class Session:
 
     def _advance(self) -> None:
         match = self.match
-        is_bot = match.bots[match.seat] is not None
-        if match.pending is None and (is_bot or not match.own_dice):
+        if match.pending is None and not match.wants_dice:
             self.match = match.roll()
-        elif is_bot:
+        elif match.bots[match.seat] is not None:
             move = with_progress(lambda show: rollwise.bot_move(match, show), self.game)
             self.match = match.play(move)
         else:
             self._ask()
             return
-        last = self.match.steps[-1]
-        if last.move is not None:
+        if self.match.steps and (last := self.match.steps[-1]).move is not None:
             words = move_name(last.move, self.game, match.poker)
             say(f"{match.players[last.seat]}: {show_dice(last.dice, match.poker)}, {words}")
 
@@ -68,20 +74,21 @@ class Session:
         try:
             self._obey(typed)
         except RollwiseError as error:
-            say(str(error), fg="red")
+            # Here the rolls left are typed with the turn, and are no flag.
+            say(for_terminal(str(error).replace("`rolls_left=`", '"with 1 left"')), fg="red")
 
     def _prompt(self) -> str:
         match, step = self.match, self.match.pending
         name = match.players[match.seat]
-        if self._drawn != match.steps:
-            self._drawn = match.steps
-            if step or not match.steps:
+        if self._drawn != match:
+            self._drawn = match
+            if step or not match.steps or match.steps[-1].known != "rolls":
                 draw_table(match)
             if step:
                 draw_dice(tuple(sorted(step.dice)), match.poker)
         if step is None:
             kept = f" to go with {show_dice(match.kept, match.poker)}" if match.kept else ""
-            count = counted(dice_count(match.game) - len(match.kept), "die", "dice")
+            count = counted(match.variant.dice - len(match.kept), "die", "dice")
             return f"{name}, roll {count}{kept}> "
         left = f"{counted(step.rolls_left, 'roll')} left" if step.rolls_left else "fill a box"
         return f"{name}, {show_dice(sorted(step.dice), match.poker)}, {left}> "
@@ -91,35 +98,53 @@ class Session:
         if word in ("quit", "exit") or (word == "q" and not match.poker):
             raise EOFError
         if word in ("", "help", "?"):
-            for line in _HELP:
+            for line in (*_HELP_WITH_OWN_DICE * match.own_dice, *_HELP):
                 say(line)
         elif word in ("undo", "u"):
             self.match = match.undo()
         elif word in ("hint", "h"):
             self._hint()
         elif word == "card":
-            if match.cards or match.hands:
+            if match.cards or match.hands or match.shown:
                 draw_table(match)
             else:
                 say("No hand stands yet.")
         elif word in ("coach", "coach on", "coach off"):
             self.coach = not self.coach if word == "coach" else word == "coach on"
             say(f"The coach is {'on' if self.coach else 'off'}.")
-        elif match.pending is None:
-            self.match = match.roll(typed)
+        elif word.split()[0] in ("correct", "fix"):
+            self.match = self._drawn = after_correction(match, typed.strip().partition(" ")[2])
+            draw_table(self.match)
         else:
-            self._move(typed)
+            self._act(typed)
 
-    def _move(self, typed: str) -> None:
-        before = self.match
-        self.match = before.play(typed)
-        self.saved.save(self.match)
-        step = self.match.steps[-1]
-        if step.move is not None and not isinstance(step.move, Keep):
-            say(f"{before.players[step.seat]}: {move_name(step.move, self.game, before.poker)}")
-        if self.coach:
-            decision = with_progress(lambda show: judge(before, step, 0, show), self.game)
-            say(verdict(decision, before.poker), fg="yellow" if decision.kind else "green")
+    def _act(self, typed: str) -> None:
+        before, match = self.match, after_line(self.match, typed)
+        self.match = match
+        self.saved.save(match)
+        if not match.steps or (step := match.steps[-1]).move is None:
+            return
+        if step.ends_turn:
+            say(f"{match.players[step.seat]}: {move_name(step.move, self.game, match.poker)}")
+            if match.own_dice and before.pending:
+                self._say_how_it_was_taken(step)
+        if self.coach and step.dice and (step.card or step.rolls_left):
+            position = position_of(match, len(match.steps) - 1)
+            decision = with_progress(lambda show: judge(position, step, 0, show), self.game)
+            say(verdict(decision, match.poker), fg="yellow" if decision.kind else "green")
+
+    def _say_how_it_was_taken(self, step: Step) -> None:
+        """One roll and a box can be a turn that was over at once, or only the end of a turn."""
+        match = self.match
+        if sum(other[:2] == step[:2] for other in match.steps) > 1 or match.shown:
+            return
+        dice = show_dice(step.dice, match.poker, "")
+        ending = f"{dice} {show_move(step.move)}" if step.move else dice
+        if step.known == "rolls" and step.rolls_left:
+            say(f"Taken as your first roll. If you had rerolled, undo and type: {ending}")
+        elif step.known == "dice" and not self._has_explained:
+            self._has_explained = True
+            say("Taken as your final dice, so the rolls before them are not graded.")
 
     def _hint(self) -> None:
         match = self.match
@@ -145,11 +170,7 @@ class Session:
         match = self.match
         draw_table(match)
         say()
-        winners = [match.players[seat] for seat in match.leaders]
-        points = f" with {match.cards[match.leaders[0]].total} points" if match.cards else ""
-        result = "A tie between" if winners[1:] else "The winner is"
-        alone = f"Game over{points}."
-        say(f"{result} {listed(winners)}{points}." if match.players[1:] else alone, bold=True)
+        say(match.result or "", bold=True)
         say()
         review = with_progress(lambda show: rollwise.review(match, progress=show), self.game)
         people = [p for p, bot in zip(review.players, match.bots, strict=True) if bot is None]
