@@ -42,7 +42,7 @@ def _after_move(match: Match, typed: str) -> Match:
 
 
 def may_be_final(match: Match) -> bool:
-    """Whether the turn's only dice may be its last ones: the player did not type rolls last time."""
+    """Whether the turn's only dice may be its last: the player typed no rolls last time."""
     step = match.pending
     if step is None or not match.own_dice or match.variant.needs_rolls_left(match):
         return False
@@ -68,7 +68,9 @@ def after_correction(match: Match, text: str) -> Match:
     text = " ".join(text.split())
     for name in sorted(match.players, key=len, reverse=True):
         if text.casefold().startswith((f"{name.casefold()} ", f"{name.casefold()}:")):
-            return match.correct(match.players.index(name), **read_correction(text[len(name) + 1 :]))
+            return match.correct(
+                match.players.index(name), **read_correction(text[len(name) + 1 :])
+            )
     people = [seat for seat, bot in enumerate(match.bots) if bot is None]
     if len(people) == 1:
         return match.correct(people[0], **read_correction(text))

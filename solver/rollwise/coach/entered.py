@@ -108,7 +108,9 @@ def split_roll(text: str, count: int) -> tuple[str, str]:
     """The words at the start that make a roll, and the rest. The roll may be empty, or wrong."""
     words, faces, size = text.split(), 0, 0
     for word in words:
-        if re.search(r"\w", _FACES.sub("", word)) or (faces >= count and word != "]"):
+        # The k of "3k" is no king.
+        is_word = re.search(r"\w", _FACES.sub("", word)) or re.fullmatch("[2-6][kK]", word)
+        if is_word or (faces >= count and word != "]"):
             break
         faces, size = faces + len(_FACES.findall(word)), size + 1
     # The 3 of "3 of a kind" is no roll.

@@ -9,11 +9,13 @@ from rollwise.advice.ranking import POINTS_TIE, Ranked
 from rollwise.cards.moves import Keep, Score
 from rollwise.coach.match import Match, at_start, at_time, before
 from rollwise.coach.steps import Step, move_time
-from rollwise.errors import InputError
+from rollwise.errors import InputError, TableNeededError, TooLargeError
 from rollwise.progress import Progress
 
 #: The most loss for each unforced decision, in points, that earns each grade.
 GRADES = {"perfect": 0.0, "expert": 0.1, "strong": 0.25, "good": 0.5, "fair": 1.0, "beginner": 1e9}
+#: The weaker bots play for points. Only with so few boxes open are their moves checked for the win.
+LATE = 8
 
 
 class Decision(NamedTuple):
@@ -132,13 +134,23 @@ def judge(
     moves = position.advice(progress=progress).moves
     played = next((move for move in moves if move.move == step.move), moves[0])
     decision = Decision(step, played, moves[0], moves[0].value - expected, not moves[-1].loss)
-    if played.loss and position.cards[1:]:
-        to_win = position.advice(to_win=True, progress=progress)
-        loss = {move.move: move.loss for move in to_win.moves}
-        if not loss[played.move] and loss[moves[0].move]:
-            is_exact = getattr(to_win, "exact", True)
-            return decision._replace(to_win="exact" if is_exact else "estimate")
+    if played.loss and _may_play_to_win(position):
+        # Where the chance of winning is out of reach, points are all that there is to go by.
+        with suppress(TableNeededError, TooLargeError):
+            to_win = position.advice(to_win=True, progress=progress)
+            loss = {move.move: move.loss for move in to_win.moves}
+            if not loss[played.move] and loss[moves[0].move]:
+                is_exact = getattr(to_win, "exact", True)
+                return decision._replace(to_win="exact" if is_exact else "estimate")
     return decision
+
+
+def _may_play_to_win(position: Match) -> bool:
+    """Hints and the perfect bot play to win from the first turn, so that is never a mistake."""
+    if not position.cards[1:]:
+        return False
+    is_late = len(position.cards[position.seat].open) <= LATE
+    return is_late or position.bots[position.seat] in (None, "perfect")
 
 
 def position_of(match: Match, number: int) -> Match:
