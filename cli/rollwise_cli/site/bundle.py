@@ -105,7 +105,7 @@ def _compiled(archives: Files, pyodide: Files, progress: Progress) -> Files:
         with tempfile.TemporaryDirectory() as folder:
             for name, data in {**pyodide, **missing, "compile.cjs": script}.items():
                 Path(folder, name).write_bytes(data)
-            runtime.run(command, folder, "Cannot run Pyodide. Install Node.js 20 or later.")
+            runtime.run(command, folder, "Cannot run Pyodide. Install Node.js 18 or later.")
             for name in archives.keys() - done.keys():
                 done[name] = Path(folder, f"{name}.zip").read_bytes()
                 for old in cache.glob(f"{name}-{'?' * 16}.zip"):
