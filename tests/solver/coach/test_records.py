@@ -1,16 +1,23 @@
+import re
+from random import Random
+
+import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
 import rollwise
 from helpers import FIVE_DICE, SEEDS, play_at_random, small_games
 from rollwise import HouseRules, InputError, Keep, Match, Score, Stand, read_record, write_record
+from rollwise.cards.moves import move_number, numbered_move
 
 NAMES = ["Ann", "[bold]Bo[/]", "<i>Cy</i>", "=1+1", "Zoë 👩\u200d🎨", "Dr: No # 2", "keep 44"]
+NAMES += ["1. Bob", "Turn 2: Al", "Card", "correct", "Jules", "7"]
 HOUSES = st.builds(
     HouseRules,
     kickers=st.booleans(),
     leader_sets_rolls=st.booleans(),
     wild=st.none() | st.just("J"),
+    rolls=st.integers(1, 4),
 )
 
 
@@ -106,12 +113,143 @@ def test_text_cannot_make_the_reader_open_a_file():
         ("\x1b[2J: 13244 ones", r"printable characters, not .\\x1b"),
         ("1" + " #" * 400_000 + ":", "line 1: a turn has at most 500"),
         ("", "the record is empty"),
+        ("13244 ones\n" * 50_000, "line 1001: a record has at most 1,000 lines"),
+        ("verson: 1\n13244 ones", 'line 1: "verson" is not a header.* Did you mean version'),
+        ("game: yacht\nplyers: A, B\nbots: person, easy", "line 2: .* Did you mean players"),
+        ("sead: 12345\n13244 ones", "line 1: .* Did you mean seed"),
+        ('ruels: {"dice": 2}\n12 ones', "line 1: .* Did you mean rules"),
+        ("game yahtzee\n13244 ones", "line 1: game needs a colon"),
+        ("players: A, B\nseed: 1\nbots: person, medum", "line 3: .* Did you mean medium"),
+        ("players: A, B\nbots: easy", "line 2: bots needs an entry for each player"),
+        ("players: A, B\nseed: " + "9" * 19, "line 2: seed must be"),
+        ('house: {"kickers": "false"}\nAAK109 stand', "line 1: kickers must be true or false"),
+        ('house: {"kicker": false}', "line 1: .* Did you mean kickers"),
+        ('house: {"wild": [1, 2]}', "line 1: wild must be one face"),
+        ('game: yacht\nhouse: {"kickers": false}', "line 2: house is for classic-poker"),
+        ('rules: {"extends": "yatzee"}', "line 1: No built-in game"),
+        ('rules: {"extends": "classic-poker"}', "line 1: extends must name a scorecard game"),
+        ('house: {"in_the_open": true}\nAAK109 stand', "line 2: .* `Player 2: shows"),
+        ("A: fours 13", "line 1: Fours cannot hold 13"),
+        ("A: fours 12\nA: card ones=1", "line 2: a card to go on from must come before"),
+        ("A: fours 12\nB: fours 8\ncorrect fours 4", "line 3: Say whose card"),
+        ("A: final 4441 fours", "line 1: 4 dice given"),
+        ("A: 13244, fours 12", "line 1: 1 3 2 4 4 scores 8 in fours, not 12"),
     ],
     ids=lambda value: ascii(value[:20]),
 )
 def test_an_impossible_step_gets_its_line_and_cause(text, message):
     with pytest.raises(InputError, match=message):
         read_record(text)
+
+
+@pytest.mark.parametrize("header", ["", "players: You, Bob\n"])
+@pytest.mark.parametrize("slip", [0, 1, 2, 9])
+def test_a_misspelt_player_is_found_on_their_own_line(header, slip):
+    boxes = [box.id for box in rollwise.game().boxes]
+    lines = [f"{name}: 13244 {box}" for box in boxes for name in ("You", "Bob")]
+    lines[2 * slip] = lines[2 * slip].replace("You", "Yuo")
+    number = 2 * slip + 1 + bool(header)
+    with pytest.raises(InputError, match=f'line {number}: No player is called "Yuo". Did you mean'):
+        read_record(header + "\n".join(lines))
+
+
+def test_rules_in_a_record_extend_a_game():
+    rules = '{"extends": "yahtzee", "boxes": {"two-pairs": {"groups": [2, 2]}}}'
+    match = read_record(f"rules: {rules}\n22334 two-pairs")
+    assert (len(match.game.boxes), match.game.extra_bonus) == (14, 100)
+    assert read_record(write_record(match)) == match
+
+
+def test_text_can_name_a_game_that_the_caller_offers():
+    ours = rollwise.game(SEEDS / "rules/our-rules.toml")
+    for name in (ours.id, ours.name, "our-rules.toml"):
+        assert read_record(f"game: {name}", games=[ours]).game == ours
+
+
+def test_typed_games_without_a_seed_go_on_with_their_own_dice():
+    matches = [read_record(f"1324{face} chance") for face in range(1, 7)]
+    assert len({match.roll().pending.dice for match in matches}) > 3
+    assert read_record("1 3 2 4 1  Chance") == matches[0]
+
+
+def test_version_2_records_open_and_go_on():
+    pad = read_record(SEEDS / "formats/record-2.txt")
+    assert [str(card) for card in pad.cards] == [
+        "twos=6, fours=16, fives=20, large-straight=40",
+        "threes=12, sixes=18, full-house=25, chance=22",
+    ]
+    assert str(pad.undo().cards[0]).startswith("ones=3")
+    poker = read_record(SEEDS / "formats/poker-record-2.txt")
+    assert poker.game == HouseRules(rolls=2, in_the_open=True)
+    assert poker.pending.dice == poker.shown == Match.start(poker.game, "AB", seed=5).roll().shown
+
+
+@pytest.mark.parametrize(
+    "name", ["games/dice-poker", "games/score-pad", "formats/record-2", "formats/poker-record-2"]
+)
+def test_a_damaged_record_is_read_whole_or_refused_with_its_line(name):
+    sample, random = (SEEDS / f"{name}.txt").read_text(), Random(1)
+    pieces = [*re.findall(r"\w+|\W", sample), "-", "+", "0", "\0", "9" * 5000, "²", "{}", "[", "#"]
+    for _ in range(250):
+        start = random.randrange(len(sample))
+        stop = random.choice([start, start + 1, start + 9, len(sample)])
+        text = sample[:start] + "".join(random.sample(pieces, random.randrange(3))) + sample[stop:]
+        try:
+            match = read_record(text)
+        except InputError as error:
+            assert re.match(r"line \d+: ", str(error))
+        else:
+            assert read_record(write_record(match)) == match
+
+
+def test_in_the_open_both_roll_before_the_first_player_moves():
+    house = HouseRules(rolls=2, in_the_open=True)
+    shown = Match.start(house, "AB", own_dice=True).roll("66612")
+    asked = shown.roll("22345")
+    assert asked.advice() == rollwise.advise_hand("22345", vs="66612", rolls=2)
+    second = asked.play("2345").roll("6")
+    assert (second.wants_dice, second.roll().pending.dice) == (False, (6, 6, 6, 1, 2))
+    assert second.roll().undo() == asked.play("2345")
+    assert (asked.undo(), shown.undo().shown) == (shown, ())
+    ended = second.roll().play("666").roll("11")
+    assert (ended.leaders, read_record(write_record(ended))) == ((1,), ended)
+    first, _ = rollwise.review(ended).players
+    assert (first.errors, first.start + first.luck) == (0, pytest.approx(0))
+
+
+@pytest.mark.parametrize("as_number", [int, np.int64, np.uint8, np.array])
+def test_a_move_can_be_given_by_its_number(as_number):
+    match = Match.start().roll("41342")
+    assert match.play(as_number(0b01001)).kept == (4, 4)
+    assert match.play(as_number(31 + 3)) == match.play("fours")
+    assert Match.start("classic-poker", "AB").roll("AAK109").play(as_number(31)).hands
+
+
+def test_moves_and_their_numbers_are_those_of_a_batch():
+    roll, game = (4, 1, 3, 4, 2), rollwise.game()
+    values = {move.move: move.value for move in rollwise.advise(roll).moves}
+    batch = rollwise.advise_batch([roll])
+    for number, value in enumerate(batch.values[0]):
+        move = numbered_move(number, roll, game)
+        assert values[move] == pytest.approx(value)
+        assert numbered_move(move_number(move, roll, game), roll, game) == move
+
+
+@pytest.mark.parametrize(
+    ("move", "message"),
+    [
+        (-1, "from 0 to 43"),
+        (44, "from 0 to 43"),
+        (True, "from 0 to 43"),
+        (Score(3), "Score takes the name of a box"),
+        (Score(rollwise.game().boxes[0]), "Score takes the name of a box"),
+        (None, "is not a move"),
+    ],
+    ids=str,
+)
+def test_what_is_no_move_is_refused(move, message):
+    with pytest.raises(InputError, match=message):
+        Match.start().roll("13244").play(move)
 
 
 def test_undo_goes_back_past_the_bots_to_the_persons_move():

@@ -1,12 +1,16 @@
+from collections import Counter
+from random import Random
+
 import pytest
 from hypothesis import given, settings, strategies as st
 from pytest import approx
 
 import rollwise
-from helpers import FIVE_DICE, SEEDS, play_at_random
-from rollwise import HouseRules, Keep, Match, read_record, review
+import slow
+from helpers import SEEDS, play_at_random, small_games
+from rollwise import HouseRules, Keep, Match, Score, read_record, review
 
-OPENING = "".join(
+OPENING = "bots: easy, easy\n" + "".join(
     f"A: {turn}\nB: {turn}\n"
     for turn in [
         *(f"{face}{face}{face}{face % 6 + 1}{face % 6 + 1} {face}s" for face in range(2, 7)),
@@ -21,24 +25,55 @@ def played_by_bots(match):
     return match
 
 
-@pytest.mark.parametrize("game", FIVE_DICE)
-@settings(max_examples=8)
-@given(
-    seed=st.integers(0, 999), moves=st.integers(0, 120), random=st.randoms(use_true_random=False)
-)
-def test_the_line_adds_up_for_random_play(game, seed, moves, random):
-    start = Match.start(game, seed=seed)
-    for match in (play_at_random(start, random, moves), play_at_random(start, random)):
-        [player] = review(match).players
-        assert player.start + player.luck - player.errors == approx(player.score, abs=1e-6)
-    assert player.score == match.cards[0].total
+def slow_moves(step):
+    """Each move's expected final score by the slow solver, keyed by box or by the dice kept."""
+    solver = slow.solver(step.card.game)
+    values = solver.moves((solver.card(step.card),), step.dice, step.rolls_left)
+    return {move: step.card.total + value for move, value in values.items()}
 
 
-@pytest.mark.parametrize("game", FIVE_DICE)
-def test_best_play_has_no_errors(game):
-    [player] = review(played_by_bots(Match.start(game, bots=["perfect"], seed=2))).players
-    assert (player.errors, player.grade, player.mistakes) == (0, "perfect", [])
-    assert player.start == approx(rollwise.solve(game).value)
+def slow_value(card):
+    solver = slow.solver(card.game)
+    return card.total + solver.value((solver.card(card),))
+
+
+@settings(max_examples=25)
+@given(game=small_games(3, 4), seed=st.integers(0, 999), moves=st.integers(0, 40))
+def test_luck_and_losses_are_those_of_the_slow_solver(game, seed, moves):
+    match = play_at_random(Match.start(game, seed=seed), Random(seed), moves)
+    [player] = review(match).players
+    expected, luck, losses = slow_value(game.card()), Counter(), []
+    assert player.start == approx(expected)
+    for step in match.steps:
+        values = slow_moves(step)
+        best = max(values.values())
+        luck[step.turn] += best - expected
+        expected = values[getattr(step.move, "box", None) or step.move.dice] if step.move else best
+        losses += [best - expected] if step.move else []
+    assert [decision.loss for decision in player.decisions] == approx(losses, abs=1e-8)
+    assert player.luck_by_turn == approx(list(luck.values()), abs=1e-8)
+    assert player.score == approx(expected)
+    assert player.start + player.luck - player.errors == approx(expected)
+
+
+@settings(max_examples=15)
+@given(game=small_games(3, 4), seed=st.integers(0, 999))
+def test_the_slow_solvers_play_has_no_errors(game, seed):
+    match = Match.start(game, seed=seed)
+    while not match.is_over:
+        match = match.roll()
+        values = slow_moves(match.pending)
+        best = max(values, key=values.get)
+        match = match.play(Score(best) if isinstance(best, str) else Keep(best))
+    [player] = review(match).players
+    assert (player.errors, player.mistakes, player.score) == (0, [], match.cards[0].total)
+
+
+def test_the_perfect_bot_makes_no_mistake_though_it_gives_up_points_early():
+    match = played_by_bots(Match.start(None, "AB", bots=["perfect", "easy"], seed=1))
+    perfect, _ = review(match).players
+    assert any(decision.to_win and decision.step.turn < 5 for decision in perfect.decisions)
+    assert (perfect.mistakes, perfect.grade) == ([], "perfect")
 
 
 def test_an_unfinished_game_scores_what_is_expected():

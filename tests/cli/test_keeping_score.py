@@ -1,0 +1,96 @@
+"""`play --own-dice`, with the lines piped in."""
+
+import io
+
+import pytest
+
+import rollwise
+from helpers import SEEDS
+from rollwise import Score
+from rollwise.cards.moves import show_move
+
+
+@pytest.fixture
+def play(cli, monkeypatch, tmp_path):
+    """Types the lines into a new game, and returns the screen and the saved match."""
+
+    def play(lines, *arguments):
+        monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines) + "\n"))
+        status, out, error = cli("play", "--own-dice", "--save", tmp_path / "game.txt", *arguments)
+        assert status == 0, error
+        return out, rollwise.read_record(tmp_path / "game.txt")
+
+    return play
+
+
+def typed(dice):
+    return "".join(map(str, dice))
+
+
+WAYS = {
+    "points": lambda step: [f"{step.move.box} {step.move.points}"],
+    "dice and box": lambda step: [f"{typed(step.dice)} {step.move.box}"],
+    "dice, then box": lambda step: [typed(step.dice), step.move.box],
+}
+
+
+@pytest.fixture(scope="module")
+def perfect():
+    match = rollwise.Match.start(seed=2)
+    while not match.is_over:
+        match = match.play(match.advice().best) if match.pending else match.roll()
+    return match
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_perfect_game_has_no_errors_however_little_is_typed(play, perfect, way):
+    ends = [step for step in perfect.steps if isinstance(step.move, Score)]
+    screen, match = play([line for step in ends for line in WAYS[way](step)])
+    assert match.cards == perfect.cards
+    assert "unrecorded play - 0.00 errors" in screen
+    assert "Not all rolls are known in 13 turns" in screen
+
+
+def test_a_game_typed_roll_by_roll_is_graded_in_full(play, perfect):
+    screen, match = play([x for s in perfect.steps for x in (typed(s.dice), show_move(s.move))])
+    assert match.steps == perfect.steps
+    assert "luck - 0.00 errors" in screen
+
+
+def test_one_roll_is_the_first_for_a_player_who_types_rolls(play):
+    screen, match = play(["13244 keep 44", "412 fours", "44412", "3k", "undo", "44412 3k"])
+    assert "Taken as your first roll. If you had rerolled, undo and type: 44412 three" in screen
+    assert [step.known for step in match.steps] == ["rolls", "rolls", "dice"]
+
+
+def test_a_box_that_begins_with_a_digit_is_not_dice(play):
+    _, match = play(["3k 17", "4 of a kind 22", "6s 18", "scratch 5k"])
+    assert [step.move.points for step in match.steps] == [17, 22, 18, 0]
+
+
+def test_anyones_box_can_be_corrected(play):
+    lines = ["fours 12", "ones 2", "correct fours 8", "correct ann lee fours 8"]
+    lines += ["correct Ann twos 2 instead of ones"]
+    screen, match = play(lines, "--players", "Ann Lee,Ann")
+    assert "Say whose card it is" in screen
+    assert list(map(str, match.cards)) == ["fours=8", "twos=2"]
+
+
+def test_a_game_is_joined_from_its_sheet(play):
+    sheet = SEEDS / "sheets/yahtzee-three-players.csv"
+    _, match = play(["chance 20"], "--game", "yahtzee", "--card", sheet)
+    assert match.players == ("Player 1", "Player 2", "Player 3")
+    assert ([card.total for card in match.cards], match.seat) == ([294, 130, 150], 1)
+
+
+def test_the_order_of_play_follows_from_who_is_behind(play, tmp_path):
+    (tmp_path / "sheet.csv").write_text("Box,Ann,Bob,Cy\nOnes,1,2,3\nTwos,2,,4\n")
+    _, match = play([], "--card", tmp_path / "sheet.csv")
+    assert (match.players, match.seat) == (("Cy", "Ann", "Bob"), 2)
+
+
+def test_poker_dice_in_the_open_is_played_to_the_end(play):
+    how = ["--game", "classic-poker", "--rolls", "2", "--in-the-open", "--players", "Ann,Bob"]
+    screen, match = play(["66612", "22345", "hint", "2345", "6", "666", "11"], *how)
+    assert "18.52%" in screen
+    assert match.result == "The winner is Bob with a full house, sixes over ones."
