@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rollwise.model.points import PointsTable
-from rollwise.model.states import ILLEGAL
 from rollwise.native.endings import Endings, endings
 from rollwise.native.histograms import histograms as histograms
 from rollwise.native.kernels import bind
@@ -22,9 +21,8 @@ class Forecast(NamedTuple):
     #: The chance of each gain, from the lowest up.
     lowest: int
     gains: Floats
-    #: The chance that each option is ever taken, and that each column is ever reached.
+    #: The chance that each option is ever taken.
     options: Floats
-    columns: Floats
     #: [effect, column]: the chance that an option with that effect is ever taken there.
     steps: Floats
 
@@ -96,10 +94,7 @@ def distribution(
             final[low - lowest : high - lowest + 1] += gains.chances[
                 origin + low : origin + high + 1
             ]
-    columns = np.bincount(model.column(state), chance, model.width).astype(float)
-    moves_on = (model.next_column != ILLEGAL) & (model.next_column != np.arange(model.width))
-    np.add.at(columns, model.next_column[moves_on], tally.steps[moves_on])
-    return Forecast(lowest, final, tally.options, columns, tally.steps)
+    return Forecast(lowest, final, tally.options, tally.steps)
 
 
 def _unreached(state: Ints) -> _Cards:
