@@ -15,8 +15,9 @@ LAYERS = [
     "rollwise.rules",
     "rollwise.model",
     "rollwise.native",
+    "rollwise.executors",
     "rollwise.cards",
-    "rollwise.kernel",
+    "rollwise.store",
     "rollwise.goals",
     "rollwise.advice",
     "rollwise.coach",
@@ -31,6 +32,8 @@ SOURCES = {
 
 
 def layer(module):
+    # A card may be given as a sheet, and a sheet holds cards.
+    module = module.replace("rollwise.sheets", "rollwise.cards")
     return next((n for n, name in enumerate(LAYERS) if f"{module}.".startswith(f"{name}.")), -1)
 
 

@@ -8,7 +8,7 @@ from pytest import approx
 
 import rollwise
 from helpers import SEEDS
-from rollwise.goals import cost, long_solves
+from rollwise.store import cost, long_solves
 
 FORMATS = SEEDS / "formats"
 RULES = FORMATS / "rules-1.toml"

@@ -12,6 +12,7 @@ import click
 import rollwise
 from rollwise.errors import TableNeededError
 from rollwise.progress import Progress
+from rollwise_cli.messages import for_terminal
 from rollwise_cli.output import is_terminal, note
 
 T = TypeVar("T")
@@ -44,7 +45,7 @@ class _Display:
         self._first = self._first or ((now, share) if share else None)
         left = ""
         if self._first and share > self._first[1] and now - self._first[0] > _BAR_AFTER:
-            from rollwise.goals.cost import show_seconds
+            from rollwise.store.cost import show_seconds
 
             seconds = (1 - share) * (now - self._first[0]) / (share - self._first[1])
             left = f"about {show_seconds(round(seconds) or 1)} left"
@@ -84,7 +85,7 @@ def with_progress(work: Callable[[Progress], T], game: rollwise.Game | None = No
             except TableNeededError as needed:
                 if game is None or not (is_terminal(sys.stdin) and is_terminal(sys.stderr)):
                     raise
-                if not click.confirm(f"{needed}\nBuild it now?", err=True):
+                if not click.confirm(f"{for_terminal(needed)}\nBuild it now?", err=True):
                     raise click.exceptions.Exit(1) from None
                 rollwise.solve(game, needed.goal, up_to=needed.up_to, progress=display)
     finally:

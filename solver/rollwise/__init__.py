@@ -26,10 +26,11 @@ _HOMES = {
     "coach.simulate": "Simulation simulate",
     "coach.trend": "Trend trend",
     "errors": "InputError RollwiseError RollwiseWarning TableError TableNeededError TooLargeError",
-    "goals.cost": "Cost",
-    "goals.solving": "Solved solve solve_cost",
-    "goals.tables": "StoredTable export_table list_tables remove_table",
+    "goals.solving": "Solved list_tables solve solve_cost",
     "rules.hands": "HouseRules",
+    "store.cost": "Cost",
+    "store.export": "export_table",
+    "store.listing": "StoredTable remove_table",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 
@@ -62,15 +63,16 @@ if TYPE_CHECKING:
         TableNeededError as TableNeededError,
         TooLargeError as TooLargeError,
     )
-    from rollwise.goals.cost import Cost as Cost
-    from rollwise.goals.solving import Solved as Solved, solve as solve, solve_cost as solve_cost
-    from rollwise.goals.tables import (
-        StoredTable as StoredTable,
-        export_table as export_table,
+    from rollwise.goals.solving import (
+        Solved as Solved,
         list_tables as list_tables,
-        remove_table as remove_table,
+        solve as solve,
+        solve_cost as solve_cost,
     )
     from rollwise.rules.hands import HouseRules as HouseRules
+    from rollwise.store.cost import Cost as Cost
+    from rollwise.store.export import export_table as export_table
+    from rollwise.store.listing import StoredTable as StoredTable, remove_table as remove_table
 else:
     __all__ = sorted(_HOME_OF)
 

@@ -18,9 +18,11 @@ import numpy as np
 from rollwise.advice.advise import advise
 from rollwise.advice.batch import advise_batch
 from rollwise.cards.game import game
-from rollwise.goals.points import count_states, first_state, solve_below
-from rollwise.kernel.threads import thread_count
-from rollwise.progress import Progress
+from rollwise.executors import Native
+from rollwise.model.states import model_of
+from rollwise.native.threads import thread_count
+from rollwise.progress import Meter, Progress
+from rollwise.store.points import blank_table, fill
 
 VERSION = 1
 GAMES = ("dice-poker", "yahtzee", "yatzy")
@@ -34,8 +36,8 @@ def bench(*, threads: int | None = None, progress: Progress | None = None) -> di
     most = thread_count(threads)
     counts = sorted({1 << power for power in range(most.bit_length())} | {most})
     dice = np.random.RandomState(0).randint(1, 7, (_POSITIONS, 5))
-    compiling = _seconds(lambda: advise_batch(dice[:1], progress=progress))
-    compiling += _seconds(lambda: solve_below(game(), 0, 1))
+    compiling = _seconds(lambda: advise_batch(dice[:_QUERIES], progress=progress))
+    compiling += _seconds(lambda: Native().prepare_rows(blank_table(model_of(game()), 0)))
 
     solves, signature = {}, hashlib.sha256()
     for number, rules in enumerate(map(game, GAMES)):
@@ -43,11 +45,11 @@ def bench(*, threads: int | None = None, progress: Progress | None = None) -> di
             progress("Timing", number / len(GAMES))
         times: dict[int, list[float]] = {count: [] for count in counts}
         for count in counts * _REPEATS:
-            table, seconds = solve_below(rules, first_state(rules), count)
-            times[count].append(seconds)
-        states, fastest = count_states(rules), median(times[most])
+            solved = blank_table(model_of(rules), model_of(rules).first_state)
+            times[count].append(fill(solved, Native(count), Meter(None, "", 0)))
+        table, states, fastest = solved.values, solved.layout.states, median(times[most])
         solves[rules.id] = {
-            "value": float(table[first_state(rules)]),
+            "value": float(solved.take(solved.model.first_state)),
             "states": states,
             "seconds": fastest,
             "states_per_second": states / fastest,

@@ -4,12 +4,47 @@ A message names an argument in backticks, as `rolls_left=`. A front end puts its
 control in that place.
 """
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple, Self
+
+
+class Solve(NamedTuple):
+    """A solve that would help. Its text is the library's call."""
+
+    game: str
+    goal: str = "points"
+    up_to: int | None = None
+    force: bool = False
+
+    def __str__(self) -> str:
+        return f"rollwise.solve({', '.join(f'{name}={value!r}' for name, value in self._given())})"
+
+    @property
+    def command(self) -> str:
+        words = ["rollwise", "solve"]
+        for name, value in self._given():
+            words += ["--" + name.replace("_", "-")] + ([] if value is True else [str(value)])
+        return command_line(words)
+
+    def _given(self) -> list[tuple[str, object]]:
+        pairs = self._asdict().items()
+        return [(name, value) for name, value in pairs if value != self._field_defaults.get(name)]
 
 
 class RollwiseError(Exception):
     """The base of every error that Rollwise raises on purpose."""
+
+    #: The solve that would mend it, if one would. `args[0]` is the message without that advice.
+    solve: Solve | None = None
+
+    def fixed_by(self, solve: Solve) -> Self:
+        self.solve = solve
+        return self
+
+    def __str__(self) -> str:
+        return super().__str__() + (f" To build it, call {self.solve}." if self.solve else "")
 
 
 class InputError(RollwiseError, ValueError):
@@ -44,3 +79,14 @@ def prefixed(prefix: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{prefix}{error}") from None
+
+
+def command_line(words: list[str]) -> str:
+    """A command as this system's shell reads it."""
+    if sys.platform == "win32":
+        from subprocess import list2cmdline
+
+        return list2cmdline(words)
+    import shlex
+
+    return shlex.join(words)

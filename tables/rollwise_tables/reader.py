@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import mmap
 import os
+import sys
 import zlib
 from collections.abc import Iterable
 from typing import Any
@@ -12,6 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rollwise_tables.format import BLOCK, DamagedTableError, Place, padded, read_header
+
+# Windows cannot replace a file that any program has mapped, so there a small one is read instead.
+# No system can map an empty one.
+_MOST_COPIED = 32 << 20 if sys.platform == "win32" else 0
 
 
 class CheckedArray:
@@ -30,7 +35,8 @@ class CheckedArray:
 
     def take(self, indices: NDArray[np.int64]) -> NDArray[Any]:
         if self._unchecked:
-            self._check(self._unchecked.intersection((indices // self._per_block).tolist()))
+            blocks = np.ravel(indices // self._per_block).tolist()
+            self._check(self._unchecked.intersection(blocks))
         return self._values.take(indices)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
@@ -50,9 +56,10 @@ class Table:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         with open(path, "rb") as file:
-            is_empty = os.fstat(file.fileno()).st_size == 0
-            mapped = b"" if is_empty else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        data = memoryview(mapped)
+            if os.fstat(file.fileno()).st_size > _MOST_COPIED:
+                data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            else:
+                data = memoryview(file.read())
         header = read_header(data)
         checksums = np.frombuffer(data, "<u4", header.blocks, header.checksums_at)
         self.meta = header.meta

@@ -8,8 +8,8 @@ from pytest import approx
 import rollwise
 import slow
 from helpers import GAMES, cards, rolls, small_games
-from rollwise.goals.points import option_worth, state_of, whole_table
-from rollwise.kernel.replay import turn_value
+from rollwise.cards.card import state_of
+from rollwise.store.points import points_table
 
 
 def position(data, game):
@@ -20,8 +20,7 @@ def check_points(data, game, open_boxes):
     card, solver = data.draw(cards(game, open_boxes)), slow.solver(game)
     ours, state = solver.card(card), state_of(card)
     value = solver.value((ours,))
-    assert whole_table(game, state)[state] == approx(value, abs=1e-9)
-    assert turn_value(game, option_worth(game, state)) == approx(value, abs=1e-9)
+    assert points_table(game, state).take(state) == approx(value, abs=1e-9)
     odds = rollwise.odds(card)
     assert odds.value == approx(card.total + value, abs=1e-8)
     assert sum(odds.scores.chances.values()) == approx(1, abs=1e-12)

@@ -11,13 +11,9 @@ from pytest import approx
 import rollwise
 from helpers import house
 from rollwise import Keep, Score
-from rollwise.goals.points import first_state, whole_table
+from rollwise.goals.points import expected_score
 
 S = "open=sixes+large-straight+five-of-a-kind+chance"
-
-
-def expected_score(game):
-    return whole_table(game)[first_state(game)]
 
 
 @pytest.mark.parametrize(
@@ -45,7 +41,7 @@ def test_the_empty_card_is_worth(game, value):
     ],
 )
 def test_house_rules_are_worth(game, value):
-    assert expected_score(game) == approx(value, abs=1e-7)
+    assert expected_score(game.card()) == approx(value, abs=1e-7)
 
 
 @pytest.mark.parametrize(

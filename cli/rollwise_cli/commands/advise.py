@@ -53,6 +53,5 @@ def command(
     if as_json:
         say_json(advice.to_json())
     else:
-        aims = {"target": f", to reach {asked['target']}", "duel": ", to win"}
-        show_advice(advice, poker, aims.get(advice.goal, ""), show_all)
+        show_advice(advice, poker, advice.aim and f", {advice.aim}", show_all)
     return 0

@@ -29,8 +29,8 @@ def command(game: str | None, path: str | None, as_json: bool) -> None:
       rollwise games yahtzee --write our-rules.toml
     """
     from rollwise.rules import describe
-    from rollwise.rules.files import CLASSIC_POKER, game_id
-    from rollwise.rules.hands import NAME
+    from rollwise.rules.files import CLASSIC_POKER, game_id, notes_on
+    from rollwise.rules.hands import NAME, HouseRules, sentences
 
     if path is not None:
         if game is None:
@@ -43,10 +43,10 @@ def command(game: str | None, path: str | None, as_json: bool) -> None:
         rows = [[rules.id, describe.summary(rules)] for rules in rollwise.games()]
         table(["Game", ""], [*rows, [CLASSIC_POKER, "no card: see `rollwise hand`"]], left=2)
     elif game_id(game) == CLASSIC_POKER and as_json:
-        say_json({"game": CLASSIC_POKER, "name": NAME, "rules": describe.classic_poker()})
+        say_json({"game": CLASSIC_POKER, "name": NAME, "rules": sentences(HouseRules())})
     elif game_id(game) == CLASSIC_POKER:
         say(NAME, bold=True)
-        show_remarks(describe.classic_poker())
+        show_remarks(sentences(HouseRules()))
     elif as_json:
         say_json(_data(rollwise.game(game)))
     else:
@@ -55,7 +55,7 @@ def command(game: str | None, path: str | None, as_json: bool) -> None:
         say(f"{rules.name}: {turn}", bold=True)
         boxes = [(box.name, box.id, *describe.box_words(box)) for box in rules.boxes]
         table(["Box", "Id", "Needs", "Points"], boxes, left=4)
-        show_remarks(bonuses)
+        show_remarks(bonuses + notes_on(rules))
 
 
 def _data(rules: rollwise.Game) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from rollwise_cli.output import say, say_json, table
 
 @click.command("score")
 @options.dice
+@options.rolls_left
 @options.card
 @options.as_json
 def command(dice: tuple[str, ...], as_json: bool, **flags: Any) -> None:

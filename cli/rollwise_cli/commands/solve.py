@@ -5,7 +5,7 @@ import click
 import rollwise
 from rollwise.text import printable
 from rollwise_cli import options
-from rollwise_cli.output import percent, say, say_json
+from rollwise_cli.output import say, say_json
 from rollwise_cli.waiting import with_progress
 
 
@@ -36,7 +36,8 @@ def command(
       rollwise solve --game yahtzee --goal target --up-to 500
       rollwise solve --goal duel --dry-run
     """
-    from rollwise.goals.cost import check_fits, show_seconds
+    from rollwise.goals.solving import table_goal
+    from rollwise.store.cost import check_fits, show_seconds
 
     rules = rollwise.game(game)
     if dry_run:
@@ -59,11 +60,7 @@ def command(
     if as_json:
         say_json(solved.to_json())
         return
-    results = {
-        "points": f"best play averages {solved.value or 0:.10f} points",
-        "duel": f"the first of two perfect players wins {percent(solved.value or 0, 4)}",
-    }
-    say(f"{rules.name}: {results.get(goal, f'targets up to {up_to} are ready')}.", bold=True)
+    say(f"{rules.name}: {table_goal(goal, up_to).result(solved.value)}.", bold=True)
     if solved.built:
         say(f"Solved {solved.states:,} states in {show_seconds(solved.seconds)}.")
     else:

@@ -104,8 +104,8 @@ def remove(game: str | None, goal: str | None, everything: bool, yes: bool, as_j
 
 
 def _show(found: list[rollwise.StoredTable], as_json: bool) -> None:
-    from rollwise.goals.cost import show_bytes
-    from rollwise.goals.store import folder
+    from rollwise.store.cost import show_bytes
+    from rollwise.store.files import folder
 
     if as_json:
         say_json({"folder": folder(), "tables": [stored.to_json() for stored in found]})

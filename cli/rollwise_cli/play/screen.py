@@ -53,10 +53,7 @@ def _draw_cards(match: Match, game: Rules) -> None:
         for n, box in enumerate(game.boxes)
     ]
     if game.bonus_points:
-        cells = [
-            upper_bonus(game, card.upper or 0) or f"{card.upper}/{game.bonus_threshold}"
-            for card in cards
-        ]
+        cells = [upper_bonus(card) or f"{card.upper}/{game.bonus_threshold}" for card in cards]
         rows.insert(upper_count(game), row("Upper bonus", cells))
     if game.extra_bonus:
         rows.append(row("Extra bonus", [card.extra_bonus for card in cards]))

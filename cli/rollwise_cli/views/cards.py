@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from rollwise import Advice, Card, Game, HandAdvice, HouseRules, InputError, Ranked, Score
 from rollwise.cards.card import upper_bonus
+from rollwise.model.options import options
 from rollwise.rules import describe, hands
 from rollwise.rules.dice import POKER_FACES
 from rollwise.rules.files import CLASSIC_POKER
-from rollwise.rules.options import options
 from rollwise.rules.rules import upper_count
 from rollwise.text import quoted
 from rollwise_cli import words
@@ -23,7 +25,7 @@ def game_view(game: Game | HouseRules) -> Json:
             "name": hands.NAME,
             "dice": hands.DICE,
             "rolls": hands.ROLLS,
-            "rules": describe.classic_poker(),
+            "rules": hands.sentences(game),
             "faces": POKER_FACES,
             "seats": hands.MAX_PLAYERS,
         }
@@ -35,7 +37,7 @@ def game_view(game: Game | HouseRules) -> Json:
             "words": "Needs {}. Scores {}.".format(*describe.box_words(box)),
             "holds": holds,
         }
-        for box, holds in zip(game.boxes, options(game).holds, strict=True)
+        for box, holds in zip(game.boxes, options(game).box_points, strict=True)
     ]
     extras = [game.extra_bonus * count for count in range(1, len(boxes))]
     return {
@@ -58,7 +60,7 @@ def card_view(card: Card) -> Json:
         "open": card.open,
         "points": _entries(card),
         "upper": card.upper,
-        "bonus": None if card.upper is None else upper_bonus(card.game, card.upper),
+        "bonus": None if card.upper is None else upper_bonus(card),
         "total": card.total,
     }
 
@@ -83,8 +85,8 @@ def corrected(game: Game, card: Card, box: str, points: int | None) -> Card:
         return game.card({**entries, "open": is_open})
     gain, upper = (points or 0) - (was or 0), card.upper
     if upper is not None and box in ids[: upper_count(game)]:
-        upper, before = upper + gain, upper
-        gain += upper_bonus(game, upper) - upper_bonus(game, before)
+        upper += gain
+        gain += upper_bonus(replace(card, upper=upper)) - upper_bonus(card)
     total = None if card.total is None else card.total + gain
     return game.card({**entries, "open": is_open, "upper": upper, "total": total})
 

@@ -9,10 +9,9 @@ from fastapi import Request
 
 import rollwise
 from rollwise import Advice, Card, HandAdvice, InputError, TooLargeError
+from rollwise.cards.card import state_of
 from rollwise.cards.game import CardLike, read_card
-from rollwise.goals.cost import work
-from rollwise.goals.forecast import forecast_cost
-from rollwise.goals.points import state_of
+from rollwise.goals.forecast import forecast_work
 from rollwise.progress import Progress
 from rollwise.rules.dice import read_dice
 from rollwise_cli.views import Catalog
@@ -114,7 +113,7 @@ class Api:
 
 def _check_distribution(card: Card) -> None:
     game = card.game
-    if card.open and work(game, forecast_cost(game, state_of(card)).states) > MOST_ODDS_WORK:
+    if card.open and forecast_work(game, state_of(card)) > MOST_ODDS_WORK:
         raise TooLargeError(
             f"The odds from so early a card of {game.name} take too long for the server: "
             "fill more boxes first, or run `rollwise odds`."

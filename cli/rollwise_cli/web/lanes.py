@@ -12,8 +12,8 @@ from typing import Any
 from fastapi import HTTPException, Request
 
 from rollwise import Game, RollwiseError, TooLargeError
-from rollwise.goals.points import whole_table
 from rollwise.progress import Progress
+from rollwise.store.points import points_table
 
 Json = dict[str, Any]
 Work = Callable[[Progress | None], Json]
@@ -41,7 +41,7 @@ class Lanes:
         def first(progress: Progress | None) -> Json:
             answer = work(progress)
             with suppress(RollwiseError):
-                whole_table(game, None, progress)
+                points_table(game, None, progress)
                 self._solved.add(game)
             return answer
 

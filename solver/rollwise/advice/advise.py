@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rollwise.advice.ranking import CHANCE_TIE, POINTS_TIE, Ranked, keep_moves, ranked
-from rollwise.cards.card import Card, scorings
+from rollwise.advice.ranking import Ranked, Ranking, keep_moves
+from rollwise.cards.card import Card, moment_of, scorings, state_of
 from rollwise.cards.game import CardLike, GameLike, Opponents, game_of, read_card, read_cards
 from rollwise.cards.moves import Move, Score
 from rollwise.errors import InputError
-from rollwise.goals.points import option_worth, state_of
-from rollwise.kernel.replay import keep_values, settle
+from rollwise.goals.goal import Goal, Outlook
+from rollwise.goals.points import Points
+from rollwise.model.turn import Moment
 from rollwise.progress import Progress
 from rollwise.rules.dice import DiceLike, read_roll
 from rollwise.rules.lattice import Dice, Floats
 from rollwise.text import whole
+
+POINTS = Points()
 
 
 class Advice(NamedTuple):
@@ -25,16 +29,22 @@ class Advice(NamedTuple):
     card: Card
     dice: Dice
     rolls_left: int
-    #: "points", "target" or "duel".
+    #: The goal's name, such as "points", "target" or "duel".
     goal: str
-    moves: tuple[Ranked, ...]
+    ranking: Ranking
     exact: bool = True
     #: For an estimate: the command that would make it exact, if there is one.
     exact_with: str | None = None
+    #: What is played for, in words such as "to reach 250". Empty for points.
+    aim: str = ""
+
+    @property
+    def moves(self) -> tuple[Ranked, ...]:
+        return self.ranking.ranked
 
     @property
     def best(self) -> Move:
-        return self.moves[0].move
+        return self.ranking.best
 
     def to_json(self) -> dict[str, Any]:
         moves = [move.to_json() for move in self.moves]
@@ -51,6 +61,22 @@ def heading(card: Card, goal: str, exact: bool, exact_with: str | None) -> dict[
 def check_open(card: Card) -> None:
     if not card.open:
         raise InputError("The card is full, so the game is over: leave at least one box open.")
+
+
+def goal_of(target: int | None, others: Sequence[Card]) -> Goal:
+    """The goal that these arguments ask for. Each is imported only then, for a quick start."""
+    if target is not None and others:
+        raise InputError("`target=` and `vs=` are two different goals: give one of them.")
+    if target is not None:
+        from rollwise.cards.entries import MAX_SCORE
+        from rollwise.goals.target import Target
+
+        return Target(whole(target, "target", 0, MAX_SCORE))
+    if others:
+        from rollwise.goals.duel import Duel
+
+        return Duel(others)
+    return POINTS
 
 
 def advise(
@@ -70,38 +96,52 @@ def advise(
     """
     rules = game_of(game, card)
     typed, poker = read_roll(dice, rules.dice, rules.name)
-    roll, most = tuple(sorted(typed)), rules.rolls - 1
-    left = most if rolls_left is None else whole(rolls_left, "Rolls left", 0, most)
     own, others = read_cards(rules, card, vs, player, poker)
     check_open(own)
-    scores = scorings(own, roll)
-    keeps, numbers = keep_moves(roll)
-    moves = [*scores.values(), *(keeps if left else ())]
+    return advice_on(
+        own, tuple(sorted(typed)), moment_of(own, rolls_left), goal_of(target, others), progress
+    )
 
-    def values(worth: Floats) -> Floats:
-        now = worth.take(list(scores))
-        if not left:
-            return now
-        return np.concatenate([now, keep_values(rules.dice, settle(rules, worth), left)[numbers]])
 
-    def expected() -> Floats:
-        return (own.total or 0) + values(option_worth(rules, state_of(own), progress))
+def advice_on(card: Card, roll: Dice, now: Moment, goal: Goal, progress: Progress | None) -> Advice:
+    state = state_of(card, now.rerolls * card.game.save_rerolls)
+    outlook = goal.outlook(card, state, progress)
+    moves, values = _valued(goal, outlook, card, roll, now)
+    expected = None
+    if goal.is_chance:
+        values = values.clip(0, 1)
+        expected = _valued(POINTS, POINTS.outlook(card, state, progress), card, roll, now)[1]
+    ranking = Ranking(moves, values, outlook.turn.tie, expected)
+    return Advice(
+        card, roll, now.rerolls, goal.name, ranking, outlook.exact, outlook.exact_with, goal.aim
+    )
 
-    if target is None and not others:
-        return Advice(own, roll, left, "points", ranked(moves, expected(), POINTS_TIE))
-    from rollwise.goals.chances import chances
 
-    goal = chances(own, target, others, progress)
-    order = ranked(moves, values(goal.worth).clip(0, 1), CHANCE_TIE, expected())
-    return Advice(own, roll, left, goal.goal, order, goal.exact, goal.exact_with)
+def _valued(
+    goal: Goal, outlook: Outlook, card: Card, roll: Dice, now: Moment
+) -> tuple[Sequence[Move], Floats]:
+    moves, values = goal.stops(card, roll, now, outlook.turn)
+    if now.rerolls:
+        keeps, numbers = keep_moves(roll)
+        moves = [*moves, *keeps]
+        values = np.concatenate([values, outlook.turn.values(now).take(numbers)])
+    return moves, outlook.base + values
 
 
 def score(
-    dice: DiceLike, *, card: CardLike = None, game: GameLike = None, player: str | None = None
+    dice: DiceLike,
+    *,
+    card: CardLike = None,
+    game: GameLike = None,
+    player: str | None = None,
+    rolls_left: int | None = None,
 ) -> tuple[Score, ...]:
-    """What the roll earns in each box that it may fill, in card order."""
+    """What the roll earns in each box that it may fill, in card order.
+
+    `rolls_left` tells a first roll, which is the default, from a later one.
+    """
     rules = game_of(game, card)
     roll, poker = read_roll(dice, rules.dice, rules.name)
     own = read_card(rules, card, poker, player)
     check_open(own)
-    return tuple(scorings(own, roll).values())
+    return tuple(scorings(own, roll, moment_of(own, rolls_left).rerolls).values())

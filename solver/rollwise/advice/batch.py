@@ -10,12 +10,17 @@ from numpy.typing import ArrayLike, NDArray
 from rollwise.cards.entries import MAX_SCORE
 from rollwise.cards.game import GameLike, game as find_game
 from rollwise.errors import InputError
-from rollwise.goals.points import whole_table
-from rollwise.kernel.states import pack, states, subtotals_that_arise
-from rollwise.kernel.threads import Team
+from rollwise.executors import SMALL_ANSWER, executor
+from rollwise.model.options import armed_bit
+from rollwise.model.positions import Positions
+from rollwise.model.states import model_of
+from rollwise.model.upper import keep_the_order
 from rollwise.progress import Progress
+from rollwise.rules.describe import ORDER_WORDS
 from rollwise.rules.lattice import Floats, Ints
-from rollwise.rules.rules import Rules
+from rollwise.rules.rules import Rules, arming_box
+from rollwise.store.cost import work
+from rollwise.store.points import points_table
 
 
 class BatchAdvice(NamedTuple):
@@ -37,6 +42,7 @@ def advise_batch(
     armed: ArrayLike | None = None,
     total: ArrayLike = 0,
     rolls_left: ArrayLike | None = None,
+    saved: ArrayLike | None = None,
     game: GameLike = None,
     threads: int | None = None,
     progress: Progress | None = None,
@@ -44,21 +50,29 @@ def advise_batch(
     """Value every move in each row of `dice`. The other arrays have a row each, or one for all.
 
     `open` has a flag for each box, `upper` is the sum of the upper boxes, and `armed` says that
-    five-of-a-kind holds points. Games without those bonuses do not need the last two.
+    five-of-a-kind holds points. Games without those bonuses do not need the last two. `saved` is
+    the rerolls saved before the turn; `rolls_left` counts them too, and seldom needs it.
     """
     rules = find_game(game)
     rolls = _array(dice, "dice", (-1, rules.dice), 1, 6)
-    count, most = len(rolls), rules.rolls - 1
-    left = _array(most if rolls_left is None else rolls_left, "rolls_left", (count,), 0, most)
-    totals = _array(total, "total", (count,), 0, MAX_SCORE)
+    count = len(rolls)
+    totals = _array(total, "total", (count,), -MAX_SCORE, MAX_SCORE)
     state = _states(rules, _array(open, "open", (count, len(rules.boxes)), 0, 1), upper, armed)
-    table = whole_table(rules, None, progress)
-    with Team(threads) as team:
-        from rollwise.kernel.positions import Positions, move_values
+    state, left = _with_rerolls(rules, state, saved, rolls_left)
+    positions = Positions(state, rolls.astype(np.uint8, "C"), left, totals.astype(float))
+    return batch_advice(rules, positions, threads, progress)
 
-        columns = (rolls.astype(np.uint8, "C"), left.astype(np.int64), totals.astype(float))
-        values, best = move_values(rules, table, Positions(state, *columns), team)
-    return BatchAdvice(values, best, (1 << rules.dice) - 1)
+
+def batch_advice(
+    rules: Rules, positions: Positions, threads: int | None, progress: Progress | None = None
+) -> BatchAdvice:
+    """The same, for positions that are known to be legal."""
+    table, count = points_table(rules, None, progress), len(positions.state)
+    holds = (1 << rules.dice) - 1
+    values, best = np.empty((count, holds + len(rules.boxes))), np.empty(count, np.int64)
+    run = executor(work(table.model, count) <= SMALL_ANSWER / 10, threads)
+    run.move_values(table, positions, values, best)
+    return BatchAdvice(values, best, holds)
 
 
 def _array(
@@ -87,26 +101,49 @@ def _refuse(bad: NDArray[np.bool_], cause: str) -> None:
 def _states(
     rules: Rules, is_open: NDArray[Any], upper: ArrayLike | None, armed: ArrayLike | None
 ) -> Ints:
-    s, count = states(rules), len(is_open)
+    model, count = model_of(rules), len(is_open)
     # Float32 holds 20 bits exactly, and its product is far faster than that of integers.
-    weights = 2 ** np.arange(s.boxes, dtype=np.float32)
+    weights = 2 ** np.arange(model.boxes, dtype=np.float32)
     bits = np.einsum("pb,b->p", is_open.astype(np.float32), weights).astype(np.int64)
     _refuse(bits == 0, "the card is full")
-    need = np.zeros(count, np.int64)
-    if s.bonus:
-        uppers = (1 << s.uppers) - 1
+    if rules.order != "any":
+        in_order = keep_the_order(rules, bits, range(model.boxes))
+        _refuse(~in_order, f"{ORDER_WORDS[rules.order]} in {rules.name}")
+    subtotal = np.zeros(count, np.int64)
+    if rules.bonus.tiers:
+        all_open, section = (1 << model.uppers) - 1, model.upper
         if upper is None:
-            _refuse(bits & uppers != uppers, "an upper box is filled, so give upper")
-        subtotal = _array(0 if upper is None else upper, "upper", (count,), 0, MAX_SCORE)
-        capped = np.minimum(subtotal.astype(np.int64), rules.bonus_threshold)
-        arises = subtotals_that_arise(rules)[bits & uppers, capped]
+            _refuse((bits & all_open) != all_open, "an upper box is filled, so give upper")
+        else:
+            subtotal = _array(upper, "upper", (count,), section.lowest, MAX_SCORE).astype(np.int64)
+        arises = section.arises[bits & all_open, section.index(subtotal)]
         _refuse(~arises, "the filled upper boxes cannot add up to that upper")
-        need = rules.bonus_threshold - capped
-    if s.trigger:
+    if (arming := arming_box(rules)) is not None:
+        is_waiting = is_open[:, arming].astype(bool)
         if armed is None:
-            _refuse(bits & s.trigger == 0, "the box for all alike is filled, so give armed")
-        flags = _array(0 if armed is None else armed, "armed", (count,), 0, 1).astype(np.int64)
-        _refuse(flags * (bits & s.trigger) > 0, "armed is set, but the box for all alike is open")
-        bits |= flags << s.boxes
-    state: Ints = pack(s, bits, need)
+            _refuse(~is_waiting, "the box for all alike is filled, so give armed")
+        is_armed = _array(0 if armed is None else armed, "armed", (count,), 0, 1).astype(bool)
+        _refuse(is_armed & is_waiting, "armed is set, but the box for all alike is open")
+        bits |= is_armed * armed_bit(rules)
+    state: Ints = model.state(bits, subtotal)
     return state
+
+
+def _with_rerolls(
+    rules: Rules, state: Ints, saved: ArrayLike | None, rolls_left: ArrayLike | None
+) -> tuple[Ints, Ints]:
+    """The states with their saved rerolls, and the rerolls in hand."""
+    model, shape, each_turn = model_of(rules), state.shape, rules.rolls - 1
+    most_saved = each_turn * (model.boxes - 1) * model.saves
+    kept = _array(0 if saved is None else saved, "saved", shape, 0, most_saved).astype(np.int64)
+    left = each_turn + kept
+    if rolls_left is not None:
+        left = _array(rolls_left, "rolls_left", shape, 0, each_turn + most_saved).astype(np.int64)
+    if not model.saves:
+        return state, left
+    if saved is None and not model.has_first_roll_scores:
+        kept = np.maximum(left - each_turn, 0)
+    _refuse(left > each_turn + kept, "rolls_left is more than the turn's rerolls and saved")
+    turns_played = model.boxes - model.turns_left(state)
+    _refuse(kept > each_turn * turns_played, "the turns so far cannot have saved so many rerolls")
+    return model.with_saved(state, kept), left

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from rollwise.advice.ranking import CHANCE_TIE, Ranked, keep_moves, ranked
+from rollwise.advice.ranking import Ranked, Ranking, keep_moves
 from rollwise.cards.moves import Move, Stand
 from rollwise.errors import InputError, prefixed
 from rollwise.goals.showdown import Seat, move_prospects, whole_game
+from rollwise.model.turn import CHANCE_TIE
 from rollwise.rules.dice import DiceLike, read_roll
 from rollwise.rules.files import CLASSIC_POKER
 from rollwise.rules.hands import (
@@ -110,7 +111,7 @@ def advise_hand(
     }
     order = tuple(
         Ranked(*move[:3], **results[move.move])
-        for move in ranked(moves, prospects[:, 0], CHANCE_TIE)
+        for move in Ranking(moves, prospects[:, 0], CHANCE_TIE).ranked
     )
 
     def name(hand: Dice | None) -> str | None:

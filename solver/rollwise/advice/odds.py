@@ -9,14 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rollwise.advice.advise import check_open, heading
-from rollwise.cards.card import Card, bonus_need
+from rollwise.advice.advise import check_open, goal_of, heading
+from rollwise.cards.card import Card, has_secured_bonus, rerolls, state_of
 from rollwise.cards.game import CardLike, GameLike, Opponents, game_of, read_cards
-from rollwise.goals.chances import chances
 from rollwise.goals.forecast import forecast
-from rollwise.goals.points import state_of
-from rollwise.kernel.replay import turn_value
-from rollwise.kernel.states import states
+from rollwise.model.states import model_of
 from rollwise.progress import Progress
 
 PERCENTILES = (5, 25, 50, 75, 95)
@@ -88,26 +85,26 @@ def odds(
     """The final score's distribution, and the chance to reach a `target` or to beat `vs`."""
     own, others = read_cards(game_of(game, card), card, vs, player)
     check_open(own)
-    if target is None and not others:
+    goal = goal_of(target, others)
+    if not goal.is_chance:
         return _for_points(own, progress)
-    goal = chances(own, target, others, progress)
-    value = min(max(turn_value(own.game, goal.worth), 0.0), 1.0)
+    outlook = goal.outlook(own, state_of(own), progress)
+    value = min(max(outlook.base + float(outlook.turn.value(rerolls(own))), 0.0), 1.0)
     if others:
-        return Odds(own, goal.goal, value, goal.exact, goal.exact_with)
-    return _for_points(own, progress)._replace(goal=goal.goal, value=value)
+        return Odds(own, goal.name, value, outlook.exact, outlook.exact_with)
+    return _for_points(own, progress)._replace(goal=goal.name, value=value)
 
 
 def _for_points(card: Card, progress: Progress | None) -> Odds:
-    rules, s, total = card.game, states(card.game), card.total or 0
+    rules, model, total = card.game, model_of(card.game), card.total or 0
     future = forecast(rules, state_of(card), progress)
-    scores = Distribution({total + n: p for n, p in enumerate(future.gains.tolist()) if p > 0})
-    by_box = np.bincount(s.box, future.options * s.points).tolist()
+    finals = enumerate(future.gains.tolist(), total + future.lowest)
+    scores = Distribution({final: chance for final, chance in finals if chance > 0})
+    by_box = np.bincount(model.box, future.options * model.points).tolist()
     boxes = {box.id: by_box[n] for n, box in enumerate(rules.boxes) if box.id in card.open}
-    extra = scores.mean - total - sum(by_box) - future.upper_bonus * rules.bonus_points
-    bonus = None
-    if bonus_need(card):
-        bonus = future.upper_bonus
-    elif rules.bonus_points and card.upper is not None:
-        bonus = float(card.upper >= rules.bonus_threshold)
+    extra = scores.mean - total - sum(by_box) - float((future.steps * model.bonus).sum())
     extra_bonus = max(round(extra, 9), 0.0) + 0.0 if rules.extra_bonus else None
+    secured, bonus = has_secured_bonus(card), None
+    if rules.bonus.tiers and secured is not None:
+        bonus = secured + float((future.steps * model.secures_bonus).sum())
     return Odds(card, "points", scores.mean, True, None, scores, boxes, bonus, extra_bonus)

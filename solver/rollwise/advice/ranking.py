@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
-from itertools import repeat
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rollwise.cards.moves import Keep, Move
+from rollwise.model.turn import POINTS_TIE
 from rollwise.rules.lattice import Dice, Floats, Ints, keeps_of, lattice
-
-#: Values closer than these differ only by rounding.
-POINTS_TIE = 1e-9
-CHANCE_TIE = 1e-12
 
 
 class Ranked(NamedTuple):
@@ -51,27 +47,56 @@ def keep_moves(roll: Dice) -> tuple[list[Move], Ints]:
 _keep = cache(Keep)
 
 
-def places(values: Floats, tie: float) -> Ints:
-    """Each value's place from the top, from 0. Values that are tied share a place."""
-    order = (-values).argsort()
-    ordered = values[order]
-    place = np.zeros(len(values), np.int64)
-    place[order[1:]] = (ordered[:-1] - ordered[1:] > tie).cumsum()
-    return place
+class Ranking:
+    """Moves with their values, given in the order that breaks ties. It sorts them when asked.
+
+    Of equal moves, the one with the most `expected` points comes first, if those are given.
+    """
+
+    def __init__(
+        self, moves: Sequence[Move], values: Floats, tie: float, expected: Floats | None = None
+    ) -> None:
+        self._moves, self._tie = moves, tie
+        self._values: list[float] = values.tolist()
+        self._expected: list[float] | None = None if expected is None else expected.tolist()
+
+    @property
+    def best(self) -> Move:
+        if self._expected is not None:
+            return self.ranked[0].move
+        enough = max(self._values) - self._tie
+        return next(self._moves[n] for n, value in enumerate(self._values) if value >= enough)
+
+    @cached_property
+    def ranked(self) -> tuple[Ranked, ...]:
+        values, count = self._values, len(self._values)
+        levels, best = _levels(values, self._tie), max(values)
+        by_points = _levels(self._expected, POINTS_TIE) if self._expected else [0.0] * count
+        expected: Sequence[float | None] = self._expected or [None] * count
+        order = sorted(range(count), key=lambda n: (-levels[n], -by_points[n]))
+        return tuple(
+            Ranked(
+                self._moves[n],
+                values[n],
+                0.0 if levels[n] == best else best - values[n],
+                expected[n],
+            )
+            for n in order
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Ranking) and self.ranked == other.ranked
+
+    def __hash__(self) -> int:
+        return hash(self.ranked)
+
+    def __repr__(self) -> str:
+        return repr(self.ranked)
 
 
-def ranked(
-    moves: Sequence[Move], values: Floats, tie: float, expected: Floats | None = None
-) -> tuple[Ranked, ...]:
-    """Best first. Equal moves go by expected points, and then stay in the order given."""
-    place = places(values, tie)
-    key = place if expected is None else place * len(moves) + places(expected, POINTS_TIE)
-    order = key.argsort(kind="stable")
-    worth, behind = values.tolist(), place.tolist()
-    best, points = max(worth), [None] * len(moves) if expected is None else expected.tolist()
-    rows = [
-        (moves[n], worth[n], best - worth[n] if behind[n] else 0.0, points[n], None, None, None)
-        for n in order.tolist()
-    ]
-    # Ranked's own constructor is a Python function, and far slower.
-    return tuple(map(tuple.__new__, repeat(Ranked), rows))
+def _levels(values: list[float], tie: float) -> list[float]:
+    """Each value, raised to the highest one that it is tied with."""
+    levels, level = values.copy(), float("inf")
+    for n in sorted(range(len(values)), key=values.__getitem__, reverse=True):
+        levels[n] = level = level if values[n] >= level - tie else values[n]
+    return levels

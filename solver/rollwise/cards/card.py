@@ -1,18 +1,22 @@
-"""A player's card."""
+"""A player's card. It scores through the model, and so holds no rule of its own."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from rollwise.cards.moves import Score
 from rollwise.errors import InputError
+from rollwise.model.options import Option, armed_bit, bits_of, legal_options, options
+from rollwise.model.states import model_of
+from rollwise.model.turn import Moment
+from rollwise.model.upper import upper_section
+from rollwise.rules.describe import ORDER_WORDS
 from rollwise.rules.dice import DiceLike, read_roll, show_dice
 from rollwise.rules.lattice import Dice
 from rollwise.rules.names import find_box
-from rollwise.rules.options import Option, legal_options, options, sums
-from rollwise.rules.rules import Rules, alike_box, upper_count
-from rollwise.text import listed
+from rollwise.rules.rules import Rules, arming_box, boxes_before, upper_count
+from rollwise.text import listed, whole
 
 # Making a frozen value takes longer than finding it again, and advice makes one for every box.
 _shared_score = lru_cache(maxsize=4096)(Score)
@@ -35,22 +39,28 @@ class Card:
     total: int | None
     #: The extra bonuses earned, as far as they were given.
     extra_bonus: int = 0
+    #: The rerolls that earlier turns left over, in a game that saves them.
+    saved: int = 0
 
     @property
     def turn(self) -> int:
         """The number of the turn that is next, from 1."""
         return len(self.points) - len(self.open) + 1
 
-    def fill(self, box: str, dice: DiceLike) -> Card:
-        """A new card, with the roll scored in the box and any bonus added."""
+    def fill(self, box: str, dice: DiceLike, rolls_left: int | None = None) -> Card:
+        """A new card, with the roll scored in the box and any bonus added.
+
+        `rolls_left` matters to first-roll scores and saved rerolls. By default none was used.
+        """
         roll, poker = read_roll(dice, self.game.dice, self.game.name)
-        return filled(self, scoring(self, find_box(self.game, box, poker), roll))
+        left = moment_of(self, rolls_left).rerolls
+        return filled(self, scoring(self, find_box(self.game, box, poker), roll, left), left)
 
     def __str__(self) -> str:
         """The card as `Game.card` reads it."""
         pairs = zip(self.game.boxes, self.points, strict=True)
         parts: list[tuple[str, object]] = [(box.id, points) for box, points in pairs]
-        parts.append(("extra-bonus", self.extra_bonus or None))
+        parts += [("extra-bonus", self.extra_bonus or None), ("saved", self.saved or None)]
         if self.points.count(None) > len(self.open) or self.total != boxes_total(self):
             is_open = ("open", "+".join(self.open) or "none")
             parts = [is_open, *parts, ("upper", self.upper), ("total", self.total)]
@@ -64,97 +74,172 @@ def empty_card(rules: Rules) -> Card:
     return Card(rules, tuple(box.id for box in rules.boxes), (None,) * len(rules.boxes), 0, 0)
 
 
-def upper_bonus(rules: Rules, upper: int) -> int:
-    return rules.bonus_points if upper >= rules.bonus_threshold else 0
+def box_points(rules: Rules, box: int) -> list[int]:
+    """The points that a box can hold, sorted."""
+    return options(rules).box_points[box]
+
+
+def rerolls(card: Card) -> int:
+    """The rerolls in hand after the turn's first roll."""
+    return card.game.rolls - 1 + card.saved
+
+
+def moment_of(card: Card, rolls_left: int | None) -> Moment:
+    """The point in the turn that someone asks about. The default is its first roll."""
+    rules, most = card.game, rerolls(card)
+    if rolls_left is None:
+        return Moment(most, first=True)
+    # Saved rerolls need not be on the card, unless they tell a first roll from a later one.
+    is_told = (
+        card.saved or any(box.first_roll for box in rules.boxes) if rules.save_rerolls else True
+    )
+    if not is_told:
+        most = (rules.rolls - 1) * card.turn
+    what = (
+        f"With saved={card.saved}, rolls left" if is_told and rules.save_rerolls else "Rolls left"
+    )
+    left = whole(rolls_left, what, 0, most)
+    return Moment(left, first=left >= rerolls(card))
+
+
+def _upper_bits(card: Card) -> int:
+    return open_bits(card) & ((1 << upper_count(card.game)) - 1)
+
+
+def upper_bonus(card: Card) -> int:
+    """The upper bonus or penalty that the card shows."""
+    upper = upper_section(card.game)
+    subtotal = _subtotal(card) if card.upper is None else card.upper
+    return int(upper.earned[_upper_bits(card), upper.index(subtotal)])
+
+
+def has_secured_bonus(card: Card) -> bool | None:
+    """Whether the upper bonus can no longer be lost, or None if the card does not tell."""
+    upper = upper_section(card.game)
+    subtotals = possible_uppers(card) if card.upper is None else [card.upper]
+    answers = set(upper.is_secure[_upper_bits(card), upper.index(subtotals)].tolist())
+    return bool(answers.pop()) if len(answers) == 1 else None
 
 
 def boxes_total(card: Card) -> int:
     """What the points that were given add up to, bonuses included."""
-    upper = sum(points or 0 for points in card.points[: upper_count(card.game)])
+    subtotal = sum(points or 0 for points in card.points[: upper_count(card.game)])
     boxes = sum(points or 0 for points in card.points)
-    return boxes + upper_bonus(card.game, upper) + card.extra_bonus
+    return boxes + upper_bonus(replace(card, upper=subtotal)) + card.extra_bonus
 
 
 def could_hold(card: Card) -> list[list[int]]:
     """For each box, the points that it may have added so far."""
-    rows = zip(card.game.boxes, card.points, options(card.game).holds, strict=True)
+    rows = zip(card.game.boxes, card.points, options(card.game).box_points, strict=True)
     return [
-        [points or 0] if points is not None or box.id in card.open else holds
-        for box, points, holds in rows
+        [points or 0] if points is not None or box.id in card.open else possible
+        for box, points, possible in rows
     ]
+
+
+def possible_uppers(card: Card) -> list[int]:
+    subtotals = {0}
+    for possible in could_hold(card)[: upper_count(card.game)]:
+        subtotals = {subtotal + points for subtotal in subtotals for points in possible}
+    return sorted(subtotals)
 
 
 @for_a_turn
 def open_bits(card: Card) -> int:
-    return sum(1 << number for number, box in enumerate(card.game.boxes) if box.id in card.open)
+    return bits_of(number for number, box in enumerate(card.game.boxes) if box.id in card.open)
 
 
 def is_armed(card: Card) -> bool:
-    """Whether another roll of all alike would earn the extra bonus."""
-    trigger = alike_box(card.game) if card.game.extra_bonus and card.open else None
-    if trigger is None or card.game.boxes[trigger].id in card.open:
+    """Whether the box for all alike holds points, as far as the rest of the game depends on it."""
+    rules, arming = card.game, arming_box(card.game)
+    if arming is None or not card.open or rules.boxes[arming].id in card.open:
         return False
-    if card.points[trigger] is None and not card.extra_bonus:
-        box, best = card.game.boxes[trigger], options(card.game).holds[trigger][-1]
+    points = card.points[arming]
+    if points is not None or card.extra_bonus:
+        return bool(card.extra_bonus) or (points or 0) > 0
+    waiting = [box.name for box in rules.boxes if box.after and box.id in card.open]
+    depends = ["The extra bonus"] * bool(rules.extra_bonus) + waiting
+    depends += ["The joker"] * (rules.joker == "maximum")
+    if not depends:
+        return False
+    box, (least, *_, most) = rules.boxes[arming], box_points(rules, arming) * 2
+    raise InputError(
+        f"{depends[0]} depends on what {box.name} holds: "
+        f"add {box.id}={most} or {box.id}={least} to the card."
+    )
+
+
+def _subtotal(card: Card) -> int:
+    """The sum of the upper boxes, or a sum that plays as it must."""
+    if card.upper is not None or not card.game.bonus.tiers:
+        return card.upper or 0
+    upper, subtotals = upper_section(card.game), possible_uppers(card)
+    if len(set(upper.column[_upper_bits(card), upper.index(subtotals)].tolist())) > 1:
         raise InputError(
-            f"The extra bonus depends on what {box.name} holds: "
-            f"add {box.id}={best} or {box.id}=0 to the card."
+            "The upper bonus depends on the sum of ones to sixes: add upper=N to the card."
         )
-    return bool(card.points[trigger] or card.extra_bonus)
+    return subtotals[0]
 
 
 @for_a_turn
-def bonus_need(card: Card) -> int:
-    """The upper points still needed for the bonus, or 0 if it is already won or out of reach."""
+def state_of(card: Card, rolls_left: int = 0) -> int:
+    """The card's state in its model, with at least so many rerolls in hand."""
     rules = card.game
-    if not rules.bonus_points:
-        return 0
-    rows = zip(rules.boxes[: upper_count(rules)], options(rules).holds, strict=False)
-    reach = sum(holds[-1] for box, holds in rows if box.id in card.open)
-    subtotals = [card.upper] if card.upper is not None else possible_uppers(card)
-    needs = {rules.bonus_threshold - subtotal for subtotal in subtotals}
-    needs = {need if 0 < need <= reach else 0 for need in needs}
-    if len(needs) > 1:
-        raise InputError(
-            "The upper bonus depends on the sum of ones to sixes: "
-            "add upper=N to the card (or --upper N)."
-        )
-    return needs.pop()
+    bits = open_bits(card) | (armed_bit(rules) * is_armed(card))
+    saved = max(card.saved, rolls_left - (rules.rolls - 1))
+    return int(model_of(rules).state(bits, _subtotal(card), saved))
 
 
-def possible_uppers(card: Card) -> list[int]:
-    made = sums(could_hold(card)[: upper_count(card.game)])
-    return [subtotal for subtotal in range(made.bit_length()) if made >> subtotal & 1]
+@for_a_turn
+def _upper_bonuses(card: Card) -> list[int]:
+    """For each option, the upper bonus that it would earn."""
+    model = model_of(card.game)
+    column = model.column(model.state(open_bits(card), _subtotal(card)))
+    bonuses: list[int] = model.bonus[:, column].take(model.effect).tolist()
+    return bonuses
 
 
-def scorings(card: Card, roll: Dice) -> dict[int, Score]:
+def _legal(card: Card, roll: Dice, rolls_left: int | None) -> tuple[list[tuple[int, Option]], bool]:
+    """The roll's options, and whether the card is armed, which it need tell only if it matters."""
+    rules, bits = card.game, open_bits(card)
+    first, armed = rolls_left is None or rolls_left >= rerolls(card), armed_bit(rules)
+    legal = legal_options(rules, bits, roll, first)
+    if armed and any(option.extra or option.mask & armed for _, option in legal) and is_armed(card):
+        return legal_options(rules, bits | armed, roll, first), True
+    return legal, False
+
+
+def scorings(card: Card, roll: Dice, rolls_left: int | None = None) -> dict[int, Score]:
     """The boxes that the roll may fill and what each earns, by option number, in card order."""
-    legal = legal_options(card.game, open_bits(card), roll)
-    need = bonus_need(card)
-    return {number: _score(card, option, need) for number, option in legal}
+    (legal, armed), bonuses, boxes = (
+        _legal(card, roll, rolls_left),
+        _upper_bonuses(card),
+        card.game.boxes,
+    )
+    return {
+        number: _shared_score(boxes[box].id, points, joker, bonuses[number], extra * armed)
+        for number, (box, _, _, _, points, extra, joker) in legal
+    }
 
 
-def scoring(card: Card, box: int, roll: Dice) -> Score:
+def scoring(card: Card, box: int, roll: Dice, rolls_left: int | None = None) -> Score:
     """What the roll earns in one box, or the reason why it may not go there."""
-    rules = card.game
+    rules, (legal, armed) = card.game, _legal(card, roll, rolls_left)
+    for number, option in legal:
+        if option.box == box:
+            bonus = _upper_bonuses(card)[number] if box < upper_count(rules) else 0
+            id = rules.boxes[box].id
+            return _shared_score(id, option.points, option.joker, bonus, option.extra * armed)
     if rules.boxes[box].id not in card.open:
         raise InputError(f"{rules.boxes[box].name} is already filled: choose an open box.")
-    legal = {option.box: option for _, option in legal_options(rules, open_bits(card), roll)}
-    if box not in legal:
-        allowed = listed((rules.boxes[number].id for number in legal), "or")
-        raise InputError(f"By the joker rule, {show_dice(roll)} must go in {allowed}.")
-    return _score(card, legal[box], bonus_need(card) if box < upper_count(rules) else 0)
+    allowed = listed((rules.boxes[option.box].id for _, option in legal), "or")
+    if open_bits(card) & bits_of(boxes_before(rules, box)):
+        raise InputError(f"In {rules.name}, {ORDER_WORDS[rules.order]}: choose {allowed}.")
+    raise InputError(f"By the joker rule, {show_dice(roll)} must go in {allowed}.")
 
 
-def _score(card: Card, option: Option, need: int) -> Score:
-    box = card.game.boxes[option.box]
-    bonus = card.game.bonus_points if box.kind == "face" and 0 < need <= option.points else 0
-    extra = option.extra if option.extra and is_armed(card) else 0
-    return _shared_score(box.id, option.points, option.joker, bonus, extra)
-
-
-def filled(card: Card, score: Score) -> Card:
-    """The card after a move that `scoring` or `scorings` gave."""
+def filled(card: Card, score: Score, rolls_left: int = 0) -> Card:
+    """The card after a move that `scoring` or `scorings` gave, with so many rerolls unused."""
     number = [box.id for box in card.game.boxes].index(score.box)
     upper = score.points if number < upper_count(card.game) else 0
     gain = score.points + score.upper_bonus + score.extra_bonus
@@ -165,4 +250,5 @@ def filled(card: Card, score: Score) -> Card:
         None if card.upper is None else card.upper + upper,
         None if card.total is None else card.total + gain,
         card.extra_bonus + score.extra_bonus,
+        rolls_left * card.game.save_rerolls,
     )

@@ -8,24 +8,37 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from rollwise.cards.card import Card, boxes_total, could_hold, possible_uppers, upper_bonus
+from rollwise.cards.card import (
+    Card,
+    box_points,
+    boxes_total,
+    could_hold,
+    possible_uppers,
+    upper_bonus,
+)
 from rollwise.errors import InputError
+from rollwise.rules.describe import ORDER_WORDS
 from rollwise.rules.files import built_in_rules
 from rollwise.rules.names import ForeignBoxError, exact_box, find_box, plain
-from rollwise.rules.options import options
-from rollwise.rules.rules import Rules, alike_box, upper_count
+from rollwise.rules.rules import Rules, alike_box, boxes_before, upper_count
 from rollwise.text import listed, quoted, whole
 
 MAX_SCORE = 100_000
 SCRATCHES = ("x", "-", "–", "—", "−", "/", "×", "✗", "✘", "--")
 
-_KEYS = {"open": "open", "upper": "upper", "total": "total"} | dict.fromkeys(
-    ("extrabonus", "yahtzeebonus"), "extra-bonus"
-)
+_KEYS = {
+    "open": "open",
+    "upper": "upper",
+    "total": "total",
+    "saved": "saved",
+    "savedrerolls": "saved",
+    "extrabonus": "extra-bonus",
+    "yahtzeebonus": "extra-bonus",
+}
 
 
 class Entry(NamedTuple):
-    """A box or one of open, upper, total and extra-bonus. `where` starts a message about it."""
+    """A box, or one of the other keys of a card. `where` starts a message about it."""
 
     name: str
     value: object
@@ -41,7 +54,8 @@ def card_from(rules: Rules, entries: Iterable[Entry], poker: bool = False) -> Ca
         try:
             if plain(name) in ("bonus", "upperbonus"):
                 raise InputError("The upper bonus is worked out from the boxes: leave it out.")
-            key = _KEYS.get(plain(name)) or find_box(rules, name, poker)
+            is_key = plain(name) in _KEYS and exact_box(rules, name) is None
+            key = _KEYS[plain(name)] if is_key else find_box(rules, name, poker)
             label = key if isinstance(key, str) else rules.boxes[key].name
             if key in given:
                 raise InputError(f"{label} is given twice: keep one.")
@@ -61,6 +75,9 @@ def card_from(rules: Rules, entries: Iterable[Entry], poker: bool = False) -> Ca
         raise InputError(f"{rules.boxes[number].name} is both open and filled: keep one.")
     ids = tuple(rules.boxes[n].id for n in sorted(is_open if listed_open is None else listed_open))
     card = Card(rules, ids, points, None, None, given.get("extra-bonus") or 0)
+    card = replace(card, saved=given.get("saved") or 0)
+    _check_order(card)
+    _check_saved(card)
     _check_extra_bonus(card)
     card = replace(card, upper=_upper(card, given.get("upper")))
     return replace(card, total=_total(card, given.get("total"), listed_open is not None))
@@ -75,11 +92,12 @@ def read_points(value: object, label: str) -> int | None:
         if text in SCRATCHES or not text:
             return 0 if text else None
         number = re.fullmatch(
-            r"\+?([0-9]{1,9})(?:[.,]0{0,2}|\.0{4,})?(?: ?(?:p|pts?|points?))?", text
+            r"([-+]?[0-9]{1,9})(?:[.,]0{0,2}|\.0{4,})?(?: ?(?:p|pts?|points?))?",
+            re.sub(r"^[−–]", "-", text),
         )
         is_scientific = re.fullmatch(r"[0-9](\.[0-9]{1,15})?e\+?0?[0-9]", text)
         value = int(number[1]) if number else round(float(text), 9) if is_scientific else value
-    return None if value is None else whole(value, label, 0, MAX_SCORE)
+    return None if value is None else whole(value, label, -MAX_SCORE, MAX_SCORE)
 
 
 def _open_boxes(rules: Rules, value: object, poker: bool) -> set[int]:
@@ -112,17 +130,17 @@ def _games_with(entries: list[Entry]) -> str:
         for game in built_in_rules()
     }
     best = [game for game, count in known.items() if count == max(known.values())]
-    return f"These boxes fit {listed(best, 'or')}: name the game with --game."
+    return f"These boxes fit {listed(best, 'or')}: name the game with `game=`."
 
 
 def _check_points(rules: Rules, box: int, points: int | None) -> None:
-    holds = options(rules).holds[box]
-    if points is not None and points not in holds:
+    possible = box_points(rules, box)
+    if points is not None and points not in possible:
         name = rules.boxes[box].name
-        has_extra = rules.extra_bonus and box == alike_box(rules) and points > holds[-1]
+        has_extra = rules.extra_bonus and box == alike_box(rules) and points > possible[-1]
         fix = " Give extra bonuses apart, as extra-bonus=N." if has_extra else ""
         raise InputError(
-            f"{name} cannot hold {points} in {rules.name}: it is {_spans(holds)}.{fix}"
+            f"{name} cannot hold {points} in {rules.name}: it is {_spans(possible)}.{fix}"
         )
 
 
@@ -138,9 +156,38 @@ def _spans(numbers: list[int]) -> str:
     return listed((text for part in parts for text in part), "or")
 
 
+def _check_order(card: Card) -> None:
+    rules = card.game
+    for number, box in enumerate(rules.boxes):
+        if box.id in card.open:
+            continue
+        earlier = (rules.boxes[before] for before in boxes_before(rules, number))
+        if skipped := [other.name for other in earlier if other.id in card.open]:
+            raise InputError(
+                f"{box.name} cannot be filled while {skipped[0]} is open: "
+                f"{ORDER_WORDS[rules.order]} in {rules.name}."
+            )
+        if box.after and card.points[number] not in (None, box.miss):
+            alike = alike_box(rules) or 0
+            if max(could_hold(card)[alike]) <= 0:
+                raise InputError(
+                    f"{box.name} can only hold {box.miss} until {rules.boxes[alike].name} holds "
+                    "points."
+                )
+
+
+def _check_saved(card: Card) -> None:
+    rules = card.game
+    if card.saved and not rules.save_rerolls:
+        raise InputError(f"{rules.name} does not save rerolls: leave saved out of the card.")
+    most = (rules.rolls - 1) * (card.turn - 1)
+    if not 0 <= card.saved <= most:
+        raise InputError(f"saved cannot be {card.saved}: the turns so far can save 0 to {most}.")
+
+
 def _most_extra(card: Card) -> int:
-    trigger = alike_box(card.game)
-    if trigger is None or not max(could_hold(card)[trigger]):
+    alike = alike_box(card.game)
+    if alike is None or max(could_hold(card)[alike]) <= 0:
         return 0
     return card.game.extra_bonus * (card.turn - 2)
 
@@ -151,8 +198,8 @@ def _check_extra_bonus(card: Card) -> None:
         return
     if not rules.extra_bonus:
         games = listed((game.id for game in built_in_rules() if game.extra_bonus), "or")
-        raise InputError(f"{rules.name} has no extra bonus. Name the game with --game: {games}.")
-    if extra % rules.extra_bonus or extra > _most_extra(card):
+        raise InputError(f"{rules.name} has no extra bonus. Name the game with `game=`: {games}.")
+    if extra % rules.extra_bonus or not 0 <= extra <= _most_extra(card):
         raise InputError(
             f"extra-bonus cannot be {extra} on this card: it is {rules.extra_bonus} for each box "
             f"filled with {rules.dice} alike after their own box has scored."
@@ -179,10 +226,12 @@ def _total(card: Card, given: int | None, short: bool) -> int | None:
         return boxes_total(card)
     uppers = upper_count(rules)
     subtotals = possible_uppers(card) if card.upper is None else [card.upper]
-    least = subtotals[0] + upper_bonus(rules, subtotals[0]) + card.extra_bonus
-    least += sum(points or 0 for points in card.points[uppers:])
-    most = subtotals[-1] + upper_bonus(rules, subtotals[-1]) + _most_extra(card)
-    most += sum(max(holds) for holds in could_hold(card)[uppers:])
+    with_bonus = [subtotal + upper_bonus(replace(card, upper=subtotal)) for subtotal in subtotals]
+    lower = could_hold(card)[uppers:]
+    # A box that is filled but not given may have been counted as 0.
+    least = min(with_bonus) + card.extra_bonus + sum(points or 0 for points in card.points[uppers:])
+    least += sum(min(*points, 0) for points in lower if points[1:])
+    most = max(with_bonus) + _most_extra(card) + sum(map(max, lower))
     if given is not None and not least <= given <= most:
         raise InputError(
             f"total cannot be {given}: the filled boxes and bonuses make {least} to {most}."

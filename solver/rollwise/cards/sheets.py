@@ -13,9 +13,9 @@ from rollwise.cards.grids import Cell, read_grid
 from rollwise.cards.labels import BRANDS
 from rollwise.cards.layout import Row, read_layout
 from rollwise.errors import InputError, RollwiseWarning, prefixed
+from rollwise.model.options import options
 from rollwise.rules.files import built_in_rules
 from rollwise.rules.names import plain
-from rollwise.rules.options import options
 from rollwise.rules.rules import Rules, alike_box
 from rollwise.text import listed, printable, quoted, read_bytes
 
@@ -95,7 +95,7 @@ class Sheet(NamedTuple):
     def _check_sum(self, card: Card, kind: str, name: str, cell: Cell) -> None:
         """Sums are worked out again, never read. One that differs hints at a slip in a box."""
         upper, total = card.upper or 0, card.total or 0
-        bonus = upper_bonus(self.rules, upper)
+        bonus = upper_bonus(card)
         lower = total - upper - bonus
         sums = [total, upper, upper + bonus, lower, lower - card.extra_bonus]
         if kind == "bonus" or re.search("grand|endsumme|final", plain(name)):
@@ -147,7 +147,7 @@ def _unfold(rules: Rules, box: str, cell: Cell) -> tuple[object, int]:
         read_points(part, f"{cell.place}: the score")
         for part in re.split(r"(?<![eE])\+", cell.text)
     ]
-    points, holds = sum(part or 0 for part in parts), options(rules).holds[trigger]
+    points, holds = sum(part or 0 for part in parts), options(rules).box_points[trigger]
     fits = [own for own in holds if 0 < own < points and (points - own) % rules.extra_bonus == 0]
     if len(fits) == 1 and points not in holds:
         return fits[0], points - fits[0]

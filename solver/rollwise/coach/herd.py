@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rollwise.advice.batch import batch_advice
 from rollwise.cards.card import Card
 from rollwise.cards.moves import Keep, Move, Score
-from rollwise.goals.points import first_state
-from rollwise.kernel.states import allows, states, step, unpack
-from rollwise.kernel.threads import Team
+from rollwise.model.options import options
+from rollwise.model.positions import Positions
+from rollwise.model.states import model_of
 from rollwise.rules.lattice import FACE_CODES, Dice, Floats, Ints, lattice
-from rollwise.rules.options import options
 from rollwise.rules.rules import Rules
 
 #: How many of each turn's worst mistakes are remembered.
@@ -44,7 +44,7 @@ class Question(NamedTuple):
 class Herd:
     def __init__(self, rules: Rules, count: int) -> None:
         self.rules = rules
-        self.state = np.full(count, first_state(rules))
+        self.state = np.full(count, model_of(rules).first_state)
         #: [game, box]: the points, or -1 while the box is open.
         self.points = np.full((count, len(rules.boxes)), -1)
         self.total = np.zeros(count, np.int64)
@@ -56,7 +56,7 @@ class Herd:
         points = tuple(None if held < 0 else held for held in self.points[game].tolist())
         pairs = zip(self.rules.boxes, points, strict=True)
         is_open = tuple(box.id for box, held in pairs if held is None)
-        upper = sum(held or 0 for held in points[: states(self.rules).uppers])
+        upper = sum(held or 0 for held in points[: model_of(self.rules).uppers])
         return Card(
             self.rules, is_open, points, upper, int(self.total[game]), int(self.extra[game])
         )
@@ -64,12 +64,9 @@ class Herd:
     def play_turn(
         self,
         decide: Callable[[Question], Ints],
-        table: Floats,
         rng: np.random.Generator,
-        team: Team,
+        threads: int | None,
     ) -> None:
-        from rollwise.kernel.positions import Positions, move_values
-
         rules, holds = self.rules, (1 << self.rules.dice) - 1
         games = np.arange(len(self.state))
         dice, moves = np.zeros((len(games), rules.dice), np.uint8), np.zeros(len(games), np.int64)
@@ -79,7 +76,7 @@ class Herd:
             positions = Positions(
                 self.state[games], dice, np.full(len(games), left), np.zeros(len(games))
             )
-            question = Question(games, dice, left, *move_values(rules, table, positions, team))
+            question = Question(games, dice, left, *batch_advice(rules, positions, threads)[:2])
             moves = decide(question)
             self._judge(question, moves)
             scores = moves >= holds
@@ -98,13 +95,13 @@ class Herd:
             self.mistakes.append(Mistake(float(loss[row]), card, roll, q.rolls_left, played, best))
 
     def _score(self, games: Ints, dice: NDArray[np.uint8], boxes: Ints) -> None:
-        s = states(self.rules)
-        bits, need = unpack(s, self.state[games])
+        s = model_of(self.rules)
+        state = self.state[games]
         candidates = _candidates(self.rules)[roll_numbers(dice), boxes]
-        chosen = candidates[np.arange(len(games)), allows(s, bits[:, None], candidates).argmax(1)]
-        self.state[games], gain = step(s, bits, need, chosen)
+        chosen = candidates[np.arange(len(games)), s.allows(state[:, None], candidates).argmax(1)]
+        self.state[games], gain = s.step(state, chosen)
         self.points[games, boxes] = s.points[chosen]
-        self.extra[games] += s.extra[chosen] * (bits >> s.boxes)
+        self.extra[games] += s.extra[chosen] * s.is_armed(state)
         self.total[games] += gain
 
 
@@ -114,7 +111,7 @@ def _candidates(rules: Rules) -> Ints:
     known = options(rules)
     lists = [
         [[n for n in numbers if known.all[n].box == box] for box in range(len(rules.boxes))]
-        for numbers in known.by_roll
+        for numbers in known.by_roll[0]
     ]
     most = max(len(some) for row in lists for some in row)
     return np.array([[(some * most)[:most] for some in row] for row in lists])

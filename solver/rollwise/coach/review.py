@@ -5,11 +5,12 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from rollwise.advice.ranking import POINTS_TIE, Ranked
+from rollwise.advice.ranking import Ranked
 from rollwise.cards.moves import Keep, Score
 from rollwise.coach.match import Match, at_start, at_time, before
 from rollwise.coach.steps import Step, move_time
 from rollwise.errors import InputError, TableNeededError, TooLargeError
+from rollwise.model.turn import POINTS_TIE
 from rollwise.progress import Progress
 
 #: The most loss for each unforced decision, in points, that earns each grade.

@@ -20,13 +20,12 @@ from rollwise.coach.herd import Herd, Mistake, Question, hold_of, number_of, rol
 from rollwise.coach.match import MAX_SEED
 from rollwise.coach.moves import MoveLike, legal_move
 from rollwise.errors import InputError
-from rollwise.goals.points import first_state, whole_table
-from rollwise.kernel.threads import Team
 from rollwise.progress import Progress
 from rollwise.rules.boxes import points_by_roll
 from rollwise.rules.dice import show_dice
 from rollwise.rules.lattice import Dice, Floats, Ints, keeps_of, lattice
 from rollwise.rules.rules import Rules
+from rollwise.store.points import points_table
 from rollwise.text import printable, quoted, suggest, whole
 
 #: A built-in policy's name, or a function of the card, the sorted dice and the rolls left.
@@ -112,26 +111,25 @@ def simulate(
     count = usual if games is None else whole(games, "games", 1, MAX_GAMES)
     block = min(block, -(-count // len(policies)))
     rng = np.random.default_rng(whole(seed, "seed", 0, MAX_SEED))
-    table = whole_table(rules, None, progress)
+    table = points_table(rules, None, progress)
 
     totals, losses = np.zeros((len(policies), count), np.int64), np.zeros((len(policies), count))
     mistakes: list[list[Mistake]] = [[] for _ in policies]
-    with Team(threads) as team:
-        for number, start in enumerate(range(0, count, block)):
-            part = slice(start, min(start + block, count))
-            herds = [Herd(rules, part.stop - start) for _ in policies]
-            for turn in range(len(rules.boxes) * len(policies)):
-                seat = (number + turn) % len(policies)
-                rival = herds[1 - seat] if to_win and policies[seat] == "perfect" else None
-                decide = partial(_decide, policies[seat], herds[seat], rival, rng)
-                herds[seat].play_turn(decide, table, rng, team)
-            for seat, herd in enumerate(herds):
-                totals[seat, part], losses[seat, part] = herd.total, herd.loss
-                mistakes[seat] = _costliest([*mistakes[seat], *herd.mistakes])
-            if progress:
-                progress("Simulating", part.stop / count)
+    for number, start in enumerate(range(0, count, block)):
+        part = slice(start, min(start + block, count))
+        herds = [Herd(rules, part.stop - start) for _ in policies]
+        for turn in range(len(rules.boxes) * len(policies)):
+            seat = (number + turn) % len(policies)
+            rival = herds[1 - seat] if to_win and policies[seat] == "perfect" else None
+            decide = partial(_decide, policies[seat], herds[seat], rival, rng)
+            herds[seat].play_turn(decide, rng, threads)
+        for seat, herd in enumerate(herds):
+            totals[seat, part], losses[seat, part] = herd.total, herd.loss
+            mistakes[seat] = _costliest([*mistakes[seat], *herd.mistakes])
+        if progress:
+            progress("Simulating", part.stop / count)
 
-    optimum = float(table[first_state(rules)])
+    optimum = float(table.take(table.model.first_state))
     results = tuple(
         PolicyResult(
             one if isinstance(one, str) else getattr(one, "__name__", "policy"),

@@ -14,8 +14,7 @@ from rollwise.cards.game import CardLike, Game, GameLike, game as find_game
 from rollwise.cards.moves import Score
 from rollwise.coach.steps import Step
 from rollwise.errors import InputError, prefixed
-from rollwise.goals.points import option_worth, state_of
-from rollwise.kernel.replay import turn_value
+from rollwise.goals.points import expected_score
 from rollwise.progress import Progress
 from rollwise.rules import describe, hands
 from rollwise.rules.dice import show_dice
@@ -167,11 +166,7 @@ class Scorecard(Variant):
         )
 
     def value(self, match: Match, seat: int, progress: Progress | None) -> float:
-        card = match.cards[seat]
-        if not card.open:
-            return float(card.total or 0)
-        worth = option_worth(card.game, state_of(card), progress)
-        return (card.total or 0) + turn_value(card.game, worth)
+        return expected_score(match.cards[seat], progress)
 
 
 class PokerDice(Variant):

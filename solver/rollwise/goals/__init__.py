@@ -1,1 +1,1 @@
-"""What a final roll is worth under each goal, and the tables that remember it."""
+"""What is maximised. Each goal says what the ways to end a turn are worth."""

@@ -8,114 +8,136 @@ and moves chosen by those give away nine times as much.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from rollwise.goals.cost import work
-from rollwise.goals.points import by_option, next_steps, whole_table
-from rollwise.kernel.states import ceilings, pack, rows_below, states, states_below, unpack
-from rollwise.kernel.threads import Team
-from rollwise.progress import Progress
+from rollwise.goals.goal import Steps, turn_of_steps
+from rollwise.model.futures import count_below, rows_below, states_below
+from rollwise.model.options import options
+from rollwise.model.points import PointsTable
+from rollwise.model.states import model_of
+from rollwise.model.turn import CardTurn
+from rollwise.native.histograms import histograms
+from rollwise.progress import Meter, Progress
 from rollwise.rules.lattice import Floats, Ints
-from rollwise.rules.options import options
 from rollwise.rules.rules import Rules
+from rollwise.store.cache import cache
+from rollwise.store.cost import work
+from rollwise.store.points import points_table
 
-#: The most states, and bins in all of them, that an estimate waits for: about a second.
-_MOST_STATES = 250_000
+#: The most work, and bins in all states, that an estimate waits for: about a second.
+_MOST_WORK = 250_000
 _MOST_BINS = 20_000_000
+_FEWEST_BINS = 16
 
-# The three rolls of a turn ask about the same cards.
-_recent: dict[object, dict[int, Floats]] = {}
-_MOST_RECENT = 16
+#: For some states: the chance of each gain to come, from the least that the state can gain.
+Futures = dict[int, Floats]
 
 
-def estimated_worth(
+def estimated_turn(
     rules: Rules, state: int, others: Sequence[tuple[int, int]], progress: Progress | None = None
+) -> CardTurn:
+    """The turn whose values are shares of the win, against others given as (state, my lead)."""
+    # The three rolls of a turn ask about the same cards.
+    key = ("estimate", rules, state, tuple(others))
+    turn: CardTurn | None = cache.get(key)
+    if turn is None:
+        shares = partial(_shares, rules, state, others, progress)
+        turn = turn_of_steps(model_of(rules), state, shares)
+        cache.put(key, turn)
+    return turn
+
+
+def _shares(
+    rules: Rules,
+    state: int,
+    others: Sequence[tuple[int, int]],
+    progress: Progress | None,
+    steps: Steps,
 ) -> Floats:
-    """The share of the win after each option, against others given as (state, my lead)."""
-    legal, after, gain = next_steps(rules, state)
-    wanted = {*after.tolist(), *(other for other, _ in others)}
-    future = _futures(
-        rules, frozenset({state, *(o for o, _ in others)}), frozenset(wanted), progress
-    )
-    gains = np.arange(ceilings(states(rules), np.array([state]))[0] + 1)
+    model, theirs = model_of(rules), [other for other, _ in others]
+    futures = _futures(rules, [state, *theirs], np.union1d(steps.after, theirs), progress)
+    least, most = model.bounds(state)
+    gains = np.arange(least, most + 1)
     # A tie with n others is worth 1 / (n + 1), the integral of t**n from 0 to 1. So the share is
     # the integral of the product of (chance below + t * chance level), a polynomial in t.
     powers = np.zeros((len(others) + 1, len(gains)))
     powers[0] = 1
     for other, lead in others:
-        theirs = future[other]
-        up_to = np.concatenate([[0], np.cumsum(theirs)])
-        below, at_most = (up_to[np.clip(lead + gains + n, 0, len(theirs))] for n in (0, 1))
+        up_to = np.concatenate([[0], np.cumsum(futures[other])])
+        level = lead + gains - model.bounds(other).least
+        below, at_most = (up_to[np.clip(level + n, 0, len(up_to) - 1)] for n in (0, 1))
         powers = powers * below + np.roll(powers, 1, axis=0) * (at_most - below)
-    share = 1 / np.arange(1, len(powers) + 1) @ powers
+    share_by_gain = 1 / np.arange(1, len(powers) + 1) @ powers
 
-    mine = zip(map(future.__getitem__, after.tolist()), gain, strict=True)
-    worth = [later @ share[now : now + len(later)] for later, now in mine]
-    return by_option(rules, legal, np.array(worth))
+    firsts = steps.gain + model.bounds(steps.after).least - least
+    shares = [
+        futures[after] @ share_by_gain[first : first + len(futures[after])]
+        for after, first in zip(steps.after.ravel().tolist(), firsts.ravel().tolist(), strict=True)
+    ]
+    return np.reshape(shares, steps.after.shape)
 
 
-def _futures(
-    rules: Rules, cards: frozenset[int], wanted: frozenset[int], progress: Progress | None
-) -> dict[int, Floats]:
-    """For each wanted state, which is or follows one of the cards, the chance of each gain."""
-    key = (rules, cards, wanted)
-    found = _recent.get(key)
-    if found is None:
-        found = _work_out(rules, sorted(cards), np.array(sorted(wanted)), progress)
-        if len(_recent) >= _MOST_RECENT:
-            _recent.clear()
-        _recent[key] = found
+def _futures(rules: Rules, cards: list[int], wanted: Ints, progress: Progress | None) -> Futures:
+    """Those of the wanted states, each of which is or follows one of the cards."""
+    found: Futures = {}
+    dropped = boxes_to_drop(rules, cards)
+    # Without the game's whole table, each card may have a small one of its own.
+    while cards:
+        table = points_table(rules, cards[0], progress)
+        held = [card for card in cards if table.holds(card)]
+        cards = [card for card in cards if card not in held]
+        some = wanted[[table.holds(state) for state in wanted.tolist()]]
+        found = _work_out(table, held, some, dropped, progress) | found
     return found
 
 
 def _work_out(
-    rules: Rules, cards: list[int], wanted: Ints, progress: Progress | None
-) -> dict[int, Floats]:
-    s = states(rules)
-    bits, need = unpack(s, np.array(cards))
-    # One table must serve all the cards: that of a card with every box that any of them has open.
-    # An open trigger box leads to both armed and unarmed cards.
-    every = (int(np.bitwise_or.reduce(bits)) | s.trigger) & (1 << s.boxes) - 1
-    table = whole_table(rules, int(pack(s, every, 0)), progress)
-    dropped = _boxes_to_drop(rules, bits)
-    below = [states_below(s, card)[::-1] for card in pack(s, bits & ~dropped, need).tolist()]
+    table: PointsTable, cards: list[int], wanted: Ints, dropped: int, progress: Progress | None
+) -> Futures:
+    model = table.model
+    below = [states_below(model, model.with_filled(card, dropped))[::-1] for card in set(cards)]
     turns = [
         np.unique(np.concatenate([some[left] for some in below if left < len(some)]))
         for left in reversed(range(max(map(len, below))))
     ]
-    count = sum(map(len, turns))
-    wanted_bits, wanted_need = unpack(s, wanted)
-    smaller, tops = pack(s, wanted_bits & ~dropped, wanted_need), ceilings(s, wanted)
+    count, smaller = sum(map(len, turns)), model.with_filled(wanted, dropped)
+    least, most = model.bounds(wanted)
+    means, lent = table.take(wanted) - least, table.take(smaller) - model.bounds(smaller).least
     # Long runs of extra bonuses are too rare to be worth their bins.
-    span = int(min(tops.max(), 2 * table[wanted].max() + 3 * s.extra.max() + s.points.max())) + 1
-    size = -(-span // (_MOST_BINS // count))
-
-    found = {}
-    with Team(None, progress, "Estimating", count) as team:
-        from rollwise.kernel.spread import histograms
-        from rollwise.kernel.vectors import LANES
-
-        bins = (span // size + 1) // LANES * LANES + LANES
-        for state, rows in histograms(rules, table, turns, bins, size, team):
-            for n in np.flatnonzero(np.isin(smaller, state)):
-                below_edge = np.cumsum(rows[np.searchsorted(state, smaller[n])], dtype=float)
-                edges = (np.arange(-1, bins) + 0.5) * size
+    likely = 2 * means.max() + 3 * model.extra.max() + model.points.max()
+    span = int(min((most - least).max(), likely)) + 1
+    size = -(-span // max(_MOST_BINS // count, _FEWEST_BINS))
+    bins = span // size + 2
+    edges, found = (np.arange(-1, bins) + 0.5) * size, {}
+    with Meter(progress, "Estimating", count) as meter:
+        for states, rows in histograms(table, turns, bins, size, None, meter.report):
+            for n in np.flatnonzero(np.isin(smaller, states)):
+                below_edge = np.cumsum(rows[np.searchsorted(states, smaller[n])], dtype=float)
                 # A card with boxes dropped lends its shape, stretched to the real mean.
-                mean, lent = table[wanted[n]], table[smaller[n]]
-                edges = mean + (edges - lent) * np.sqrt(mean / lent) if lent else edges + mean
-                below_point = np.interp(np.arange(tops[n]) + 0.5, edges, [0, *below_edge])
-                found[int(wanted[n])] = np.diff([0, *below_point, 1])
+                stretch = np.sqrt(means[n] / lent[n]) if min(means[n], lent[n]) > 0 else 1
+                moved = means[n] + (edges - lent[n]) * stretch
+                below_gain = np.interp(np.arange(most[n] - least[n]) + 0.5, moved, [0, *below_edge])
+                found[int(wanted[n])] = np.diff([0, *below_gain, 1])
     return found
 
 
-def _boxes_to_drop(rules: Rules, bits: Ints) -> int:
-    """Lower boxes to treat as filled, so that the cards' futures are few enough to wait for."""
-    s, dropped = states(rules), 0
+def boxes_to_drop(rules: Rules, cards: list[int]) -> int:
+    """The bits of lower boxes to treat as filled, to leave few enough futures to wait for."""
+    model, points, dropped = model_of(rules), options(rules).box_points, 0
+    # A card that is filled in order has few futures, and none with a gap.
+    lower = range(model.uppers, model.boxes) if rules.order == "any" else ()
     # The boxes with the fewest points shape the distribution least.
-    for box in sorted(range(s.uppers, s.boxes), key=lambda box: options(rules).holds[box][-1]):
-        rows = {row for card in bits & ~dropped for some in rows_below(s, card) for row in some}
-        if work(rules, len(rows) * s.width) <= _MOST_STATES:
+    for box in sorted(lower, key=lambda box: points[box][-1]):
+        smaller = [model.with_filled(card, dropped) for card in cards]
+        rows = np.unique(
+            np.concatenate([some for card in smaller for some in rows_below(model, card)])
+        )
+        states = len(rows) * model.width
+        if model.saves:
+            states = sum(sum(count_below(model, card)) for card in smaller)
+        if work(model, states, cards[0]) <= _MOST_WORK:
             break
         dropped |= 1 << box
     return dropped

@@ -2,53 +2,49 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rollwise.goals.cost import Cost, check_fits, cost_of
-from rollwise.goals.points import whole_table
-from rollwise.kernel.states import (
-    ceilings,
-    columns_below,
-    rows_below,
-    states,
-    states_below,
-    unpack,
-)
-from rollwise.kernel.threads import Team
-from rollwise.progress import Progress
-from rollwise.rules.lattice import Floats
+from rollwise.executors import need_compiler
+from rollwise.model.futures import count_below, states_below
+from rollwise.model.states import model_of
+from rollwise.progress import Meter, Progress
 from rollwise.rules.rules import Rules
+from rollwise.store.cost import Cost, check_fits, cost_of, work
+from rollwise.store.points import points_table
+
+if TYPE_CHECKING:
+    from rollwise.native.scores import Forecast
 
 #: A state of a distribution takes about as long as this many states of a solve.
 _DISTRIBUTION_WORK = 10
 
 
-class Forecast(NamedTuple):
-    #: The chance of each gain, from 0.
-    gains: Floats
-    #: How often each option is taken.
-    options: Floats
-    upper_bonus: float
+def forecast_work(rules: Rules, state: int) -> float:
+    model = model_of(rules)
+    return work(model, sum(count_below(model, state)), state)
 
 
 def forecast_cost(rules: Rules, state: int) -> Cost:
-    s = states(rules)
-    rows, columns = rows_below(s, int(unpack(s, state)[0])), columns_below(s, state)
-    counts = np.convolve([len(some) for some in rows], [len(some) for some in columns])
+    model = model_of(rules)
+    counts, (least, most) = count_below(model, state), model.bounds(state)
     # Two turns are held at once, each with about half of all gains possible so far.
-    memory = 8 * counts.max() * ceilings(s, np.array([state]))[0]
-    cost = cost_of(rules, counts.sum(), memory, 0, None)
-    return cost._replace(seconds=cost.seconds * _DISTRIBUTION_WORK)
+    memory = 8 * max(counts) * int(most - least)
+    return cost_of(sum(counts), forecast_work(rules, state) * _DISTRIBUTION_WORK, memory, 0, None)
 
 
 def forecast(rules: Rules, state: int, progress: Progress | None = None) -> Forecast:
     """The exact distribution of the points to come."""
-    cost = forecast_cost(rules, state)
-    check_fits(cost, f"The distribution from so early a card of {rules.name}")
-    table = whole_table(rules, state, progress)
-    with Team(None, progress, "Working out the odds", cost.states) as team:
-        from rollwise.kernel.spread import distribution
+    what, cost = (
+        f"The distribution from so early a card of {rules.name}",
+        forecast_cost(rules, state),
+    )
+    need_compiler("The distribution of final scores")
+    check_fits(cost, what)
+    from rollwise.native.scores import distribution
 
-        return Forecast(*distribution(rules, table, states_below(states(rules), state), team))
+    table = points_table(rules, state, progress)
+    start = (np.array([state]), np.array([0]), np.array([1.0]))
+    with Meter(progress, "Working out the odds", cost.states) as meter:
+        return distribution(table, states_below(table.model, state), start, None, meter.report)

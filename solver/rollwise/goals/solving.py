@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-import os
-import warnings
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rollwise.cards.entries import MAX_SCORE
 from rollwise.cards.game import GameLike, game as find_game
-from rollwise.errors import InputError, RollwiseWarning
-from rollwise.goals import long_solves, points, store
-from rollwise.goals.cost import Cost, check_fits
+from rollwise.errors import InputError
+from rollwise.goals.goal import Resources, TableGoal
 from rollwise.progress import Progress
 from rollwise.rules.rules import Rules
-from rollwise.text import quoted, suggest, whole
+from rollwise.store import files
+from rollwise.store.cost import Cost, check_fits
+from rollwise.text import quoted, suggest
 from rollwise_tables import DamagedTableError
+
+if TYPE_CHECKING:
+    from rollwise.store.listing import StoredTable
+
+#: The goals that have a table. Each is the class of that name in the module of that name.
+GOALS = ("points", "target", "duel")
 
 
 class Solved(NamedTuple):
@@ -35,37 +39,15 @@ class Solved(NamedTuple):
         return self._asdict()
 
 
-class _Builder(NamedTuple):
-    cost: Callable[[Rules, int, int | None], Cost]
-    build: Callable[[Rules, int, int | None, Progress | None], None]
-
-
-def _build_points(rules: Rules, _: int, threads: int | None, progress: Progress | None) -> None:
-    solved = points.solve_below(rules, points.first_state(rules), threads, progress)
-    points.save_points(rules, *solved)
-    points.forget()
-
-
-GOALS = {
-    "points": _Builder(lambda rules, _, threads: points.points_cost(rules, threads), _build_points),
-    "target": _Builder(long_solves.target_cost, long_solves.solve_target),
-    "duel": _Builder(
-        lambda rules, _, threads: long_solves.duel_cost(rules, threads),
-        lambda rules, _, threads, progress: long_solves.solve_duel(rules, threads, progress),
-    ),
-}
-
-
-def check_goal(goal: str) -> None:
+def _check_name(goal: str) -> None:
     if goal not in GOALS:
         raise InputError(f"There is no goal {quoted(goal)}. {suggest(str(goal), GOALS)}")
 
 
-def _checked(goal: str, up_to: int | None) -> int:
-    check_goal(goal)
-    if (goal == "target") != (up_to is not None):
-        raise InputError("--goal target and --up-to N go together: N is the highest target.")
-    return 0 if up_to is None else whole(up_to, "up-to", 1, MAX_SCORE)
+def table_goal(name: str, up_to: int | None) -> TableGoal:
+    _check_name(name)
+    kind: type[TableGoal] = getattr(import_module(f"rollwise.goals.{name}"), name.capitalize())
+    return kind.for_table(up_to)
 
 
 def solve_cost(
@@ -76,8 +58,7 @@ def solve_cost(
     threads: int | None = None,
 ) -> Cost:
     """An estimate of what `solve` would take."""
-    highest = _checked(goal, up_to)
-    return GOALS[goal].cost(find_game(game), highest, threads)
+    return table_goal(goal, up_to).cost(find_game(game), Resources(threads))
 
 
 def solve(
@@ -90,38 +71,38 @@ def solve(
     progress: Progress | None = None,
 ) -> Solved:
     """Build and store the table for "points", "target" or "duel", unless a sound one is there."""
-    rules, highest = find_game(game), _checked(goal, up_to)
-    cost = GOALS[goal].cost(rules, highest, threads)
-    built = force or not _is_stored(rules, goal, highest)
+    rules, wanted, resources = find_game(game), table_goal(goal, up_to), Resources(threads)
+    cost = wanted.cost(rules, resources)
+    built = force or not _is_stored(rules, wanted)
     if built:
-        resumed = long_solves.checkpoint_bytes(rules) if goal == "duel" else 0
+        resumed = files.checkpoint_bytes(rules, goal)
         check_fits(cost, f"Solving {rules.name} for the goal {goal}", resumed)
-        _check_writable()
-        GOALS[goal].build(rules, highest, threads, progress)
-    table = store.open_table(rules, goal)
+        files.check_writable()
+        wanted.build(rules, resources, progress)
+    table = files.open_table(rules, goal)
     assert table is not None
-    meta, path = table.meta, store.table_path(rules, goal)
+    meta, path = table.meta, files.table_path(rules, goal)
     return Solved(rules.id, goal, meta["value"], meta["states"], meta["seconds"], path, built)
 
 
-def _is_stored(rules: Rules, goal: str, up_to: int) -> bool:
+def _is_stored(rules: Rules, goal: TableGoal) -> bool:
     try:
-        table = store.open_table(rules, goal)
-        if table is None or table.meta.get("up_to", 0) < up_to:
+        table = files.open_table(rules, goal.name)
+        if table is None or not goal.is_served_by(table.meta):
             return False
         table.verify()
     except DamagedTableError as error:
-        warnings.warn(f"{store.damage(rules, goal, error)} Rebuilding it.", RollwiseWarning, 1)
+        files.warn_of_rebuilding(rules, goal.name, error)
         return False
     return True
 
 
-def _check_writable() -> None:
-    """Better to fail now than after the solve."""
-    import tempfile
+def list_tables(
+    game: GameLike = None, goal: str | None = None, *, verify: bool = False
+) -> list[StoredTable]:
+    """The stored tables, of one game or of all. `verify` checks every byte, not just headers."""
+    from rollwise.store.listing import stored_tables
 
-    try:
-        os.makedirs(store.folder(), exist_ok=True)
-        tempfile.TemporaryFile(dir=store.folder()).close()
-    except OSError as error:
-        raise store.cannot_write(error) from None
+    if goal is not None:
+        _check_name(goal)
+    return stored_tables(None if game is None else find_game(game), goal, verify)

@@ -34,7 +34,7 @@ def rows_below(model: Model, state: int) -> list[Ints]:
 
 def columns_below(model: Model, state: int) -> list[Ints]:
     """The columns that a state can reach, its own included, by their count of open boxes."""
-    found = [np.array([model.column(state)])]
+    found = [np.array([model.column(state)], np.int64)]
     while model.upper.bits[found[0][0]]:
         after = model.next_column[model.upper_effects[:, None], found[0]]
         found.insert(0, np.flatnonzero(np.bincount(after[after != ILLEGAL])))
@@ -62,7 +62,7 @@ def states_in(model: Model, blocks: list[Block]) -> Ints:
         model.state_at(block.rows[:, None], block.columns, block.saved[:, None, None]).ravel()
         for block in blocks
     ]
-    return np.sort(np.concatenate(parts))
+    return np.sort(np.concatenate(parts, dtype=np.int64))
 
 
 def states_below(model: Model, state: int) -> list[Ints]:

@@ -52,6 +52,11 @@ class Layer(NamedTuple):
     chances: Any
 
 
+def turns_left(model: Model, race: Race) -> int:
+    """On both cards together."""
+    return int(model.turns_left(race.mover) + model.turns_left(race.other))
+
+
 def open_leads(model: Model, movers: Any, others: Any) -> tuple[Any, Any]:
     """The lowest and the highest lead that is not yet certain to lose or to win."""
     mover, other = model.bounds(movers), model.bounds(others)

@@ -8,6 +8,7 @@ boxes form a layer, and can be solved in any order or side by side.
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,9 @@ from rollwise.model.futures import rows_below
 from rollwise.model.states import Model
 from rollwise.model.turn import LANES, POINTS_TIE, CardTurn
 from rollwise.rules.lattice import Floats, Ints
+
+#: Places that `agrees_with_numpy` looks at.
+_SAMPLE = 48
 
 
 class Layout(NamedTuple):
@@ -30,6 +34,10 @@ class Layout(NamedTuple):
     size: int
     #: The rows to solve, layer by layer, in the order in which that must be done.
     layers: list[Ints]
+
+    @property
+    def states(self) -> int:
+        return int(self.lengths.sum())
 
 
 class PointsTable(NamedTuple):
@@ -46,6 +54,15 @@ class PointsTable(NamedTuple):
     def take(self, state: Any) -> Any:
         line, column = np.divmod(state, self.model.width)
         return self.values.take(self.layout.starts[line] + column)
+
+    def count_states(self, rows: Ints) -> int:
+        return int(self.layout.lengths.reshape(-1, self.model.height)[:, rows].sum())
+
+    def lines_of(self, rows: Ints) -> list[Any]:
+        """Views of the values in these rows: one for each row and number of saved rerolls."""
+        starts, lengths = (each.reshape(-1, self.model.height)[:, rows] for each in self.layout[:2])
+        spans = zip(starts[lengths > 0].tolist(), lengths[lengths > 0].tolist(), strict=True)
+        return [self.values[start : start + length] for start, length in spans]
 
     def turn(self, state: Any) -> CardTurn:
         """The turn of one state, or with a lane for each of an array of states."""
@@ -65,6 +82,7 @@ class PointsTable(NamedTuple):
         return CardTurn(model, worth, POINTS_TIE)
 
 
+@lru_cache(maxsize=8)
 def layout_below(model: Model, state: int) -> Layout:
     """A layout that holds the state and all that can follow it."""
     layers, each_turn = rows_below(model, state), (model.rolls - 1) * model.saves
@@ -103,3 +121,21 @@ def solve_rows(table: PointsTable, rows: Ints) -> None:
                 some = model.with_saved(states[first : first + LANES], saved)
                 line, column = np.divmod(some, model.width)
                 table.values[starts[line] + column] = turn.value(model.rolls - 1 + saved)
+
+
+def agrees_with_numpy(table: PointsTable, rows: Ints) -> bool:
+    """Whether a fixed sample of these rows holds what a turn in numpy makes of the rest."""
+    model, lengths = table.model, table.layout.lengths.reshape(-1, table.model.height)[:, rows]
+    saved, row = np.nonzero(lengths)
+    picks = np.linspace(0, len(row) - 1, _SAMPLE).astype(np.int64)
+    saved, row = saved[picks], row[picks]
+    # A step that is prime and large visits every level of columns.
+    column = (lengths[saved, row] - 1 - 7919 * np.arange(_SAMPLE)) % lengths[saved, row]
+    states = model.state_at(rows[row], column, saved)
+    states = states[model.turns_left(states) > 0]
+    turn, rerolls = table.turn(states), model.rerolls(states)
+    expected = np.zeros(len(states))
+    for count in set(rerolls.tolist()):
+        expected[rerolls == count] = turn.value(count)[rerolls == count]
+    rounding = float(np.finfo(table.values.dtype).eps)
+    return np.allclose(table.take(states), expected, rtol=rounding, atol=POINTS_TIE)

@@ -8,7 +8,7 @@ duel:    worth[option] = 1 - later[other, mover after the option, -(lead + gain)
 from __future__ import annotations
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,10 @@ from rollwise.model.layers import Layer
 from rollwise.model.states import Model
 from rollwise.model.turn import CHANCE_TIE, LANES, CardTurn
 from rollwise.rules.lattice import Floats, Ints
+
+#: Places of a mover that `agrees_with_numpy` looks at, and what float32 can add to one turn.
+_SAMPLE = 16
+_ROUNDING = 1e-5
 
 
 class LayerJob(NamedTuple):
@@ -31,19 +35,32 @@ class LayerJob(NamedTuple):
     flips: bool
 
 
-def solve_pairs(job: LayerJob, start: int, stop: int) -> None:
-    """Fill in the chances of the pairs with these numbers."""
+def solve_mover(job: LayerJob, mover: int) -> None:
+    """Fill in the chances of the mover with this index, against every other."""
     layer, others = job.layer, len(job.layer.others)
-    for mover in range(start // others, -(-stop // others)):
-        state = int(layer.movers[mover])
-        first, end = layer.starts[[max(start, mover * others), min(stop, (mover + 1) * others)]]
-        for place in range(first, end, LANES):
-            places = np.arange(place, min(place + LANES, end))
-            pairs = np.searchsorted(layer.starts, places, side="right") - 1
-            leads = layer.lows[pairs] + places - layer.starts[pairs]
-            worth = partial(_worth, job, state, pairs % others, leads)
-            turn = CardTurn(job.model, worth, CHANCE_TIE)
-            layer.chances[places] = turn.value(job.model.rerolls(state))
+    first, end = layer.starts[mover * others], layer.starts[(mover + 1) * others]
+    for place in range(first, end, LANES):
+        places = np.arange(place, min(place + LANES, end))
+        layer.chances[places] = _solve(job, mover, places)
+
+
+def agrees_with_numpy(job: LayerJob) -> bool:
+    """Whether a fixed sample of a solved layer is what a turn in numpy makes of the later one."""
+    layer, others = job.layer, len(job.layer.others)
+    for mover in {0, len(layer.movers) // 2, len(layer.movers) - 1}:
+        first, end = layer.starts[mover * others], layer.starts[(mover + 1) * others]
+        places = np.linspace(first, end - 1, min(end - first, _SAMPLE)).astype(np.int64)
+        if not np.allclose(layer.chances[places], _solve(job, mover, places), 0, _ROUNDING):
+            return False
+    return True
+
+
+def _solve(job: LayerJob, mover: int, places: Ints) -> Any:
+    layer, state = job.layer, int(job.layer.movers[mover])
+    pairs = np.searchsorted(layer.starts, places, side="right") - 1
+    leads = layer.lows[pairs] + places - layer.starts[pairs]
+    worth = partial(_worth, job, state, pairs % len(layer.others), leads)
+    return CardTurn(job.model, worth, CHANCE_TIE).value(job.model.rerolls(state))
 
 
 def _worth(job: LayerJob, state: int, other: Ints, leads: Ints, rerolls: int) -> Floats:

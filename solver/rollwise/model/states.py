@@ -66,6 +66,9 @@ class Model:
     extra: Ints
     #: Options that do the same to every column share an effect.
     effect: Ints
+    #: For each effect: the upper box that it fills, as a bit, and the points that go there.
+    upper_toggle: Ints
+    upper_points: Ints
     #: [effect, column]: the next column or ILLEGAL, and the upper bonus that is paid.
     next_column: NDArray[np.int32]
     bonus: NDArray[np.int32]
@@ -161,7 +164,13 @@ class Model:
     @cached_property
     def upper_effects(self) -> Ints:
         """The effects of the options that fill an upper box."""
-        return np.flatnonzero(np.bincount(self.effect[self.box < self.uppers], minlength=1))
+        return np.flatnonzero(self.upper_toggle)
+
+    @cached_property
+    def secures_bonus(self) -> NDArray[np.int32]:
+        """[effect, column]: 1 where it makes the upper bonus certain, and it was not before."""
+        change = self.upper.change(self.upper.is_secure, self.upper_toggle, self.upper_points)
+        return np.where(self.next_column == ILLEGAL, 0, change).astype(np.int32)
 
     @cached_property
     def _box_bounds(self) -> Bounds:
@@ -194,7 +203,8 @@ def model_of(rules: Rules) -> Model:
     effects: dict[tuple[int, ...], int] = {}
     effect = [effects.setdefault(tuple(some), len(effects)) for some in np.array(parts).T.tolist()]
     upper_mask, upper_want, upper_toggle, upper_points = np.array(list(effects)).T
-    next_column, bonus = upper.after(upper_toggle, upper_points)
+    next_column = upper.next_column(upper_toggle, upper_points)
+    bonus = upper.change(upper.earned, upper_toggle, upper_points)
     is_legal = (upper.bits & upper_mask[:, None]) == upper_want[:, None]
 
     armed, arming_bit = (
@@ -221,6 +231,8 @@ def model_of(rules: Rules) -> Model:
         points=points,
         extra=extra,
         effect=np.array(effect, np.int64),
+        upper_toggle=upper_toggle,
+        upper_points=upper_points,
         next_column=np.where(is_legal, next_column, ILLEGAL).astype(np.int32),
         bonus=(bonus * is_legal).astype(np.int32),
         by_roll=_padded(known.by_roll),

@@ -130,7 +130,7 @@ class Turn:
             rolls = np.repeat(rolls[:, None], self.stop(now).shape[1], axis=1)
         lanes = rolls[0].size
         while now.rerolls:
-            places = self.best_keeps(now).reshape(-1, lanes) * np.int64(lanes) + np.arange(lanes)
+            places = self.best_keeps(now).reshape(-1, lanes) * np.intp(lanes) + np.arange(lanes)
             sums = np.bincount(places.ravel(), rolls.ravel(), len(keeps.keeps) * lanes)
             held = np.asarray(sums, float).reshape(-1, *rolls.shape[1:])
             yield now, held[keeps.first_roll :]
@@ -159,8 +159,8 @@ class CardTurn(Turn):
     def option_chances(self, now: Moment, rolls: Floats) -> Iterator[tuple[int, Floats]]:
         """As `endings`, for one state: the rerolls in hand, and the chance of each option then."""
         for then, stops in self.endings(now, rolls):
-            count = len(self.worth(then.rerolls))
-            yield then.rerolls, np.bincount(self.best_options(then), stops, count).astype(float)
+            chosen, count = self.best_options(then).astype(np.intp), len(self.worth(then.rerolls))
+            yield then.rerolls, np.bincount(chosen, stops, count).astype(float)
 
 
 class _Settling:

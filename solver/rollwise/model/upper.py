@@ -63,9 +63,12 @@ class UpperSection:
         # points at all. Everything else waits for the last upper box.
         pays_at_once = self.lowest == 0 and rules.bonus_threshold > 0
         on_the_way = at_the_end * (tier_at(subtotals) > 0) * pays_at_once
+        #: The bonus or penalty that a card shows.
         self.earned: Ints = np.where(all_bits[:, None] == 0, at_the_end, on_the_way)
 
         least, most = (subtotals + (is_open @ change)[:, None] for change in (drops, rises))
+        #: 1 where a tier is reached and cannot be lost again.
+        self.is_secure: Ints = np.minimum(tier_at(least), 1).astype(np.int64)
         self._make_columns(tier_at(least) == tier_at(most), at_the_end - self.earned, in_order)
         #: Columns with n open boxes run from levels[n] to levels[n + 1].
         self.levels: Ints = np.searchsorted(is_open.sum(axis=1)[self.bits], np.arange(count + 2))
@@ -108,14 +111,20 @@ class UpperSection:
         slots = np.where(self.arises & (stands_for != _SETTLED), len(indexes) - stands_for, 0)
         self.column: Ints = np.take_along_axis(by_slot, slots, axis=1)
 
-    def after(self, toggle: Ints, points: Ints) -> tuple[Ints, Ints]:
-        """[way to score, column]: the next column, and the bonus that is paid on the way there."""
-        bits = self.bits ^ toggle[:, None]
-        index = self.index(self._index + self.lowest + points[:, None])
-        is_settled = self._index == _SETTLED
-        column = np.where(is_settled, self._settled_column[bits], self.column[bits, index])
-        paid = self.earned[bits, index] - self.earned[self.bits, self._index]
-        return column, np.where(is_settled, 0, paid)
+    def next_column(self, toggle: Ints, points: Ints) -> Ints:
+        """[way to score, column]: the column that it leads to."""
+        bits, index = self._after(toggle, points)
+        return np.where(
+            self._index == _SETTLED, self._settled_column[bits], self.column[bits, index]
+        )
+
+    def change(self, table: Ints, toggle: Ints, points: Ints) -> Ints:
+        """[way to score, column]: by how much it changes `earned`, or `is_secure`."""
+        change = table[self._after(toggle, points)] - table[self.bits, self._index]
+        return np.where(self._index == _SETTLED, 0, change)
+
+    def _after(self, toggle: Ints, points: Ints) -> tuple[Ints, Ints]:
+        return self.bits ^ toggle[:, None], self.index(self._index + self.lowest + points[:, None])
 
 
 @lru_cache(maxsize=64)

@@ -11,8 +11,8 @@ from typing import Any
 
 from rollwise.errors import InputError, RollwiseWarning, prefixed
 from rollwise.rules.boxes import points_by_roll
-from rollwise.rules.keys import MAX_NAME
-from rollwise.rules.rules import Rules
+from rollwise.rules.keys import MAX_NAME, UNSOLVED
+from rollwise.rules.rules import Rules, upper_count
 from rollwise.rules.schema import data_of, rules_from
 from rollwise.text import listed, printable, quoted, read_text, suggest
 
@@ -48,35 +48,49 @@ def load_rules(game: str | os.PathLike[str], chain: tuple[str, ...] = ()) -> Rul
     if chain:
         path = os.path.join(os.path.dirname(chain[-1]), path)
     if not os.path.exists(path) and not name.lower().endswith(".toml"):
+        if game_id(name) in UNSOLVED:
+            raise InputError(f"No game {quoted(name)}. {UNSOLVED[game_id(name)]}")
         if game_id(name) == CLASSIC_POKER:
             raise InputError(
-                "This needs a game with a card. Classic poker dice has `hand` and `play`."
+                "Classic poker dice has no card: choose a game that has one, or ask about a hand."
             )
         raise InputError(f"No game or rule file {quoted(name)}. {suggest(name, built_in_ids())}")
     id = printable(os.path.splitext(os.path.basename(path))[0])[:MAX_NAME].strip()
-    rules = _read(path, id or "house-rules", path, chain)
+    rules = _read(read_text(path), path, id or "house-rules", path, chain)
     if not chain:
         _warn_of_the_impossible(rules)
     return rules
 
 
 def _warn_of_the_impossible(rules: Rules) -> None:
-    best = {box: int(points_by_roll(box, rules.dice).max()) for box in rules.boxes}
-    dead = [box.id for box, most in best.items() if not most]
+    scores = {box: points_by_roll(box, rules.dice, rules.wild) for box in rules.boxes}
+    dead = [box.id for box, points in scores.items() if (points == min(box.miss, 0)).all()]
     doubts = [f"no roll can score in {listed(dead, 'or')}"] if dead else []
-    if sum(most for box, most in best.items() if box.kind == "face") < rules.bonus_threshold:
-        doubts.append(f"the upper boxes cannot reach {rules.bonus_threshold}")
+    uppers = rules.boxes[: upper_count(rules)]
+    most = sum(points_by_roll(box, rules.dice, rules.wild, True).max() for box in uppers)
+    if rules.bonus.tiers and most < rules.bonus.tiers[-1].threshold:
+        doubts.append(f"the upper boxes cannot reach {rules.bonus.tiers[-1].threshold}")
     if doubts:
         warnings.warn(f"{printable(rules.source)}: {listed(doubts)}.", RollwiseWarning, 1)
 
 
+def _built_in_text(id: str) -> str:
+    with open(os.path.join(_FOLDER, f"{id}.toml"), encoding="utf-8") as file:
+        return file.read()
+
+
 @cache
 def _built_in(id: str) -> Rules:
-    return _read(os.path.join(_FOLDER, f"{id}.toml"), id, id, ())
+    return _read(_built_in_text(id), os.path.join(_FOLDER, f"{id}.toml"), id, id, ())
 
 
-def _read(path: str, id: str, source: str, chain: tuple[str, ...]) -> Rules:
-    text = read_text(path)
+def notes_on(rules: Rules) -> list[str]:
+    """How tables differ in a built-in game: the comments that open its file."""
+    lines = _built_in_text(rules.source).splitlines() if rules.source in built_in_ids() else []
+    return [line.removeprefix("# ") for line in lines if line.startswith("# ")]
+
+
+def _read(text: str, path: str, id: str, source: str, chain: tuple[str, ...]) -> Rules:
     with prefixed(f"{printable(path)}: "):
         if os.path.realpath(path) in map(os.path.realpath, chain):
             raise InputError("extends goes round in a circle: extend a built-in game instead.")

@@ -58,7 +58,7 @@ def rules_from(data: dict[str, Any], id: str, source: str, base: Rules | None = 
     if version > VERSION:
         raise InputError(f"version is {version}, but this Rollwise reads {VERSION}: upgrade it.")
     check_keys(data, "", TOP_KEYS)
-    fields = (
+    fields: dict[str, Any] = (
         vars(base) | {"id": id, "name": id, "source": source} | fields_from(data, "", GAME_KEYS)
     )
     rules = replace(

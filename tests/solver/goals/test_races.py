@@ -10,7 +10,8 @@ import rollwise
 import slow
 from helpers import house, play_at_random
 from rollwise import InputError, Keep, Match, RollwiseWarning, TableError
-from rollwise.goals import cost, long_solves, race
+from rollwise.store import cost, long_solves, races
+from rollwise.store.cache import cache
 
 SMALL = house("dice-poker", without=["ones", "twos", "threes", "fours", "fives", "four-of-a-kind"])
 TINY = house(
@@ -46,7 +47,7 @@ def kill_after(monkeypatch, saves):
         if len(saved) == saves:
             raise Killed
         saved.append(max(layers))
-        race.save_layers(rules, goal, meta, layers, path)
+        races.save_layers(rules, goal, meta, layers, path)
 
     monkeypatch.setattr(long_solves, "save_layers", save)
     return saved
@@ -69,7 +70,7 @@ def test_with_a_duel_table_every_position_is_exact(tables, request):
     )
 
     rollwise.solve(SMALL, "duel")
-    race._recent.clear()
+    cache.close()
     for match, values in zip(matches, on_demand, strict=True):
         advice = match.advice(to_win=True)
         assert advice.exact
@@ -110,7 +111,7 @@ def test_a_damaged_duel_table_is_neither_used_nor_touched(small_budget):
     path = Path(rollwise.solve(SMALL, "duel").path)
     damaged = path.read_bytes()[:-8]
     path.write_bytes(damaged)
-    with pytest.raises(TableError, match="--goal duel --force"):
+    with pytest.raises(TableError, match="goal='duel', force=True"):
         rollwise.advise("13244", game=SMALL, vs="")
     assert path.read_bytes() == damaged
 
@@ -130,7 +131,7 @@ def test_a_target_table_answers_as_a_solve_from_the_position_does(tables, monkey
     monkeypatch.setattr(cost, "ON_DEMAND", 0)
     for target, expected in zip((90, 200), on_demand, strict=True):
         assert answers(target) == [approx(values, abs=1e-6) for values in expected]
-    with pytest.raises(rollwise.TableNeededError, match="--up-to 230"):
+    with pytest.raises(rollwise.TableNeededError, match="up_to=230"):
         answers(230)
 
 

@@ -9,13 +9,14 @@ from pytest import approx
 import rollwise
 from helpers import house
 from rollwise import RollwiseWarning, TableError, TableNeededError, TooLargeError
-from rollwise.goals import cost, points
+from rollwise.store import cost, points
+from rollwise.store.cache import cache
 
 BEST = 228.472086
 
 
 def best_value():
-    points.forget()
+    cache.close()
     return rollwise.advise("13244").moves[0].value
 
 
@@ -53,7 +54,7 @@ def test_a_damaged_slow_table_is_left_alone(tables, monkeypatch):
     path = Path(rollwise.solve().path)
     path.write_bytes(b"damaged")
     monkeypatch.setattr(cost, "ON_DEMAND", 100)
-    with pytest.raises(TableError, match="rollwise solve --game dice-poker --force"):
+    with pytest.raises(TableError, match=r"solve\(game='dice-poker', force=True\)"):
         best_value()
     assert path.read_bytes() == b"damaged"
 
@@ -67,9 +68,9 @@ def test_with_nowhere_to_write_advice_answers_from_memory(tables):
 
 
 def test_a_slow_table_is_never_started_unasked(tables):
-    with pytest.raises(TableNeededError, match="rollwise solve --game maxi-yatzy"):
+    with pytest.raises(TableNeededError, match=r"solve\(game='maxi-yatzy'\)"):
         rollwise.advise("123456", game="maxi-yatzy")
-    with pytest.raises(TableNeededError, match="--game yahtzee --goal target --up-to 300"):
+    with pytest.raises(TableNeededError, match="game='yahtzee', goal='target', up_to=300"):
         rollwise.advise("12345", game="yahtzee", target=300)
     assert rollwise.list_tables() == []
 
@@ -79,6 +80,8 @@ def test_late_cards_of_a_slow_game_are_solved_from_the_position(tables, monkeypa
     expected = [rollwise.advise("66666", card=card, game="yahtzee").moves for card in cards]
     rollwise.remove_table(*rollwise.list_tables())
     monkeypatch.setattr(cost, "ON_DEMAND", 20_000)
+    # The same executor gives the same bits.
+    monkeypatch.setattr(points, "SMALL_TABLE", 0)
     assert [rollwise.advise("66666", card=card, game="yahtzee").moves for card in cards] == expected
     assert rollwise.list_tables() == []
 
@@ -86,7 +89,7 @@ def test_late_cards_of_a_slow_game_are_solved_from_the_position(tables, monkeypa
 def test_what_cannot_fit_is_refused_with_its_cost(tables, monkeypatch):
     with pytest.raises(TooLargeError, match="TB of memory"):
         rollwise.solve("yahtzee", "duel")
-    monkeypatch.setattr(cost, "_memory", lambda: 8e9)
+    monkeypatch.setattr(cost, "machine_memory", lambda: 8e9)
     with pytest.raises(TooLargeError, match=r"GB of memory.*this machine has 8\.0 GB"):
         rollwise.odds(game="maxi-yatzy")
     with pytest.raises(TooLargeError, match="GB of memory"):

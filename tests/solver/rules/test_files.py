@@ -6,7 +6,7 @@ from hypothesis import given
 import rollwise
 from helpers import GAMES, SEEDS, house, small_games
 from rollwise import InputError
-from rollwise.goals.store import rules_key
+from rollwise.model.key import rules_key
 from rollwise.rules.schema import data_of
 
 
@@ -90,7 +90,7 @@ def test_names_and_wording_share_a_table_but_rules_do_not():
         ("dice = 7", 'dice must be a whole number from 1 to 6, not "7"'),
         ("dice = true", "dice must be a whole number"),
         ("rolls = '3'", "rolls must be a whole number from 1 to 5"),
-        ("joker = true", 'joker must be "none", "forced" or "free"'),
+        ("joker = true", 'joker must be "none", "forced", "free" or "maximum"'),
         ("upper-bonus = 35", "upper-bonus must be a table"),
         ("without = 'chance'", "without must be a list"),
         ("without = ['chanse']", "Did you mean chance?"),

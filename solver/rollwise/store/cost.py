@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import os
+import sys
 from contextlib import suppress
 from typing import NamedTuple
 
 from rollwise.errors import TooLargeError
-from rollwise.goals import store
+from rollwise.executors import has_compiler
+from rollwise.model.states import Model
 from rollwise.rules.lattice import lattice
-from rollwise.rules.rules import Rules
+from rollwise.store.files import folder
 
-#: The most work that is started unasked, in states of five dice and three rolls: a few seconds.
+#: The most work that is started unasked: a few seconds. See `work` for the unit.
 ON_DEMAND = 16_000_000
-#: One core's time for such a state. A recent server takes less, and an old laptop more.
-SECONDS_PER_STATE = 0.4e-6
-#: Python, numpy and numba themselves.
+ON_DEMAND_IN_NUMPY = 400_000
+#: One core's time for a unit of work. A recent server takes less, and an old laptop more.
+SECONDS_PER_TURN = 0.4e-6
+#: Python, numpy and the compiler themselves.
 BASE_MEMORY = 250_000_000
 
 
@@ -35,25 +38,32 @@ class Cost(NamedTuple):
         )
 
 
-def work(rules: Rules, states: float) -> float:
-    """The states of five dice and three rolls that take as long as these."""
-    return states * max(len(lattice(rules.dice).keeps) / 462 * rules.rolls / 3, 0.25)
+def work(model: Model, states: float, after: int | None = None) -> float:
+    """The turns of five dice and three rolls that take as long as these states.
+
+    Give the state that they come `after` if each is solved on its own, since saved rerolls then
+    make its turn longer. A table of points shares that work.
+    """
+    rolls: float = model.rolls
+    if after is not None and model.saves:
+        rolls += int(model.saved(after) + (model.rolls - 1) * model.turns_left(after)) / 2
+    return states * max(len(lattice(model.dice).keeps) / len(lattice(5).keeps) * rolls / 3, 0.25)
 
 
-def is_quick(rules: Rules, states: float) -> bool:
-    return work(rules, states) <= ON_DEMAND
+def is_quick(turns: float) -> bool:
+    return turns <= (ON_DEMAND if has_compiler() else ON_DEMAND_IN_NUMPY)
 
 
-def cost_of(rules: Rules, states: float, memory: float, disk: float, threads: int | None) -> Cost:
-    from rollwise.kernel.threads import thread_count
+def cost_of(states: float, turns: float, memory: float, disk: float, threads: int | None) -> Cost:
+    from rollwise.native.threads import thread_count
 
-    seconds = work(rules, states) * SECONDS_PER_STATE / min(thread_count(threads), thread_count())
+    seconds = turns * SECONDS_PER_TURN / min(thread_count(threads), thread_count())
     return Cost(round(states), seconds, round(memory) + BASE_MEMORY, round(disk))
 
 
 def check_fits(cost: Cost, what: str, disk_in_use: int = 0) -> None:
     """Refuse work that this machine cannot hold. `disk_in_use` is what a resumed solve has."""
-    memory, disk = _memory(), _free_disk() + disk_in_use
+    memory, disk = machine_memory(), _free_disk() + disk_in_use
     if cost.memory > memory:
         short = f"this machine has {show_bytes(memory)} of memory"
     elif cost.disk > disk:
@@ -63,7 +73,14 @@ def check_fits(cost: Cost, what: str, disk_in_use: int = 0) -> None:
     raise TooLargeError(f"{what} would take {cost}, but {short}.")
 
 
-def _memory() -> float:
+def machine_memory() -> float:
+    """The most that this process may use, in bytes."""
+    if sys.platform == "win32":
+        import ctypes
+
+        # MEMORYSTATUSEX starts with its own size, and its second quadword is the memory.
+        status = (ctypes.c_uint64 * 8)(64)
+        return status[1] if ctypes.windll.kernel32.GlobalMemoryStatusEx(status) else float("inf")
     limits = [float("inf")]
     with suppress(AttributeError, ValueError, OSError):
         limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
@@ -80,7 +97,7 @@ def _memory() -> float:
 def _free_disk() -> float:
     import shutil
 
-    path = os.path.abspath(store.folder())
+    path = os.path.abspath(folder())
     while not os.path.exists(path) and path != os.path.dirname(path):
         path = os.path.dirname(path)
     try:

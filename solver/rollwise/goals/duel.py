@@ -1,0 +1,76 @@
+"""The goal `duel`: the best chance of beating the other players, with a tie shared."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rollwise.cards.card import Card, state_of
+from rollwise.errors import InputError, TooLargeError, prefixed
+from rollwise.executors import need_compiler
+from rollwise.goals.goal import Outlook, Resources, TableGoal, total_of
+from rollwise.goals.race import exact_turn
+from rollwise.model.layers import Race
+from rollwise.model.states import FINISHED
+from rollwise.progress import Progress
+from rollwise.rules.rules import Rules
+from rollwise.store import long_solves
+from rollwise.store.cost import Cost, check_fits
+from rollwise.store.files import to_solve
+from rollwise.text import counted, listed
+
+
+class Duel(TableGoal):
+    name = "duel"
+    aim = "to win"
+
+    def __init__(self, others: Sequence[Card] = ()) -> None:
+        #: In the order in which they move after the player.
+        self.others = others
+
+    def outlook(self, card: Card, state: int, progress: Progress | None) -> Outlook:
+        rules = card.game
+        self._check_turns(card)
+        with prefixed("On an opponent's card: "):
+            states = [state_of(other) if other.open else FINISHED for other in self.others]
+        total = total_of(card, "your")
+        leads = [total - total_of(other, "each opponent's") for other in self.others]
+        lead, playing = min(leads), [other for other in states if other != FINISHED]
+        is_two_player_game = len(states) == len(playing) == 1
+        if is_two_player_game or not playing:
+            other = playing[0] if playing else FINISHED
+            race = Race(state, other, lead, lead, 1 / (1 + leads.count(lead)))
+            if turn := exact_turn(rules, race, progress):
+                return Outlook(turn)
+        need_compiler("The chance to win from here")
+        from rollwise.goals.estimate import estimated_turn
+
+        turn = estimated_turn(rules, state, list(zip(states, leads, strict=True)), progress)
+        return Outlook(turn, 0, False, self._command(rules) if is_two_player_game else None)
+
+    def cost(self, rules: Rules, resources: Resources) -> Cost:
+        return long_solves.duel_cost(rules, resources.threads)
+
+    def build(self, rules: Rules, resources: Resources, progress: Progress | None) -> None:
+        long_solves.solve_duel(rules, resources.threads, progress)
+
+    def result(self, value: float | None) -> str:
+        return f"the first of two perfect players wins {value:.4%}"
+
+    def _command(self, rules: Rules) -> str | None:
+        try:
+            check_fits(self.cost(rules, Resources()), "")
+        except TooLargeError:
+            return None
+        return to_solve(rules, self.name).command
+
+    def _check_turns(self, card: Card) -> None:
+        """Those who move after the player this round come first. A full card is always a target."""
+        mine = len(card.open)
+        theirs = [len(other.open) for other in self.others if other.open]
+        if theirs != sorted(theirs, reverse=True) or not set(theirs) <= {mine, mine - 1}:
+            raise InputError(
+                f"These cards cannot occur together: you are to move with "
+                f"{counted(mine, 'open box', 'open boxes')}, against {listed(theirs)}. "
+                f"An opponent has as many, or one fewer if they play before you"
+                + (", and they are listed in the order in which they move." if theirs[1:] else ".")
+            )

@@ -1,1 +1,0 @@
-"""One turn, solved backwards: in numba for many states, and in numpy for one."""

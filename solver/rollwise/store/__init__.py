@@ -1,0 +1,1 @@
+"""Tables: finding, building, repairing, costing and exporting them."""

@@ -1,0 +1,55 @@
+"""The one cache: open tables, and whatever was solved in memory. The least recently used goes."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Hashable
+from typing import Any
+
+MOST_ENTRIES = 256
+MOST_BYTES = 400_000_000
+
+
+class Cache:
+    def __init__(self) -> None:
+        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._bytes = 0
+        self._make_locks()
+        if hasattr(os, "register_at_fork"):
+            # A thread that held a lock does not come along to release it.
+            os.register_at_fork(after_in_child=self._make_locks)
+
+    def _make_locks(self) -> None:
+        self._changing = threading.Lock()
+        #: Held while a table is built, so that threads do not each build their own.
+        self.building = threading.RLock()
+
+    def get(self, key: Hashable) -> Any:
+        """The value, or None."""
+        with self._changing:
+            entry = self._entries.get(key)
+            if entry is None:
+                return None
+            self._entries.move_to_end(key)
+            return entry[0]
+
+    def put(self, key: Hashable, value: object, size: int = 0) -> None:
+        """`size` is in bytes of memory. The newest entry stays, however large it is."""
+        with self._changing:
+            self._bytes += size - self._entries.pop(key, (None, 0))[1]
+            while self._entries and (
+                len(self._entries) >= MOST_ENTRIES or self._bytes > MOST_BYTES
+            ):
+                self._bytes -= self._entries.popitem(last=False)[1][1]
+            self._entries[key] = (value, size)
+
+    def close(self) -> None:
+        """Forget everything. That unmaps the tables, which Windows needs to replace one."""
+        with self._changing:
+            self._entries.clear()
+            self._bytes = 0
+
+
+cache = Cache()

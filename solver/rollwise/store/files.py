@@ -1,0 +1,143 @@
+"""Where tables live, and opening and saving the one that belongs to some rules and a goal."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from rollwise.errors import RollwiseError, RollwiseWarning, Solve, TableError
+from rollwise.model.key import rules_key
+from rollwise.model.upper import upper_section
+from rollwise.rules.rules import Rules
+from rollwise.store.cache import cache
+from rollwise.text import printable
+from rollwise_tables import DamagedTableError, Table, write_table
+
+SUFFIX = ".rwt"
+#: Ends the name of a folder of checkpoints.
+PARTIAL = ".partial"
+
+
+def folder() -> str:
+    return _folder(os.environ.get("ROLLWISE_TABLES"))
+
+
+@lru_cache(maxsize=1)
+def _folder(chosen: str | None) -> str:
+    if chosen:
+        return os.path.expanduser(chosen)
+    import platformdirs
+
+    return platformdirs.user_cache_dir("rollwise", appauthor=False)
+
+
+def table_path(rules: Rules, goal: str, suffix: str = SUFFIX) -> str:
+    return os.path.join(folder(), f"{goal}-{rules_key(rules)[:16]}{suffix}")
+
+
+def checkpoint_path(rules: Rules, goal: str, name: object) -> str:
+    return os.path.join(table_path(rules, goal, PARTIAL), f"{name}{SUFFIX}")
+
+
+def checkpoint_bytes(rules: Rules, goal: str) -> int:
+    return sum(
+        os.path.getsize(os.path.join(parent, name))
+        for parent, _, names in os.walk(table_path(rules, goal, PARTIAL))
+        for name in names
+    )
+
+
+def remove_checkpoints(rules: Rules, goal: str) -> None:
+    if os.path.isdir(table_path(rules, goal, PARTIAL)):
+        import shutil
+
+        shutil.rmtree(table_path(rules, goal, PARTIAL), ignore_errors=True)
+
+
+def open_table(rules: Rules, goal: str, path: str | None = None) -> Table | None:
+    """The stored table, or None. Raises DamagedTableError for one that must not be used."""
+    try:
+        table = Table(path or table_path(rules, goal))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise DamagedTableError(f"cannot be read ({error.strerror})") from None
+    if (table.meta.get("rules"), table.meta.get("goal")) != (rules_key(rules), goal):
+        raise DamagedTableError("was made for other rules")
+    return table
+
+
+def save_table(
+    rules: Rules,
+    goal: str,
+    meta: Mapping[str, Any],
+    arrays: Mapping[str, ArrayLike],
+    path: str | None = None,
+) -> None:
+    """Store the goal's table, or with a `path` a checkpoint of it."""
+    if path is None:
+        cache.close()
+    path, upper = path or table_path(rules, goal), upper_section(rules)
+    meta = {"game": rules.id, "goal": goal, "rules": rules_key(rules), **meta}
+    try:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        write_table(path, meta, {**arrays, "column_bits": upper.bits, "column_need": upper.need})
+    except OSError as error:
+        raise cannot_write(error, path) from None
+
+
+def check_writable() -> None:
+    """Better to fail now than after a solve."""
+    # Where access is denied, tempfile on Windows would try other names for ever.
+    probe = os.path.join(folder(), f".{os.urandom(6).hex()}")
+    try:
+        os.makedirs(folder(), exist_ok=True)
+        open(probe, "xb").close()
+        os.remove(probe)
+    except OSError as error:
+        raise cannot_write(error) from None
+
+
+def cannot_write(error: OSError, path: str = "") -> TableError:
+    # Windows refuses the last step, the rename, while another program has the old table open.
+    if isinstance(error, PermissionError) and error.filename2:
+        return TableError(
+            f"Cannot replace {printable(path)}: {error.strerror}. "
+            "Stop any program that has it open, such as a Rollwise server, and try again."
+        )
+    return TableError(
+        f"Cannot write tables to {printable(folder())}: {error.strerror}. "
+        "Set ROLLWISE_TABLES to a folder with room for them."
+    )
+
+
+def to_solve(rules: Rules, goal: str = "points", up_to: int | None = None) -> Solve:
+    return Solve(printable(rules.source) or "FILE", goal, up_to)
+
+
+def _damage(rules: Rules, goal: str, cause: object) -> str:
+    return f"The {goal} table of {rules.name} ({printable(table_path(rules, goal))}) {cause}."
+
+
+def warn_of_rebuilding(rules: Rules, goal: str, cause: object) -> None:
+    warnings.warn(f"{_damage(rules, goal, cause)} Rebuilding it.", RollwiseWarning, 1)
+
+
+def too_costly_to_rebuild(
+    rules: Rules, goal: str, cause: object, up_to: int | None = None
+) -> TableError:
+    fix = to_solve(rules, goal, up_to)._replace(force=True)
+    return TableError(_damage(rules, goal, cause)).fixed_by(fix)
+
+
+def disagreement(rules: Rules) -> RollwiseError:
+    """For compiled code whose values fail the check against the numpy turn."""
+    return TableError(
+        f"The compiled solver gave wrong values for {rules.name}, so nothing was stored. "
+        "Try again with NUMBA_CPU_NAME=generic, and report this with your processor's name."
+    )

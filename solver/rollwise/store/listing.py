@@ -1,0 +1,76 @@
+"""Looking after stored tables: listing, checking and removing them."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rollwise.errors import TableError
+from rollwise.model.key import rules_key
+from rollwise.rules.rules import Rules
+from rollwise.store import files
+from rollwise.store.cache import cache
+from rollwise.text import printable
+from rollwise_tables import DamagedTableError, Table
+
+_NAME = re.compile(rf"([a-z]+)-([0-9a-f]{{16}})({files.SUFFIX}|{files.PARTIAL})")
+
+
+class StoredTable(NamedTuple):
+    """A table on disk. `status` is "ok", "unfinished", or what is wrong with it."""
+
+    game: str
+    goal: str
+    path: str
+    bytes: int
+    status: str
+    #: The highest target, in a table for targets.
+    up_to: int | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+def stored_tables(rules: Rules | None, goal: str | None, verify: bool) -> list[StoredTable]:
+    key, folder = "" if rules is None else rules_key(rules), Path(files.folder())
+    found = []
+    for path in folder.glob("*-*") if folder.is_dir() else ():
+        name = _NAME.fullmatch(path.name)
+        if name and goal in (None, name[1]) and name[2].startswith(key[:16]):
+            found.append(_describe(path, name[1], name[2], verify))
+    return sorted(found)
+
+
+def _describe(path: Path, goal: str, key: str, verify: bool) -> StoredTable:
+    parts = sorted(path.glob(f"*{files.SUFFIX}")) if path.is_dir() else [path]
+    meta, size, status = {}, 0, "unfinished" if path.is_dir() else "ok"
+    for file in parts:
+        try:
+            size += file.stat().st_size
+            table = Table(file)
+            meta = table.meta
+            if meta.get("goal") != goal or not str(meta.get("rules")).startswith(key):
+                raise DamagedTableError("was made for other rules")
+            if verify:
+                table.verify()
+        except DamagedTableError as error:
+            status = str(error)
+        except OSError as error:
+            status = f"cannot be read ({error.strerror})"
+    game = printable(str(meta.get("game", "?")))
+    return StoredTable(game, goal, str(path), size, status, meta.get("up_to"))
+
+
+def remove_table(table: StoredTable) -> None:
+    """Delete a table that `list_tables` gave."""
+    cache.close()
+    try:
+        if os.path.isdir(table.path):
+            shutil.rmtree(table.path)
+        else:
+            Path(table.path).unlink(missing_ok=True)
+    except OSError as error:
+        raise TableError(f"Cannot remove {printable(table.path)}: {error.strerror}.") from None
