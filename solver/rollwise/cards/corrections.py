@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from rollwise.cards.card import Card, boxes_total
@@ -69,5 +70,5 @@ def _boxes_total(card: Card, unlisted_upper: int) -> int:
     return boxes_total(replace(card, points=((first or 0) + unlisted_upper, *rest)))
 
 
-def _card(rules: Rules, held: dict[str, int | None] | dict[str, object]) -> Card:
+def _card(rules: Rules, held: Mapping[str, object]) -> Card:
     return card_from(rules, (Entry(name, value) for name, value in held.items()))

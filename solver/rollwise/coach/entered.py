@@ -6,23 +6,50 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from rollwise.cards.card import Card, scoring
 from rollwise.cards.corrections import corrected
-from rollwise.cards.moves import Score
+from rollwise.cards.entries import MAX_SCORE
+from rollwise.cards.moves import Move, Score, Stand
 from rollwise.errors import InputError
 from rollwise.rules.dice import show_dice
 from rollwise.rules.lattice import Dice, lattice
-from rollwise.text import listed, quoted
+from rollwise.rules.names import find_box
+from rollwise.text import listed, quoted, whole
 
 _FACES = re.compile(r"10|[0-9TJQKAtjqka⚀-⚅]")
 _LEFT = re.compile(r"(?i)(.*?)[ ,]*\b(?:with )?([0-9]{1,3}|no) (?:(?:re)?rolls? )?(?:left|saved)")
 _POINTS = re.compile(r"(.+?)(?: ?(?:for |[=(] ?| )([-−]?[0-9]{1,5})(?: ?\+ ?([0-9]{1,5}))?\)?)?")
 
 
+class Ending(NamedTuple):
+    """What was said of a turn's end, beside its dice."""
+
+    box: str | None
+    points: int | None
+    extra_bonus: int | None
+
+
+def ending_move(
+    said: Ending, card: Card | None, roll: Dice, rolls_left: Sequence[int], poker: bool
+) -> tuple[Move, int]:
+    """The move that ended the turn, and which of `rolls_left` it left unused."""
+    if card is None:
+        if said != Ending(None, None, None) or not roll:
+            raise InputError("This game has no boxes: give only the final dice.")
+        return Stand(), rolls_left[0]
+    if not isinstance(said.box, str):
+        raise InputError("Name the box that was filled.")
+    points, extra_bonus = (
+        None if amount is None else whole(amount, "Points", -MAX_SCORE, MAX_SCORE)
+        for amount in (said.points, said.extra_bonus)
+    )
+    return _score(card, find_box(card.game, said.box, poker), roll, points, extra_bonus, rolls_left)
+
+
 @lru_cache(maxsize=1024)
-def entered_score(
+def _score(
     card: Card,
     box: int,
     roll: Dice,

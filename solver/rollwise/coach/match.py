@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,18 +13,24 @@ from rollwise.cards.card import Card, filled
 from rollwise.cards.corrections import corrected, row_id
 from rollwise.cards.entries import MAX_SCORE
 from rollwise.cards.game import CardLike, GameLike
-from rollwise.cards.moves import Keep, Move, Score, Stand
-from rollwise.coach.entered import entered_score
-from rollwise.coach.moves import MoveLike, legal_move
+from rollwise.cards.moves import Keep, Score, Stand
+from rollwise.coach.entered import Ending, ending_move
+from rollwise.coach.history import (
+    before as before,
+    time_of,
+    undone,
+    with_card,
+    without_pending_roll,
+)
+from rollwise.coach.moves import MoveLike, legal_move, real_roll
 from rollwise.coach.seating import BOTS as BOTS, player_names, seat_bots
-from rollwise.coach.steps import Correction, Step as Step, move_time, roll_time
+from rollwise.coach.steps import Correction, Step as Step
 from rollwise.coach.variants import Variant, variant
 from rollwise.errors import InputError
 from rollwise.progress import Progress
-from rollwise.rules.dice import DiceLike, read_dice, read_roll, show_dice
+from rollwise.rules.dice import DiceLike, read_roll, show_dice
 from rollwise.rules.hands import HouseRules
 from rollwise.rules.lattice import Dice
-from rollwise.rules.names import find_box
 from rollwise.rules.rules import Rules
 from rollwise.text import listed, whole
 
@@ -142,14 +147,17 @@ class Match:
         if self.pending:
             waiting = show_dice(self.pending.dice, self.poker)
             raise InputError(f"{waiting} needs a move before the next roll: say what was kept.")
-        roll, poker = (self._thrown(), self.poker) if dice is None else self._typed(dice)
+        if dice is None:
+            roll, poker = self._thrown(), self.poker
+        else:
+            roll, poker = real_roll(dice, self.kept, self.poker, self.variant)
         if self._must_show:
             return replace(self, shown=roll, poker=poker)
         if self._has_shown and sorted(roll) != sorted(self.shown):
             raise InputError(f"The first roll was {show_dice(self.shown, self.poker)}.")
         step = Step(self.seat, self.turn, self._card, roll, self._next_rolls_left)
         rolled = replace(self, steps=(*self.steps, step), poker=poker)
-        return rolled.play(Stand()) if _must_stand(step) else rolled
+        return rolled.play(Stand()) if step.must_stand else rolled
 
     def play(self, move: MoveLike) -> Match:
         """Make a move: a `Keep`, `Score` or `Stand`, words such as "44" or "fh", or a number."""
@@ -173,18 +181,19 @@ class Match:
         self._check_not_over()
         if self._must_show:
             raise InputError(f"In the open, the first roll of {self.players[1]} comes first.")
-        match = self._without_pending_roll() if self.pending else self
+        match = without_pending_roll(self)
         roll: Dice = ()
         if dice is not None:
             roll, poker = read_roll(dice, self.variant.dice, self.variant.name)
             match = replace(match, poker=poker) if isinstance(dice, str) else match
-        move, left = match._ending(box, roll, points, extra_bonus, match._unused(rolls_left))
+        said = Ending(box, points, extra_bonus)
+        move, left = ending_move(said, match._card, roll, match._unused(rolls_left), match.poker)
         if roll and left == match._next_rolls_left:
             # No roll was left out, so this is a step like any other.
             rolled = match.roll(roll)
             return rolled.play(move) if rolled.pending else rolled
-        known = "dice" if roll else "points"
-        return match._after(Step(match.seat, match.turn, match._card, roll, left, move, known))
+        step = Step(match.seat, match.turn, match._card, roll, left, move)
+        return match._after(step._replace(known="dice" if roll else "points"))
 
     def correct(
         self, seat: int, box: str, points: int | None, *, instead_of: str | None = None
@@ -206,25 +215,13 @@ class Match:
             raise InputError(f"The game was joined without the points in {instead_of or box}.")
         if self._in_mid_turn and seat == self.seat and not right.open:
             raise InputError(f"{self.players[seat]} is playing for that box: end the turn with it.")
-        correction = Correction(seat, box, points, instead_of, card, self._time)
+        correction = Correction(seat, box, points, instead_of, card, time_of(self))
         match = replace(self, corrections=(*self.corrections, correction))
-        return match._with_card(seat, right)
+        return with_card(match, seat, right)
 
     def undo(self) -> Match:
         """Take back the last thing that a person did: a move, real dice or a correction."""
-        for number, step in reversed(list(enumerate(self.steps))):
-            if self.bots[step.seat] is not None:
-                continue
-            is_chosen = step.move is not None and not _must_stand(step)
-            if step.known == "rolls" and is_chosen:
-                return self._back_to(move_time(number))
-            if step.known != "rolls" or before(self, number).wants_dice:
-                return self._back_to(roll_time(number))
-        if self.corrections:
-            return self._back_to(-1)
-        if self.shown and self.own_dice and self.bots[1] is None:
-            return replace(at_time(self, 0), shown=())
-        raise InputError("There is nothing to undo.")
+        return undone(self)
 
     def advice(self, to_win: bool = False, progress: Progress | None = None) -> Advice | HandAdvice:
         """Advice on the pending roll: for points, or to win. Poker dice is always to win."""
@@ -237,10 +234,6 @@ class Match:
     @property
     def _in_mid_turn(self) -> bool:
         return bool(self.steps) and not self.steps[-1].ends_turn
-
-    @property
-    def _time(self) -> int:
-        return roll_time(len(self.steps)) - (self.pending is not None)
 
     @property
     def _must_show(self) -> bool:
@@ -266,24 +259,6 @@ class Match:
         thrown = [1 + int(stream.random() * 6) for _ in range(self.variant.dice - len(self.kept))]
         return tuple(sorted([*self.kept, *thrown]))
 
-    def _typed(self, dice: DiceLike) -> tuple[Dice, bool]:
-        """The whole roll, and whether dice are shown as poker faces from now on."""
-        kept, count = self.kept, self.variant.dice
-        roll, poker = read_dice(dice)
-        poker = poker if isinstance(dice, str) else self.poker
-        held = show_dice(kept, self.poker)
-        if kept and poker != self.poker:
-            raise InputError(f"{held} was kept: write this roll in the same kind of faces.")
-        if len(kept) + len(roll) == count:
-            return kept + roll, poker
-        if kept and len(roll) != count:
-            again = count - len(kept)
-            raise InputError(f"Give the {again} thrown again, or all {count}, not {len(roll)}.")
-        read_roll(dice, count, self.variant.name)
-        if Counter(kept) - Counter(roll):
-            raise InputError(f"{held} was kept, but is not in {show_dice(roll, poker)}.")
-        return roll, poker
-
     def _unused(self, rolls_left: int | None) -> tuple[int, ...]:
         """The rerolls that an entered turn may have left unused, the likeliest first."""
         most = self._next_rolls_left
@@ -293,54 +268,13 @@ class Match:
             raise InputError("The rolls that were not used count in this game: add `rolls_left=`.")
         return (0, most) if most else (0,)
 
-    def _ending(
-        self,
-        box: str | None,
-        roll: Dice,
-        points: int | None,
-        extra_bonus: int | None,
-        unused: tuple[int, ...],
-    ) -> tuple[Move, int]:
-        """The move that ends an entered turn, and the rerolls that it left."""
-        card = self._card
-        if card is None:
-            if box is not None or points is not None or not roll:
-                raise InputError(f"{self.variant.name} has no boxes: give only the final dice.")
-            return Stand(), unused[0]
-        if not isinstance(box, str):
-            raise InputError("Name the box that was filled.")
-        points = None if points is None else whole(points, "Points", -MAX_SCORE, MAX_SCORE)
-        if extra_bonus is not None:
-            extra_bonus = whole(extra_bonus, "The extra bonus", 0, MAX_SCORE)
-        number = find_box(card.game, box, self.poker)
-        return entered_score(card, number, roll, points, extra_bonus, unused)
-
-    def _without_pending_roll(self) -> Match:
-        time = self._time - 1
-        corrections = tuple(c._replace(time=min(c.time, time)) for c in self.corrections)
-        return replace(self, steps=self.steps[:-1], corrections=corrections)
-
     def _after(self, step: Step) -> Match:
         """The match with one more step, whose move is legal."""
         done = self.turns_done + step.ends_turn
         match = replace(self, steps=(*self.steps, step), turns_done=done)
         if isinstance(step.move, Score):
-            return match._with_card(step.seat, filled(self.cards[step.seat], step.move))
+            return with_card(match, step.seat, filled(self.cards[step.seat], step.move))
         return match
-
-    def _with_card(self, seat: int, card: Card) -> Match:
-        cards, steps = (*self.cards[:seat], card, *self.cards[seat + 1 :]), self.steps
-        if self.pending and self.pending.seat == seat:
-            steps = (*steps[:-1], self.pending._replace(card=card))
-        return replace(self, cards=cards, steps=steps)
-
-    def _back_to(self, time: int) -> Match:
-        """Go back to this time, or only to before the last correction if that came later."""
-        if not self.corrections or self.corrections[-1].time <= time:
-            return at_time(self, time)
-        *earlier, last = self.corrections
-        match = replace(at_time(self, last.time), corrections=tuple(earlier))
-        return match._with_card(last.seat, last.card)
 
     def _check_not_over(self) -> None:
         if self.is_over:
@@ -351,48 +285,6 @@ class Match:
         if self.pending is None:
             raise InputError("Roll the dice first.")
         return self.pending
-
-
-def _must_stand(step: Step) -> bool:
-    return step.card is None and not step.rolls_left
-
-
-def at_time(match: Match, time: int) -> Match:
-    """The match after so many rolls and moves, with the corrections that had been made by then."""
-    number, is_pending = divmod(time, 2)
-    if number >= len(match.steps):
-        return match
-    changes: list[tuple[int, Correction | Step]] = [(c.time, c) for c in match.corrections]
-    changes += [(move_time(n) + 1, step) for n, step in enumerate(match.steps[number:], number)]
-    cards = list(match.cards)
-    # A step's move comes before a correction with the same time.
-    changes.sort(key=lambda change: (change[0], isinstance(change[1], Correction)))
-    for when, change in reversed(changes):
-        if when > time and change.card is not None:
-            cards[change.seat] = change.card
-    step = match.steps[number]
-    card = cards[step.seat] if cards else None
-    pending = [step._replace(card=card, move=None)] if is_pending else []
-    return replace(
-        match,
-        cards=tuple(cards),
-        steps=(*match.steps[:number], *pending),
-        turns_done=match.turns_done - sum(later.ends_turn for later in match.steps[number:]),
-        corrections=tuple(c for c in match.corrections if c.time <= time),
-    )
-
-
-def before(match: Match, number: int) -> Match:
-    """The match as it was before the roll of this step."""
-    return at_time(match, roll_time(number))
-
-
-def at_start(match: Match) -> Match:
-    """The match as `Match.start` made it."""
-    match = at_time(match, 0)
-    for correction in reversed(match.corrections):
-        match = match._with_card(correction.seat, correction.card)
-    return replace(match, corrections=(), shown=())
 
 
 def dice_count(game: Rules | HouseRules) -> int:

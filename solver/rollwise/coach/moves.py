@@ -11,8 +11,9 @@ from typing import SupportsIndex
 from rollwise.advice.ranking import Ranked
 from rollwise.cards.card import Card, scoring
 from rollwise.cards.moves import Keep, Move, Score, Stand, numbered_move
+from rollwise.coach.variants import Variant
 from rollwise.errors import InputError
-from rollwise.rules.dice import MAX_TYPED, read_dice, show_dice
+from rollwise.rules.dice import MAX_TYPED, DiceLike, read_dice, read_roll, show_dice
 from rollwise.rules.lattice import Dice
 from rollwise.rules.names import exact_box, find_box
 from rollwise.text import quoted
@@ -58,6 +59,23 @@ def legal_move(
             f'Score takes the name of a box, like "{example}", not {quoted(move.box)}.'
         )
     return scoring(card, find_box(card.game, move.box, poker), roll)
+
+
+def real_roll(dice: DiceLike, kept: Dice, poker: bool, variant: Variant) -> tuple[Dice, bool]:
+    """The whole roll, given all the dice or those thrown again, and whether it has poker faces."""
+    roll, has_poker_faces = read_dice(dice)
+    has_poker_faces = has_poker_faces if isinstance(dice, str) else poker
+    held, thrown = show_dice(kept, poker), variant.dice - len(kept)
+    if kept and has_poker_faces != poker:
+        raise InputError(f"{held} was kept: write this roll in the same kind of faces.")
+    if len(roll) == thrown:
+        return kept + roll, has_poker_faces
+    if kept and len(roll) != variant.dice:
+        raise InputError(f"Give the {thrown} thrown again, or all {variant.dice}, not {len(roll)}.")
+    read_roll(dice, variant.dice, variant.name)
+    if Counter(kept) - Counter(roll):
+        raise InputError(f"{held} was kept, but is not in {show_dice(roll, poker)}.")
+    return roll, has_poker_faces
 
 
 def _ending(card: Card | None) -> str:

@@ -10,10 +10,11 @@ from collections.abc import Iterable, Iterator
 from rollwise.cards.game import GameLike
 from rollwise.cards.moves import Score, Stand, show_move
 from rollwise.coach.entered import read_correction, read_ending, split_roll
-from rollwise.coach.match import Match, at_start, before
+from rollwise.coach.history import at_start, before, move_time, roll_time
+from rollwise.coach.match import Match
 from rollwise.coach.record_lines import PERSON, VERSIONS, Line, Verb, read_lines, verb_of
 from rollwise.coach.record_start import opening, seat_of
-from rollwise.coach.steps import Correction, Step, move_time, roll_time
+from rollwise.coach.steps import Correction, Step
 from rollwise.errors import InputError, prefixed
 from rollwise.rules.dice import read_roll, show_dice
 from rollwise.rules.hands import LATER_KEYS, HouseRules

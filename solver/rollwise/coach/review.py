@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from rollwise.advice.ranking import Ranked
 from rollwise.cards.moves import Keep, Score
-from rollwise.coach.match import Match, at_start, at_time, before
-from rollwise.coach.steps import Step, move_time
+from rollwise.coach.history import at_start, at_time, before, move_time
+from rollwise.coach.match import Match
+from rollwise.coach.steps import Step
 from rollwise.errors import InputError, TableNeededError, TooLargeError
 from rollwise.model.turn import POINTS_TIE
 from rollwise.progress import Progress

@@ -28,6 +28,10 @@ class Step(NamedTuple):
     def ends_turn(self) -> bool:
         return self.move is not None and not isinstance(self.move, Keep)
 
+    @property
+    def must_stand(self) -> bool:
+        return self.card is None and not self.rolls_left
+
 
 class Correction(NamedTuple):
     """A row of a card that was written outside a turn."""
@@ -42,13 +46,3 @@ class Correction(NamedTuple):
     card: Card
     #: The rolls and moves that had been made by then. A step with its move counts as two.
     time: int
-
-
-def roll_time(number: int) -> int:
-    """The rolls and moves that come before the roll of this step."""
-    return 2 * number
-
-
-def move_time(number: int) -> int:
-    """The rolls and moves that come before the move of this step."""
-    return 2 * number + 1

@@ -52,7 +52,7 @@ class _Comparison(NamedTuple):
 def _comparison(house: HouseRules) -> _Comparison:
     known, strengths = hands(house)
     lead = strengths[:, None] - np.arange(len(known))
-    return _Comparison(1.0 * (lead < 0), 1.0 * (lead == 0), 1.0 * (lead > 0))
+    return _Comparison(*np.array([lead < 0, lead == 0, lead > 0], float))
 
 
 @lru_cache(maxsize=1024)
