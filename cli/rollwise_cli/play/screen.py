@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rollwise import Match, Score
+from rollwise import Card, Match, Score
 from rollwise.cards.card import upper_bonus
 from rollwise.rules.dice import show_dice
 from rollwise.rules.lattice import Dice
@@ -45,20 +45,31 @@ def _draw_cards(match: Match, game: Rules) -> None:
 
     def row(name: str, cells: Sequence[object], offer: Score | None = None) -> list[object]:
         bonus = offer.upper_bonus + offer.extra_bonus if offer else 0
-        this = [f"{offer.points}{f'+{bonus}' if bonus else ''}" if offer else ""] if step else []
+        this = [f"{offer.points}{f'{bonus:+}' if bonus else ''}" if offer else ""] if step else []
         return [name, *("." if cell is None else cell for cell in cells), *this]
 
     rows = [
         row(box_name(game, box.id, match.poker), [c.points[n] for c in cards], offers.get(box.id))
         for n, box in enumerate(game.boxes)
     ]
-    if game.bonus_points:
-        cells = [upper_bonus(card) or f"{card.upper}/{game.bonus_threshold}" for card in cards]
-        rows.insert(upper_count(game), row("Upper bonus", cells))
+    if game.bonus.tiers:
+        rows.insert(upper_count(game), row("Upper bonus", list(map(_bonus_cell, cards))))
+    if game.save_rerolls:
+        rows.append(row("Saved rolls", [card.saved for card in cards]))
     if game.extra_bonus:
         rows.append(row("Extra bonus", [card.extra_bonus for card in cards]))
     rows.append(row("Total", [card.total for card in cards]))
     table(["Box", *(match.players[seat] for seat in seats), *(["This roll"] if step else [])], rows)
+
+
+def _bonus_cell(card: Card) -> str:
+    """The bonus so far, and the way to the next one."""
+    bonus = upper_bonus(card)
+    higher = [tier for tier in card.game.bonus.tiers if tier.threshold > (card.upper or 0)]
+    if card.upper is None or not higher or bonus < 0:
+        return str(bonus)
+    progress = f"{card.upper}/{higher[0].threshold}"
+    return f"{bonus} ({progress})" if bonus else progress
 
 
 def draw_dice(dice: Dice, poker: bool) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 import sys
 from contextlib import suppress
 
@@ -11,6 +10,7 @@ from rollwise import Advice, InputError, Match, RollwiseError
 from rollwise.cards.moves import show_move
 from rollwise.coach.review import judge, position_of
 from rollwise.coach.steps import Step
+from rollwise.errors import command_line
 from rollwise.rules.dice import show_dice
 from rollwise.text import counted, printable
 from rollwise_cli.answers import show_advice, show_hand
@@ -158,7 +158,7 @@ class Session:
 
     def _leave(self) -> None:
         self.saved.save(self.match)
-        path = printable(shlex.quote(str(self.saved.path)))
+        path = printable(command_line([str(self.saved.path)]))
         if not self.saved.is_saved:
             write(rollwise.write_record(self.match).rstrip())
         elif self.match.is_over:

@@ -23,7 +23,7 @@ def after_line(match: Match, typed: str) -> Match:
     if match.pending:
         return _after_move(match, typed)
     if not dice and (rest[-1:].isdigit() or _ending(match, rest) is not None) and match.cards:
-        return match.enter(**read_ending(rest))
+        return match.enter(**read_ending(rest, match.variant.scorecard, match.poker))
     return match.roll(dice).play(rest) if dice and rest else match.roll(typed)
 
 
@@ -52,7 +52,8 @@ def may_be_final(match: Match) -> bool:
 
 def _ending(match: Match, text: str) -> dict[str, Any] | None:
     """`Match.enter`'s arguments, if the text names a box, or is "stand" in a game with none."""
-    ending, rules = read_ending(text), match.variant.scorecard
+    rules = match.variant.scorecard
+    ending = read_ending(text, rules, match.poker)
     if rules is None:
         return None if "box" in ending else ending
     # One letter is more likely the k of "k 44" than the start of a box's name.
@@ -65,16 +66,18 @@ def _ending(match: Match, text: str) -> dict[str, Any] | None:
 
 def after_correction(match: Match, text: str) -> Match:
     """As "Bob fours 12". Someone who plays alone, or only against bots, needs no name."""
-    text = " ".join(text.split())
+    seat, text = _whose(match, " ".join(text.split()))
+    return match.correct(seat, **read_correction(text, match.variant.scorecard, match.poker))
+
+
+def _whose(match: Match, text: str) -> tuple[int, str]:
     for name in sorted(match.players, key=len, reverse=True):
         if text.casefold().startswith((f"{name.casefold()} ", f"{name.casefold()}:")):
-            return match.correct(
-                match.players.index(name), **read_correction(text[len(name) + 1 :])
-            )
+            return match.players.index(name), text[len(name) + 1 :]
     people = [seat for seat, bot in enumerate(match.bots) if bot is None]
     if len(people) == 1:
-        return match.correct(people[0], **read_correction(text))
+        return people[0], text
     if not text or _ending(match, text.split(" instead of ")[0]) is not None:
         raise InputError(f'Say whose card it is, as in "correct {match.players[0]} fours 12".')
     name, _, rest = text.partition(" ")
-    return match.correct(seat_of(match.players, name), **read_correction(rest))
+    return seat_of(match.players, name), rest

@@ -2,28 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from rollwise.cards.card import Card, boxes_total
+from rollwise.cards.card import Card, upper_bonus
 from rollwise.cards.entries import Entry, card_from
-from rollwise.rules.names import find_box, plain
+from rollwise.rules.names import exact_box, find_box, plain
 from rollwise.rules.rules import Rules, upper_count
 
 EXTRA_BONUS = "extra-bonus"
+SAVED = "saved"
+_OTHER_ROWS = {
+    **dict.fromkeys(("extra", "extrabonus", "yahtzeebonus"), EXTRA_BONUS),
+    **dict.fromkeys(("saved", "savedrerolls"), SAVED),
+}
 
 
 def row_id(rules: Rules, name: str, poker: bool = False) -> str:
     """The id of a box, or of another row that can be corrected."""
-    if plain(name) in ("extra", "extrabonus", "yahtzeebonus"):
-        return EXTRA_BONUS
+    if plain(name) in _OTHER_ROWS and exact_box(rules, name) is None:
+        return _OTHER_ROWS[plain(name)]
     return rules.boxes[find_box(rules, name, poker)].id
 
 
 def rows(card: Card) -> dict[str, int | None]:
     """What each row holds, by id. None stands for a blank."""
     boxes = {box.id: points for box, points in zip(card.game.boxes, card.points, strict=True)}
-    return boxes | {EXTRA_BONUS: card.extra_bonus or None}
+    saved = {SAVED: card.saved or None} if card.game.save_rerolls else {}
+    return boxes | {EXTRA_BONUS: card.extra_bonus or None} | saved
 
 
 def corrected(card: Card, box: str, points: int | None, instead_of: str | None = None) -> Card:
@@ -44,7 +50,7 @@ def corrected(card: Card, box: str, points: int | None, instead_of: str | None =
         if (held[box.id] is None if box.id in changed else box.id in card.open)
     ]
     without_sums = _card(rules, held | {"open": is_open})
-    if any(rows(card)[id] is None and id not in card.open for id in changed - {EXTRA_BONUS}):
+    if any(rows(card)[id] is None and id not in card.open for id in changed - {EXTRA_BONUS, SAVED}):
         # The sums counted points in this box that the card does not show.
         return without_sums
     return _card(rules, held | {"open": is_open} | _moved_sums(card, without_sums))
@@ -52,22 +58,16 @@ def corrected(card: Card, box: str, points: int | None, instead_of: str | None =
 
 def _moved_sums(old: Card, new: Card) -> dict[str, int | None]:
     """A card in short form cannot be added up again, so its sums move by the change."""
-    unlisted = 0 if old.upper is None else old.upper - _listed_upper(old)
-    upper = None if old.upper is None else _listed_upper(new) + unlisted
-    if old.total is None:
-        return {"upper": upper}
-    gain = _boxes_total(new, unlisted) - _boxes_total(old, unlisted)
-    return {"upper": upper, "total": old.total + gain}
+    gain = _listed(new.points) + new.extra_bonus - _listed(old.points) - old.extra_bonus
+    upper, uppers = old.upper, upper_count(old.game)
+    if upper is not None:
+        upper += _listed(new.points[:uppers]) - _listed(old.points[:uppers])
+        gain += upper_bonus(replace(new, upper=upper)) - upper_bonus(old)
+    return {"upper": upper, "total": None if old.total is None else old.total + gain}
 
 
-def _listed_upper(card: Card) -> int:
-    return sum(points or 0 for points in card.points[: upper_count(card.game)])
-
-
-def _boxes_total(card: Card, unlisted_upper: int) -> int:
-    """The card added up, with the upper points that it does not list counted in its first box."""
-    first, *rest = card.points
-    return boxes_total(replace(card, points=((first or 0) + unlisted_upper, *rest)))
+def _listed(points: Iterable[int | None]) -> int:
+    return sum(held or 0 for held in points)
 
 
 def _card(rules: Rules, held: Mapping[str, object]) -> Card:

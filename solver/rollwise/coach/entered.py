@@ -16,6 +16,7 @@ from rollwise.errors import InputError
 from rollwise.rules.dice import show_dice
 from rollwise.rules.lattice import Dice, lattice
 from rollwise.rules.names import find_box
+from rollwise.rules.rules import Rules
 from rollwise.text import listed, quoted, whole
 
 _FACES = re.compile(r"10|[0-9TJQKAtjqka⚀-⚅]")
@@ -89,24 +90,25 @@ def _scores(
     card: Card, box: int, roll: Dice, rolls_left: Sequence[int]
 ) -> Iterator[tuple[Score, int]]:
     first, *others = [roll] if roll else sorted(lattice(card.game.dice).rolls, key=_is_alike)
-    for left in rolls_left:
+    for left in rolls_left if card.game.boxes[box].first_roll else rolls_left[:1]:
         # An ordinary roll goes first: if it may not fill the box, its reason is the one to give.
-        yield scoring(card, box, first), left
+        yield scoring(card, box, first, left), left
         for other in others:
             with suppress(InputError):
-                yield scoring(card, box, other), left
+                yield scoring(card, box, other, left), left
 
 
 def _is_alike(roll: Dice) -> bool:
     return len(set(roll)) == 1
 
 
-def read_ending(text: str) -> dict[str, Any]:
+def read_ending(text: str, rules: Rules | None, poker: bool) -> dict[str, Any]:
     """`Match.enter`'s arguments for "fours", "fours 12", "fh 25+100" or "fours 12 with 1 left"."""
     text, found = " ".join(text.split()).rstrip(".!"), {}
     if left := _LEFT.fullmatch(text):
         text, found = left[1], {"rolls_left": int(left[2]) if left[2].isdigit() else 0}
-    text = re.sub(r"(?i)^scratch (.*)", r"\1=0", text)
+    if rules and (scratched := re.fullmatch(r"(?i)scratch (.*)", text)):
+        text = f"{scratched[1]}={rules.boxes[find_box(rules, scratched[1], poker)].miss}"
     named = _POINTS.fullmatch(re.sub(r"(?i)^(score|stand$) ?", "", text))
     if named is None:
         return found
@@ -118,12 +120,12 @@ def read_ending(text: str) -> dict[str, Any]:
     }
 
 
-def read_correction(text: str) -> dict[str, Any]:
+def read_correction(text: str, rules: Rules | None, poker: bool) -> dict[str, Any]:
     """`Match.correct`'s arguments for "fours 12", "fours open" or "threes 9 instead of fours"."""
     if emptied := re.fullmatch(r"(?i)(.+?)[ =]+(open|empty|blank)", text.strip()):
         return {"box": emptied[1], "points": None}
     right, *wrong = re.split(r"(?i),? (?:instead of|not) ", " ".join(text.split()), maxsplit=1)
-    ending = read_ending(right)
+    ending = read_ending(right, rules, poker)
     if ending.get("points") is None or ending["extra_bonus"] or "rolls_left" in ending:
         raise InputError(
             f'{quoted(text)} is not a correction: write "fours 12" or "threes 9 instead of fours".'

@@ -198,7 +198,7 @@ class Match:
     def correct(
         self, seat: int, box: str, points: int | None, *, instead_of: str | None = None
     ) -> Match:
-        """Write in any box of any card, or in "extra-bonus". None empties it.
+        """Write in any box of any card, or in "extra-bonus" or "saved". None empties it.
 
         With `instead_of`, the score moves from that box, which was filled by mistake.
         """
@@ -213,8 +213,9 @@ class Match:
             raise InputError("A score can only move from a filled box to an open one.")
         if right.total is None:
             raise InputError(f"The game was joined without the points in {instead_of or box}.")
-        if self._in_mid_turn and seat == self.seat and not right.open:
-            raise InputError(f"{self.players[seat]} is playing for that box: end the turn with it.")
+        is_playing = self._in_mid_turn and seat == self.seat
+        if is_playing and (not right.open or right.saved != card.saved):
+            raise InputError(f"{self.players[seat]} is playing with that now: end the turn first.")
         correction = Correction(seat, box, points, instead_of, card, time_of(self))
         match = replace(self, corrections=(*self.corrections, correction))
         return with_card(match, seat, right)
@@ -273,7 +274,9 @@ class Match:
         done = self.turns_done + step.ends_turn
         match = replace(self, steps=(*self.steps, step), turns_done=done)
         if isinstance(step.move, Score):
-            return with_card(match, step.seat, filled(self.cards[step.seat], step.move))
+            return with_card(
+                match, step.seat, filled(self.cards[step.seat], step.move, step.rolls_left)
+            )
         return match
 
     def _check_not_over(self) -> None:

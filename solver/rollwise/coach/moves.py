@@ -11,6 +11,7 @@ from typing import SupportsIndex
 from rollwise.advice.ranking import Ranked
 from rollwise.cards.card import Card, scoring
 from rollwise.cards.moves import Keep, Move, Score, Stand, numbered_move
+from rollwise.coach.entered import read_ending
 from rollwise.coach.variants import Variant
 from rollwise.errors import InputError
 from rollwise.rules.dice import MAX_TYPED, DiceLike, read_dice, read_roll, show_dice
@@ -33,7 +34,7 @@ def legal_move(
 ) -> Move:
     """The move that is meant, with what it earns, if it is legal. Without a card, poker dice."""
     if isinstance(move, str):
-        move = _read(move, card, roll, poker)
+        move = _read(move, card, roll, rolls_left, poker)
     elif isinstance(move, Ranked):
         move = move.move
     elif isinstance(move, Integral) or getattr(move, "shape", None) == ():
@@ -58,7 +59,7 @@ def legal_move(
         raise InputError(
             f'Score takes the name of a box, like "{example}", not {quoted(move.box)}.'
         )
-    return scoring(card, find_box(card.game, move.box, poker), roll)
+    return scoring(card, find_box(card.game, move.box, poker), roll, rolls_left)
 
 
 def real_roll(dice: DiceLike, kept: Dice, poker: bool, variant: Variant) -> tuple[Dice, bool]:
@@ -90,7 +91,7 @@ def _without(roll: Dice, dice: Dice, poker: bool) -> Dice:
     return tuple((Counter(roll) - Counter(dice)).elements())
 
 
-def _read(typed: str, card: Card | None, roll: Dice, poker: bool) -> Move:
+def _read(typed: str, card: Card | None, roll: Dice, rolls_left: int, poker: bool) -> Move:
     text = " ".join(typed[:MAX_TYPED].lower().split()).rstrip(".!")
 
     def some(words: str) -> Dice:
@@ -103,7 +104,7 @@ def _read(typed: str, card: Card | None, roll: Dice, poker: bool) -> Move:
             raise InputError('Say which dice, as in "keep 4 4" or "keep none".')
         return dice
 
-    box = f"{text[8:]} 0" if text.startswith("scratch ") else text.removeprefix("score ")
+    box = text.removeprefix("score ")
     if card is not None and exact_box(card.game, box) is not None:
         return Score(box)
     if text in ("stand", "stay", "stop", "all"):
@@ -118,10 +119,13 @@ def _read(typed: str, card: Card | None, roll: Dice, poker: bool) -> Move:
     if card is None or len(text) < 2:
         raise InputError(f"{quoted(typed)} is not a move: keep some dice, or {_ending(card)}.")
     # A box may be followed by its points, as on a score sheet.
-    named = re.fullmatch(r"(.*?)(?: ?(?:for |[=(] ?| )([0-9]{1,4})\)?)?", box)
-    assert named is not None
-    score = scoring(card, find_box(card.game, named[1], poker), roll)
-    if named[2] and int(named[2]) != score.points:
-        dice = show_dice(roll, poker)
-        raise InputError(f"{dice} scores {score.points} in {score.box}, not {named[2]}.")
+    said = read_ending(text, card.game, poker)
+    score = scoring(card, find_box(card.game, said.get("box", ""), poker), roll, rolls_left)
+    dice = show_dice(roll, poker)
+    if said.get("points") not in (None, score.points):
+        raise InputError(f"{dice} scores {score.points} in {score.box}, not {said['points']}.")
+    if said.get("extra_bonus") not in (None, score.extra_bonus):
+        raise InputError(f"{dice} earns no extra bonus of {said['extra_bonus']}.")
+    if said.get("rolls_left", rolls_left) != rolls_left:
+        raise InputError(f"{dice} came with {rolls_left} left, not {said['rolls_left']}.")
     return score

@@ -129,7 +129,10 @@ def _read(
 def _after_line(match: Match, line: Line, may_pause: bool) -> Match:
     verb, rest = verb_of(line), line.text.partition(" ")[2]
     if verb == Verb.CORRECT:
-        return match.correct(seat_of(match.players, line.name), **read_correction(rest))
+        return match.correct(
+            seat_of(match.players, line.name),
+            **read_correction(rest, match.variant.scorecard, match.poker),
+        )
     if verb == Verb.CARD:
         raise InputError("a card to go on from must come before the first turn.")
     if match.is_over:
@@ -168,9 +171,12 @@ def _after_part(match: Match, part: str, goes_on: bool) -> Match:
     word, _, rest = part.partition(" ")
     if word.lower() == Verb.FINAL:
         dice, ending = split_roll(rest, variant.dice)
-        return match.enter(dice=dice, **read_ending(ending))
+        return match.enter(dice=dice, **read_ending(ending, variant.scorecard, match.poker))
     dice, move = split_roll(part, variant.dice)
-    if not dice and (entry := read_ending(part)).get("points") is not None:
+    if (
+        not dice
+        and (entry := read_ending(part, variant.scorecard, match.poker)).get("points") is not None
+    ):
         if match.pending and not goes_on:
             # Points straight after a roll are that roll's, and must agree with it.
             return match.play(part)

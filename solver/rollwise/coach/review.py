@@ -45,7 +45,8 @@ class Decision(NamedTuple):
             return "kept the wrong dice" if isinstance(best, Keep) else "rolled on too long"
         if isinstance(best, Keep):
             return "stopped too early"
-        is_scratch = isinstance(played, Score) and not played.points
+        misses = {box.id: box.miss for box in self.step.card.game.boxes} if self.step.card else {}
+        is_scratch = isinstance(played, Score) and played.points == misses[played.box]
         return "scratched the wrong box" if is_scratch else "filled the wrong box"
 
     def to_json(self) -> dict[str, Any]:

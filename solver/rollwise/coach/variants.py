@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from rollwise.advice.advise import Advice, advise, score
 from rollwise.advice.hand import HandAdvice, advise_hand, seats
-from rollwise.cards.card import Card, empty_card
+from rollwise.cards.card import Card, empty_card, rerolls
 from rollwise.cards.game import CardLike, Game, GameLike, game as find_game
 from rollwise.cards.moves import Score
 from rollwise.coach.steps import Step
@@ -140,10 +140,10 @@ class Scorecard(Variant):
         return not any(card.open for card in match.cards)
 
     def rerolls(self, match: Match) -> int:
-        return self.rolls - 1
+        return rerolls(match.cards[match.seat])
 
     def needs_rolls_left(self, match: Match) -> bool:
-        return False
+        return self.game.save_rerolls and len(match.cards[match.seat].open) > 1
 
     def standings(self, match: Match) -> list[int]:
         return [card.total or 0 for card in match.cards]
@@ -153,7 +153,7 @@ class Scorecard(Variant):
         return f"{total} point{'s' * (total != 1)}"
 
     def offers(self, step: Step) -> tuple[Score, ...]:
-        return score(step.dice, card=step.card)
+        return score(step.dice, card=step.card, rolls_left=step.rolls_left)
 
     def advice(self, match: Match, step: Step, to_win: bool, progress: Progress | None) -> Advice:
         later, earlier = match.cards[step.seat + 1 :], match.cards[: step.seat]

@@ -82,6 +82,7 @@ class Turn:
         self.keeps, self.stop, self.tie = lattice(dice), stop, tie
         self._values: dict[Moment, Floats] = {}
         self._best: dict[Moment, Floats] = {}
+        self._best_keeps: dict[Moment, NDArray[np.int16]] = {}
 
     def values(self, now: Moment) -> Floats:
         """[keep]: what it is worth to hold it. To hold a whole roll is to stop."""
@@ -110,15 +111,19 @@ class Turn:
 
     def best_keeps(self, now: Moment) -> NDArray[np.int16]:
         """[roll]: the number of the keep to hold, which is the roll's own if it is best to stop."""
-        values, best = self.values(now), self._best_within(now)
-        enough = best - self.tie
-        # Keeps are numbered as the rule for ties ranks them, so the highest good one wins.
-        numbers = _down_the_lanes(np.arange(len(values), dtype=np.int16), values)
-        chosen: NDArray[np.int16] = numbers * (values >= enough)
-        for level, parts in self.keeps.parts:
-            good = chosen.take(parts, axis=0) * (best.take(parts, axis=0) >= enough[level])
-            np.maximum.reduce(good, axis=0, out=chosen[level])
-        return chosen[self.keeps.first_roll :]
+        if now not in self._best_keeps:
+            # This is `choose` with the keeps' numbers carried along, so the values are read once.
+            best = self.values(now).copy()
+            chosen = np.empty(best.shape, np.int16)
+            chosen[:] = _down_the_lanes(np.arange(len(best), dtype=np.int16), best)
+            for level, parts in self.keeps.parts:
+                within, good = best.take(parts, axis=0), chosen.take(parts, axis=0)
+                np.maximum.reduce(within, axis=0, out=best[level])
+                good *= within >= best[level] - self.tie
+                # Keeps are numbered as the rule for ties ranks them, so the highest good one wins.
+                np.maximum.reduce(good, axis=0, out=chosen[level])
+            self._best[now], self._best_keeps[now] = best, chosen[self.keeps.first_roll :]
+        return self._best_keeps[now]
 
     def endings(self, now: Moment, rolls: Floats) -> Iterator[tuple[Moment, Floats]]:
         """From each roll's chance now: each moment, with the chance of stopping then on each roll.
@@ -126,6 +131,9 @@ class Turn:
         The play is the best one. `rolls` may have one lane for all, such as `keeps.chances[0]`.
         """
         keeps = self.keeps
+        for rerolls in range(1, now.rerolls):
+            # From the last roll back, each moment's keeps leave the values that the next needs.
+            self.best_keeps(Moment(rerolls))
         if rolls.ndim < self.stop(now).ndim:
             rolls = np.repeat(rolls[:, None], self.stop(now).shape[1], axis=1)
         lanes = rolls[0].size

@@ -8,10 +8,20 @@ from hypothesis import given, settings, strategies as st
 from pytest import approx
 
 import rollwise
-from helpers import small_games
+from helpers import SEEDS, house, small_games
 from rollwise import HouseRules, InputError, Keep, Match, Score, read_record, review, write_record
 
 ARMED = "yahtzee=50, fours=12"
+BOXES = {
+    "twos": {"face": 2, "plus": -2, "miss": -2},
+    "sixes": {"face": 6},
+    "pair": {"groups": [2], "points": 5, "first-roll": {"plus": 1}},
+    "again": {"groups": [2], "points": 6, "after": "pair"},
+}
+NEW_RULES = [
+    house(dice=2, boxes=BOXES, upper_bonus={"tiers": [[0, 1], [8, 4]], "otherwise": -5}, **keys)
+    for keys in ({}, {"save_rerolls": True}, {"order": "upper-first", "save_rerolls": True})
+]
 
 
 def pad(game=None, *cards, players="AB"):
@@ -33,7 +43,7 @@ def act_at_random(match, random):
     box, other = (random.choice(card.game.boxes).id for _ in range(2))
     if choice < 0.3 or match.is_over:
         with suppress(InputError):
-            points = random.choice([None, 0, *range(7)])
+            points = random.choice([None, 0, *range(-2, 7)])
             return match.correct(seat, box, points, instead_of=random.choice([None, other]))
         return match
     dice = [random.choice([6, random.randint(1, 6)]) for _ in range(match.variant.dice)]
@@ -51,7 +61,11 @@ def act_at_random(match, random):
 
 
 @settings(max_examples=30)
-@given(game=small_games(3, 4), players=st.integers(1, 2), seed=st.integers(0, 999))
+@given(
+    game=small_games(3, 4) | st.sampled_from(NEW_RULES),
+    players=st.integers(1, 2),
+    seed=st.integers(0, 999),
+)
 def test_whatever_is_done_is_saved_reviewed_and_undone(game, players, seed):
     random, history = Random(seed), [pad(game, *[None] * players)]
     for _ in range(25):
@@ -125,6 +139,43 @@ def test_the_extra_bonus_is_paid_when_it_is_named_or_certain(entry, total):
 def test_an_impossible_entry_is_refused(entry, message):
     with pytest.raises(InputError, match=message):
         pad("yahtzee", ARMED).enter(**entry)
+
+
+def test_only_a_first_roll_scores_the_first_roll_points():
+    match = pad("generala", None)
+    assert match.roll("23456").play("straight").cards[0].total == 25
+    assert match.roll("23455").play("2345").roll("6").play("straight").cards[0].total == 20
+    assert match.enter("straight", dice="23456", points=25) == match.roll("23456").play("straight")
+    assert match.enter("straight", dice="23456", points=20).steps[0].known == "dice"
+    assert match.enter("straight", points=25).cards[0].total == 25
+    with pytest.raises(InputError, match="scores 20 or 25"):
+        match.enter("straight", dice="23456")
+
+
+def test_rerolls_are_saved_however_the_turn_is_entered():
+    match = pad("maxi-yatzy-swedish", None).roll("123456").play("chance")
+    assert match.roll().pending.rolls_left == 4
+    assert match.enter("ones", points=3, rolls_left=3).roll().pending.rolls_left == 5
+    assert match.correct(0, "saved", 1).correct(0, "chance", 22).roll().pending.rolls_left == 3
+    with pytest.raises(InputError, match="rolls_left="):
+        match.enter("ones", points=3)
+    with pytest.raises(InputError, match="end the turn first"):
+        match.roll().correct(0, "saved", 1)
+
+
+def test_a_scratch_in_school_costs_points_and_the_penalty_follows():
+    text = "scratch sixes\n11234 ones -1\ntwos 0\nthrees 0\nfours 0\nfives 10"
+    match = read_record(text, SEEDS / "rules/school.toml")
+    assert match.cards[0].total == -18 - 1 + 10 - 50
+    assert match.correct(0, "sixes", -6).cards[0].total == -6 - 1 + 10
+
+
+def test_the_order_of_the_boxes_holds_for_entries_and_corrections():
+    match = pad("yatzy-forced", None)
+    with pytest.raises(InputError, match="choose ones"):
+        match.enter("twos", points=4)
+    with pytest.raises(InputError, match="Ones"):
+        match.correct(0, "twos", 4)
 
 
 def test_a_correction_moves_the_upper_bonus_too():
