@@ -121,3 +121,28 @@ export function journey(player, isShare, width, show) {
     decisions.map(error),
   );
 }
+
+/** One figure for each game, the oldest first. */
+export function trendChart({ title, values, labels }) {
+  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
+  const y = scale(least, most > least ? most : least + 1, 76, 16);
+  const width = Math.min(320 / values.length, 44);
+  const isLabelled = (n) => values.length <= 10 || (values.length - n) % 2 === 1;
+  const bar = (value, n) => [
+    h("rect.bar", {
+      x: 10 + n * width + 2,
+      y: Math.min(y(value), y(0)),
+      width: width - 4,
+      height: Math.abs(y(0) - y(value)),
+      rx: 2,
+    }),
+    isLabelled(n) &&
+      h("text", { x: 10 + (n + 0.5) * width, y: Math.min(y(value), y(0)) - 4 }, labels[n]),
+  ];
+  return h(
+    "svg.chart",
+    { viewBox: "0 0 340 80", role: "img", "aria-label": `${title}: ${labels.join(", ")}` },
+    values.map(bar),
+    line("axis", 10, y(0), 330, y(0)),
+  );
+}

@@ -43,11 +43,11 @@ export function toggle(label, checked, choose) {
   return h("label.field.switch", h("span", label), box);
 }
 
-export const rulesOf = (game) =>
+export const rulesOf = (name, rules) =>
   h(
     "details.panel",
-    h("summary", `Rules of ${game.name}`),
-    game.rules.map((line) => h("p", line)),
+    h("summary", `Rules of ${name}`),
+    rules.map((line) => h("p", line)),
   );
 
 export const USUAL_HOUSE = {
@@ -55,6 +55,8 @@ export const USUAL_HOUSE = {
   wild: null,
   no_kickers: false,
   leader_sets_rolls: false,
+  rolls: 3,
+  in_the_open: false,
 };
 
 export const houseOf = (state) =>
@@ -67,7 +69,10 @@ export function houseFields(game, house, change) {
     ["none", "Do not count"],
   ];
   const wilds = [[null, "None"], ...game.faces.map((face, n) => [n + 1, face])];
+  const rolls = range(1, 3).map((n) => [n, String(n)]);
   return [
+    menu("Rolls each", rolls, house.rolls, (rolls) => change({ rolls })),
+    toggle("Two players, in the open", house.in_the_open, (on) => change({ in_the_open: on })),
     menu("Straights", straights, house.straights, (straights) => change({ straights })),
     menu("Wild face", wilds, house.wild, (wild) => change({ wild })),
     toggle("Spare dice break ties", !house.no_kickers, (on) => change({ no_kickers: !on })),

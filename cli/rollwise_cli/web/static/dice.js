@@ -52,7 +52,24 @@ export function tray(game, dice, { held = [], flip, thrown, word = "Hold" } = {}
       class: classes({ place: true, held: held[n] }),
       "aria-label": `Die ${n + 1}: ${faceName(game, dice[n])}`,
       "aria-pressed": Boolean(held[n]),
+      "data-repeats": true,
     });
   };
-  return h("div.tray", { role: "group", "aria-label": "Dice" }, range(0, game.dice - 1).map(place));
+  const props = { role: "group", "aria-label": "Dice", class: dice.length ? null : "bare" };
+  return h("div.tray", props, range(0, game.dice - 1).map(place));
 }
+
+export function keypad(game, type, off = false) {
+  const key = (pips) =>
+    button(die(game, pips), () => type(pips), {
+      off,
+      "aria-label": `Add ${faceName(game, pips)}`,
+      "data-repeats": true,
+      "data-home": pips === 1,
+    });
+  return h("div.keys", { role: "group", "aria-label": "Enter the dice" }, range(1, 6).map(key));
+}
+
+/** The face that a key of the keyboard stands for, or 0. A ten is T or 1. */
+export const pipsOfKey = (game, key) =>
+  [...(game.faces ? "9TJQKA" : "123456")].indexOf(game.faces && key === "1" ? "T" : key) + 1;

@@ -1,6 +1,6 @@
 // Views describe elements with `h`, and `render` brings the document in line with that.
 // Elements are kept where they can be, so a late answer never steals the focus or a tap.
-// Text only ever becomes text nodes.
+// `onshow` is called with the element when it gains that attribute. Text only ever becomes text nodes.
 
 const SVG = "http://www.w3.org/2000/svg";
 const drawn = new WeakMap();
@@ -47,12 +47,19 @@ function element(parent, old, { tag, props, children }) {
   render(node, children);
   for (const name of Object.keys({ ...before, ...props })) {
     const value = props[name];
-    if (name === "key" || (value === before[name] && name !== "checked")) continue;
-    if (name.startsWith("on") || name === "checked") node[name] = value ?? null;
-    else if (name === "value") node.value = value ?? "";
+    const isLive = name === "checked" || (name === "value" && tag === "select");
+    if (name === "key" || (value === before[name] && !isLive)) continue;
+    if (name === "onshow") value && queueMicrotask(() => value(node));
+    else if (name.startsWith("on") || name === "checked") node[name] = value ?? null;
+    else if (name === "value") setValue(node, String(value ?? ""));
     else if (value == null || (value === false && !name.startsWith("aria-"))) {
       node.removeAttribute(name);
     } else node.setAttribute(name, value);
   }
   return node;
+}
+
+// Setting a field to what it holds would still move its cursor.
+function setValue(field, value) {
+  if (field.value !== value) field.value = value;
 }

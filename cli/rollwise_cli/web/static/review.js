@@ -1,117 +1,98 @@
 // Review: what was luck in a game, and what was given away.
 
 import { journey } from "./charts.js";
-import { button, capital, panel, segments } from "./controls.js";
+import { button, capital, menu, panel, segments } from "./controls.js";
 import { heldOf, smallDice, tray } from "./dice.js";
 import { h } from "./dom.js";
-import { currentRecord, resume } from "./play.js";
-import { linkTo } from "./position.js";
+import { saveRecord } from "./files.js";
+import { add, load, newEntry, save } from "./library.js";
+import { linkTo } from "./links.js";
 import { sheet } from "./sheet.js";
-import {
-  ask,
-  closeDialog,
-  draw,
-  isStale,
-  openDialog,
-  recall,
-  remember,
-  saveRecord,
-  showProblem,
-  speak,
-} from "./shell.js";
+import { closeDialog, lookUp, openDialog, redraw, setback, speak } from "./shell.js";
+import { fingerprint } from "./storage.js";
 
 const EXAMPLE =
   "game: dice-poker\nAnn: 13244 keep 44, 44156 keep 44, 44421 fours\nBob: 23456 large-straight";
-const MOST_BYTES = 64 * 1024;
 const wide = matchMedia("(min-width: 700px)");
-wide.onchange = show;
+wide.onchange = () => redraw();
 
-/** What is typed, and the record that `review` is of. */
-let { text, record } = recall("review", { text: "", record: null });
-let review, seat;
+let catalog, id, seat;
+/** The typed text that is under review, which the field may have left behind. */
+let submitted;
+let review, game;
 
-export function open(catalog, keys) {
-  history.replaceState(null, "", "#review");
-  if (keys.get("from") === "play" && currentRecord()) {
-    review = null;
-    submit(currentRecord());
-  } else if (record && !review) load(record);
-  show();
+export function open(offered, asked) {
+  [catalog, id, seat] = [offered, asked, null];
+  submitted = load(id)?.state?.text;
 }
 
-function type(typed) {
-  text = typed;
-  remember("review", { text, record });
-  show();
+function type(text) {
+  const stored = load(id);
+  const entry = stored?.state?.text === undefined ? newEntry({ game: "" }) : stored;
+  id = entry.id;
+  save({ ...entry, changed: Date.now(), state: { ...entry.state, text, finished: false } });
+  if (entry !== stored) history.replaceState(null, "", `#review/${id}`);
+  redraw();
 }
 
-function submit(typed) {
-  type(typed);
-  load(typed);
+/** A typed record counts in the trend once it is known to be a whole game. */
+function noteResult(entry) {
+  const state = { ...entry.state, game: review.game, finished: review.finished };
+  if (fingerprint(state) !== fingerprint(entry.state)) save({ ...entry, state });
 }
 
-async function load(typed) {
-  showProblem();
-  try {
-    review = await ask("page/review", { record: typed }, "review");
-    record = typed;
-    seat = Math.max(
-      review.players.findIndex(({ bot }) => !bot),
-      0,
-    );
-    speak(`Review of ${review.title}. ${review.players[seat].summary}`);
-    scrollTo({ top: 0 });
-  } catch (error) {
-    if (isStale(error)) return;
-    review = record = null;
-    showProblem(error);
-  }
-  type(text);
-}
-
-async function openFile({ target: field }) {
-  const [file] = field.files;
-  if (file?.size > MOST_BYTES)
-    showProblem(new Error(`${file.name} is too large for a game record.`));
-  else if (file) submit(decode(new Uint8Array(await file.arrayBuffer())));
-  field.value = "";
-}
-
-// Windows editors save as UTF-16, or in their own code page.
-function decode(bytes) {
-  try {
-    const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
-}
-
-function show() {
-  const player = review?.players[seat];
-  draw(
-    "review",
+export function draw() {
+  const entry = load(id);
+  const { record = submitted, text = "", game: named } = entry?.state ?? {};
+  const request = { record, game: named || catalog.default };
+  const { answer, refusal } = record ? lookUp("review", request) : {};
+  review = answer;
+  game = catalog.games.find(({ id }) => id === review?.game);
+  if (review && text === submitted) noteResult(entry);
+  const player = review && (review.players[seat] ?? review.players.find(({ bot }) => !bot) ?? review.players[0]);
+  if (player) speak(`Review of ${review.title}. ${player.summary}`);
+  const trouble = refusal && fault(refusal, request);
+  return h(
+    "div.review",
+    { key: "review" },
     player && h("div.column.story", story(player)),
     player && h("div.column.faults", mistakes(player)),
-    h("div.column.source", source()),
+    h("div.column.source", entry?.state?.record ? played(record, trouble) : typed(text, trouble)),
   );
 }
 
-function source() {
+function fault(refusal, { record, game }) {
+  const line = refusal.line && record.split(/\r\n?|\n/)[refusal.line - 1];
+  return h("div.fault", { role: "alert" }, setback(game, refusal), line && h("pre", line));
+}
+
+const played = (record, trouble) => [
+  trouble,
+  h(
+    "div.actions",
+    h("a.button", { href: `#table/${id}` }, "Back to the game"),
+    button("Save record", () => saveRecord(record)),
+  ),
+];
+
+function typed(text, trouble) {
   const oninput = (event) => type(event.target.value);
   const field = { rows: 8, spellcheck: "false", autocapitalize: "off", placeholder: EXAMPLE };
+  const submit = () => ((submitted = text), redraw(), scrollTo(0, 0));
+  const playOn = () => {
+    const entry = newEntry({ game: review.game, record: text }, { coach: true }, fingerprint([id, text]));
+    location.hash = `table/${add(entry)}`;
+  };
   return panel(
     "Game record",
-    !review &&
-      h("p.note", "See how much of a result was luck. Paste a record, type one, or open a file."),
+    !review && h("p.note", "See how much of a result was luck. Paste a record, or type one."),
+    trouble,
     h("textarea", { ...field, "aria-label": "Record", value: text, oninput }),
     h(
       "div.actions",
-      h("label.button", "Open file", h("input.unseen", { type: "file", onchange: openFile })),
-      currentRecord() && button("My game", () => submit(currentRecord())),
-      review && button("Save record", () => saveRecord(record)),
-      review && !review.finished && button("Play on", () => resume(record)),
-      button("Review", () => submit(text), { class: "main" }),
+      button("Save record", () => saveRecord(text), { off: !text }),
+      review && !review.finished && text === submitted && button("Play on", playOn),
+      button("Review", submit, { class: "main", off: !text.trim() }),
     ),
   );
 }
@@ -120,11 +101,11 @@ function story(player) {
   const { start, luck, errors, score } = player.figures;
   const figure = (look, label, value) =>
     h("div", { class: look }, h("dt", label), h("dd", value.replace("-", "−")));
-  const pick = (chosen) => ((seat = chosen), show());
+  const pick = (chosen) => ((seat = chosen), redraw());
   const names = review.players.map(({ name }, n) => [n, name]);
   return panel(
     review.title,
-    names.length > 1 && segments("Player", names, seat, pick),
+    names.length > 1 && (names.length > 3 ? menu : segments)("Player", names, review.players.indexOf(player), pick),
     h(
       "dl.figures",
       figure(null, "At the start", start),
@@ -132,7 +113,7 @@ function story(player) {
       figure("errors", "Errors", errors),
       figure(null, review.finished ? "Result" : "Expected", score),
     ),
-    journey(player, !review.game.boxes, wide.matches ? 660 : 340, showPosition),
+    journey(player, !game.boxes, wide.matches ? 660 : 340, showPosition),
     h(
       "p.legend",
       h("span", "Expected result"),
@@ -147,7 +128,7 @@ function mistakes(player) {
   const item = (one) => {
     const instead = one.kind ? `Best: ${one.best_words}` : "Fewer points, but best to win";
     const label = [
-      h("span.where", `Turn ${one.turn}`, smallDice(review.game, one.dice)),
+      h("span.where", `Turn ${one.turn}`, smallDice(game, one.dice)),
       h("span.what", capital(one.played_words), h("small", instead)),
       h("span.cost", { class: one.kind ? null : "gamble" }, `−${one.cost}`),
     ];
@@ -164,7 +145,6 @@ function mistakes(player) {
 }
 
 function showPosition(one) {
-  const { game, players } = review;
   const held = one.best.dice && heldOf(one.dice, one.best.dice);
   openDialog(
     `Turn ${one.turn}, ${one.rolls_left || "no"} ${one.rolls_left === 1 ? "roll" : "rolls"} left`,
@@ -173,11 +153,12 @@ function showPosition(one) {
       tray(game, one.dice, { held, word: "Best" }),
       h("p.headline", `Played: ${one.played_words}.`),
       h("p.coach", one.verdict),
+      one.reasons?.length > 0 && h("p.prompt", one.reasons.join(" ")),
       h(
         "div.actions",
-        h("a.button.gold", { href: linkTo(one.position), onclick: closeDialog }, "Open in Advise"),
+        h("a.button.gold", { href: linkTo(one.position), onclick: closeDialog }, "Open this position"),
       ),
     ),
-    one.sheet && sheet(game, [{ name: players[seat].name, card: one.sheet }]),
+    one.sheet && sheet(game, [{ name: one.player, card: one.sheet }]),
   );
 }

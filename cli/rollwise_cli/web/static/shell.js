@@ -1,87 +1,121 @@
-// What all views share: the server, the browser's storage, messages and the dialog.
+// What all views share: questions to the engine, messages, the dialog, and drawing.
 
+import { button } from "./controls.js";
 import { h, render } from "./dom.js";
 import * as engine from "./engine.js";
+import { hasUnsaved } from "./storage.js";
 
 const find = (selector) => document.querySelector(selector);
 const dialog = find("dialog");
-const asking = new Map();
+/** The latest question on each line. */
+const lines = new Map();
+let wanted, view;
 
-/** The server's answer. A newer question on the same line rejects this one with an AbortError. */
-export async function ask(path, body, line = Symbol()) {
-  hangUp(line);
-  const call = new AbortController();
-  asking.set(line, call);
-  showWaiting();
-  try {
-    const answer = await engine.ask(path.split("/")[1], body, { signal: call.signal });
-    call.signal.throwIfAborted();
-    if (answer.error) throw new Error(answer.error);
-    return answer;
-  } finally {
-    if (asking.get(line) === call) asking.delete(line);
-    showWaiting();
+/**
+ * What is known of a question: {answer}, {refusal}, {hasFailed} or, until then, nothing. A view
+ * calls this as it draws, and is drawn again when there is news. A question that a drawing no
+ * longer asks is dropped.
+ */
+export function lookUp(route, request, { line = route, isExtra = false } = {}) {
+  const key = JSON.stringify(request);
+  wanted.add(line);
+  if (lines.get(line)?.key === key) return lines.get(line).known;
+  lines.get(line)?.call.abort();
+  const question = { key, isExtra, call: new AbortController(), known: {} };
+  lines.set(line, question);
+  const settle = (known) => {
+    if (lines.get(line) !== question) return;
+    question.known = known;
+    if (known.hasFailed) showProblem(`${known.message} Your games are safe.`, retry);
+    redraw();
+  };
+  engine.ask(route, request, { signal: question.call.signal }).then(
+    (answer) => settle(answer.error ? { refusal: answer } : { answer }),
+    ({ message }) => settle({ hasFailed: true, message }),
+  );
+  return question.known;
+}
+
+/** Asks every question again. */
+export function retry() {
+  lines.forEach((question) => question.call.abort());
+  lines.clear();
+  showProblem();
+  redraw();
+}
+
+/** `next` gives the children of the page, from storage and `lookUp`. */
+export function setView(next) {
+  view = next;
+  redraw();
+}
+
+export function redraw() {
+  const [main, focused] = [find("main"), document.activeElement];
+  wanted = new Set();
+  render(main, [view()]);
+  for (const [line, question] of lines) {
+    if (wanted.has(line)) continue;
+    question.call.abort();
+    lines.delete(line);
   }
-}
-
-export const hangUp = (line) => asking.get(line)?.abort();
-export const isStale = (error) => error.name === "AbortError";
-
-function showWaiting() {
-  // The chart says so in its own place, and nothing has to wait for it.
-  const isWaiting = [...asking.keys()].some((line) => line !== "odds");
+  const open = [...lines.values()].filter(({ known }) => !Object.keys(known).length);
+  const isWaiting = open.some((question) => !question.isExtra);
   find("#waiting").hidden = !isWaiting;
-  find("main").setAttribute("aria-busy", isWaiting);
+  main.setAttribute("aria-busy", isWaiting);
+  find("#unsaved").hidden = !hasUnsaved();
+  if (!focused.isConnected) main.querySelector("[data-home]")?.focus({ preventScroll: true });
 }
 
-export function showProblem(error) {
-  if (error && isStale(error)) return;
-  const close = h("button.round", { "aria-label": "Dismiss", onclick: () => showProblem() }, "×");
-  render(find("#problem"), error ? [h("p", error.message), close] : []);
+export function showProblem(words, again) {
+  const close = button("×", showProblem, { class: "round", "aria-label": "Dismiss" });
+  render(find("#problem"), words ? [h("p", words), again && button("Retry", again), close] : []);
 }
 
 /** For screen readers. */
 export function speak(words) {
-  find("#spoken").textContent = words;
+  if (find("#spoken").textContent !== words) find("#spoken").textContent = words;
 }
 
-// Storage can be full or switched off, and the page must work all the same.
-export function recall(key, otherwise) {
-  try {
-    return JSON.parse(localStorage.getItem(`rollwise.${key}`)) ?? otherwise;
-  } catch {
-    return otherwise;
-  }
-}
-
-export function remember(key, value) {
-  try {
-    localStorage.setItem(`rollwise.${key}`, JSON.stringify(value));
-  } catch (error) {
-    console.warn("This browser keeps nothing over a reload.", error);
-  }
-}
-
+/** Opens the dialog, or draws it anew if it is open. */
 export function openDialog(title, ...content) {
-  const close = h("button.round", { "aria-label": "Close", onclick: closeDialog }, "×");
+  const close = button("×", closeDialog, { class: "round", "aria-label": "Close" });
   const head = h("header", h("h2", { id: "dialog-title" }, title), close);
-  render(dialog, [h("div", { key: Symbol() }, head, content)]);
-  dialog.showModal();
+  if (!dialog.open) render(dialog, []);
+  render(dialog, [h("div", head, content)]);
+  if (!dialog.open) dialog.showModal();
 }
 
 export const closeDialog = () => dialog.close();
+/** An action that closes the dialog first. */
+export const closing =
+  (action) =>
+  (...values) => (closeDialog(), action(...values));
 dialog.addEventListener("click", (event) => event.target === dialog && closeDialog());
 
-/** Draws a view, unless the player has since gone to another. */
-export function draw(view, ...children) {
-  if (document.body.dataset.view !== view) return;
-  render(find("main"), [h(`div.${view}`, { key: view }, children)]);
+/** A refusal or a setback, with a button if a table that is quick to build would mend it. */
+export function setback(game, { error, build }) {
+  const offer = build && button(`Build it (${build.takes})`, () => buildTable(game, build));
+  return h("div.warning", h("p", error), offer);
 }
 
-export function saveRecord(record) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([record], { type: "text/plain" }));
-  link.download = "rollwise-game.txt";
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+async function buildTable(game, { goal, up_to }) {
+  const call = new AbortController();
+  const onProgress = ({ share }) =>
+    call.signal.aborted ||
+    openDialog(
+      "Building the table",
+      h("progress", { value: share, "aria-label": "Progress" }),
+      h("p.note", `${Math.floor(100 * share)}% done. It is built once, and then kept.`),
+      h("div.actions", button("Stop", closeDialog)),
+    );
+  onProgress({ share: 0 });
+  dialog.addEventListener("close", () => call.abort(), { once: true });
+  const answer = await engine
+    .ask("build", { game, goal, up_to }, { signal: call.signal, onProgress })
+    .catch(({ message }) => ({ error: message }));
+  if (call.signal.aborted) return;
+  closeDialog();
+  if (answer.error) showProblem(answer.error, () => buildTable(game, { goal, up_to }));
+  else retry();
 }

@@ -1,0 +1,134 @@
+// The list of games, and how its players are getting on.
+
+import { trendChart } from "./charts.js";
+import { button, menu, panel } from "./controls.js";
+import { confirmDelete } from "./dialogs.js";
+import { h } from "./dom.js";
+import { exportAll, importFile } from "./files.js";
+import { all, remove } from "./library.js";
+import { lookUp, redraw, setback, showProblem } from "./shell.js";
+
+const PAGE = 20;
+const TREND_GAMES = 20;
+
+let catalog, count, notice;
+let chosen = {};
+
+export function open(offered) {
+  [catalog, count, notice] = [offered, PAGE, null];
+}
+
+const nameOf = (id) => catalog.games.find((game) => game.id === id)?.name ?? id;
+
+function choose(part) {
+  chosen = { ...chosen, ...part };
+  redraw();
+}
+
+async function openFiles({ target: field }) {
+  const [files, before] = [[...field.files], all().length];
+  field.value = "";
+  showProblem();
+  const ids = [];
+  for (const file of files) ids.push(await importFile(file).catch((error) => showProblem(error.message)));
+  notice = `Games added: ${all().length - before}.`;
+  if (ids.length === 1 && ids[0]) location.hash = `review/${ids[0]}`;
+  else redraw();
+}
+
+export function draw() {
+  const entries = all();
+  const file = { type: "file", multiple: true, onchange: openFiles };
+  const more = () => ((count += 5 * PAGE), redraw());
+  return h(
+    "div.games",
+    { key: "games" },
+    h(
+      "div.column",
+      h("a.button.main", { href: "#new", "data-home": true }, "New game"),
+      panel(
+        "Your games",
+        h("ol.list", entries.slice(0, count).map(row)),
+        !entries.length && h("p.note", "Every game that you start is kept here."),
+        entries.length > count && button(`${entries.length - count} more`, more, { class: "quiet" }),
+      ),
+    ),
+    h(
+      "div.column",
+      progress(entries),
+      panel(
+        "Files",
+        h("p.note", "Games are stored in this browser only. Export keeps a copy of them all."),
+        notice && h("p.warning", { role: "status" }, notice),
+        h(
+          "div.actions",
+          button("Export", exportAll, { off: !entries.length }),
+          h("label.button", "Import", h("input.unseen", file)),
+          h("a.button", { href: "#review" }, "Type a record"),
+        ),
+      ),
+    ),
+  );
+}
+
+function describe({ id, unread, state, seen, changed }) {
+  if (unread) return { title: "Cannot be opened", words: unread, href: `#table/${id}` };
+  const when = new Date(changed).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  if (state.text !== undefined) {
+    const title = state.game ? `Record of ${nameOf(state.game)}` : "Record";
+    const words = state.text.trim().split("\n").at(-1).slice(0, 60);
+    return { title, words, when, href: `#review/${id}` };
+  }
+  const { players = [], result, seat } = seen?.table ?? {};
+  const scores = players.map(({ name, card }) => `${name} ${card?.total ?? ""}`.trim());
+  const turn = players[seat]?.card?.turn;
+  const stage = result ?? (turn ? `Turn ${turn}` : "Not finished");
+  const title = nameOf(state.game) + (state.position ? ", a position" : "");
+  return { title, words: scores.join(" · "), when: `${when} · ${stage}`, href: `#table/${id}` };
+}
+
+function row(entry) {
+  const { title, words, when, href } = describe(entry);
+  const ask = () => confirmDelete(`${title}. ${words}`, () => (remove(entry.id), redraw()));
+  return h(
+    "li",
+    h("a", { href }, h("b", title), h("span", words), h("small", when)),
+    button("Delete", ask, { class: "quiet", "aria-label": `Delete ${title}` }),
+  );
+}
+
+function progress(entries) {
+  const isOver = ({ state, seen }) => (state?.record && seen?.table.result) || state?.finished;
+  const over = entries.filter(isOver).sort((a, b) => b.created - a.created);
+  const games = [...new Set(over.map(({ state }) => state.game))];
+  if (!games.length) {
+    return panel("Progress", h("p.note", "Finish a game to see each player's trend here."));
+  }
+  const game = games.includes(chosen.game) ? chosen.game : games[0];
+  const texts = over.filter(({ state }) => state.game === game).map(({ state }) => state.record ?? state.text);
+  const records = [...new Set(texts)].slice(0, TREND_GAMES).reverse();
+  const { answer, refusal } = lookUp("trend", { game, records }, { isExtra: true });
+  const players = answer?.players ?? [];
+  const player = players.find(({ name }) => name === chosen.name) ?? players[0];
+  const pairs = (values, label = String) => values.map((value) => [value, label(value)]);
+  const names = pairs(players.map(({ name }) => name));
+  return panel(
+    "Progress",
+    games.length > 1 && menu("Game", pairs(games, nameOf), game, (game) => choose({ game })),
+    names.length > 1 && menu("Player", names, player.name, (name) => choose({ name })),
+    player && trend(player),
+    refusal ? setback(game, refusal) : !answer && h("p.note.pending", "Reviewing the games…"),
+  );
+}
+
+const trend = ({ summary, charts, weaknesses }) => [
+  h("p", summary),
+  charts.map((chart) => h("figure", h("figcaption.note", chart.title), trendChart(chart))),
+  weaknesses.length > 0 && h("h3", "What to work on"),
+  h(
+    "ol.weaknesses",
+    weaknesses.map(({ name, cost, example }) =>
+      h("li", h("b", name), h("span.cost", cost), example && h("small", example)),
+    ),
+  ),
+];
