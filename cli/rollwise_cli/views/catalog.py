@@ -12,15 +12,21 @@ from rollwise.text import quoted, suggest
 
 
 class Catalog:
-    """The games given as names or rule files, and the built-in ones. The first is the default."""
+    """The games given, of which the first is the default, and the built-in ones.
 
-    def __init__(self, given: Sequence[str] = (), built_in: bool = True) -> None:
+    `can_build` says whether the page may offer to build a table that is missing.
+    """
+
+    def __init__(
+        self, given: Sequence[str | Game] = (), built_in: bool = True, can_build: bool = True
+    ) -> None:
         self.games = {game.id: game for game in rollwise.games()} if built_in else {}
         ids = [self._add(name) for name in given]
         self.default = ids[0] if ids else DEFAULT_GAME
+        self.can_build = can_build
 
-    def _add(self, name: str) -> str:
-        if game_id(name) == CLASSIC_POKER:
+    def _add(self, name: str | Game) -> str:
+        if isinstance(name, str) and game_id(name) == CLASSIC_POKER:
             return CLASSIC_POKER
         game = rollwise.game(name)
         if game.id == CLASSIC_POKER or self.games.setdefault(game.id, game) != game:
@@ -34,21 +40,26 @@ class Catalog:
             return game
         if game_id(name) == CLASSIC_POKER:
             raise InputError("Classic poker dice has no card: ask about it at /api/hand.")
-        raise InputError(f"This server has no game {quoted(name)}. {suggest(name, self.games)}")
+        raise InputError(f"No game {quoted(name)} is offered here. {suggest(name, self.games)}")
 
     def any_game(self, name: str | None) -> Game | HouseRules:
         return HouseRules() if game_id(name or self.default) == CLASSIC_POKER else self.game(name)
 
     def match(self, record: str, game: str | None = None) -> Match:
         """The match in a record, whose own rules must be those of a game that is offered."""
-        match = rollwise.read_record(record, self.any_game(game))
-        if isinstance(match.game, HouseRules):
-            return match
-        # The id is only the name of the rule file, which may have changed since.
-        rules = rollwise.game(match.game)
-        if not any(replace(rules, id=id) == game for id, game in self.games.items()):
-            raise InputError(
-                f"This record has rules of its own, {quoted(rules.name)}, which this server does "
-                "not offer: start it with `rollwise serve --game FILE`."
-            )
+        match = rollwise.read_record(record, self.any_game(game), games=self.games.values())
+        self.id_of(match)
         return match
+
+    def id_of(self, match: Match) -> str:
+        """The id under which the match's game is offered. Its file may have had another name."""
+        rules = match.variant.scorecard
+        if rules is None:
+            return CLASSIC_POKER
+        for id in (rules.id, *self.games):
+            if replace(rules, id=id) == self.games.get(id):
+                return id
+        raise InputError(
+            f"This record has rules of its own, {quoted(rules.name)}, which are not offered "
+            "here: start the server with `rollwise serve --game FILE`."
+        )

@@ -1,169 +1,232 @@
-"""Matches and reviews as the page draws them. The record is the only state of a game."""
+"""A match at the table. Its record is its only state, and each request may bring one action."""
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 import rollwise
-from rollwise import HouseRules, Match, Review
-from rollwise.coach.match import Step, before, game_name, id_of
-from rollwise.coach.review import Decision, PlayerReview, judge
-from rollwise.progress import Progress
+from rollwise import HouseRules, InputError, Keep, Match, Move, RollwiseError, Stand
+from rollwise.coach.match import at_start, at_time, before
+from rollwise.coach.review import judge, position_of
+from rollwise.coach.seating import player_names
+from rollwise.coach.steps import Step, roll_time
 from rollwise.rules.hands import hand_name
-from rollwise.text import counted, listed
-from rollwise_cli.figures import figure
-from rollwise_cli.views.cards import advice_view, card_view, game_view, score_view
+from rollwise.text import whole
+from rollwise_cli.views.cards import card_view
+from rollwise_cli.views.positions import ending_of, position_in
+from rollwise_cli.views.refusals import refusal
 from rollwise_cli.views.request import Json, Request
 from rollwise_cli.words import move_name, verdict
 
 
-def play(match: Match, request: Request, progress: Progress | None) -> Json:
-    """Do what the player asks, and go on until a person has to decide again."""
-    # The page always throws the dice itself, and shows poker faces only in poker dice.
-    match, said = replace(match, own_dice=False, poker=not match.cards), {}
-    if request.flag("undo"):
-        match = match.undo()
-    elif (move := request.get("move", str, list)) is not None:
-        position, match = match, match.play(move)
-        if request.flag("coach"):
-            decision = judge(position, match.steps[-1], 0, progress)
-            said["coach"] = {"words": verdict(decision, match.poker), "good": not decision.kind}
-    match = advanced(match, progress)
-    if request.flag("hint"):
-        said["hint"] = advice_view(match.advice(progress=progress), match.poker)["moves"][0]
-    return match_view(match) | said
+def start(request: Request) -> Json:
+    game = request.part("house").house() if request.is_poker() else request.game()
+    players, bots = request.each("players", str), request.get("bots", list)
+    match = Match.start(game, players, bots=bots, own_dice=request.flag("own_dice"))
+    return {"record": rollwise.write_record(match)}
 
 
-def advanced(match: Match, progress: Progress | None) -> Match:
-    while not match.is_over and not (match.pending and match.bots[match.seat] is None):
-        match = match.play(rollwise.bot_move(match, progress)) if match.pending else match.roll()
-    return match
+def table(request: Request) -> Json:
+    """The table after the action, once a person has to act again."""
+    match = request.catalog.match(request.need("record", str), request.get("game", str))
+    # The page shows poker faces in poker dice, and only there.
+    match = replace(match, poker=match.variant.poker)
+    action = next((key for key in _ACTIONS if request.has(key)), None)
+    known, match = len(match.steps) - bool(match.pending), _ACTIONS[action](match, request)
+    said = _coach(match, known, request) if action == "move" and request.flag("coach") else {}
+    try:
+        while not _waits_for_a_person(match):
+            is_rolled = match.pending is not None
+            match = (
+                match.play(rollwise.bot_move(match, request.progress))
+                if is_rolled
+                else match.roll()
+            )
+    except RollwiseError as error:
+        said["setback"] = refusal(error, request)
+        said["note"] = f"{match.players[match.seat]} cannot play yet."
+    match, turn = _without_open_turn(match)
+    return (
+        _view(match, "note" in said) | said | {"game": request.catalog.id_of(match), "turn": turn}
+    )
 
 
-def match_view(match: Match) -> Json:
+def _waits_for_a_person(match: Match) -> bool:
+    return match.is_over or match.wants_dice or bool(match.pending and not match.bots[match.seat])
+
+
+def _without_open_turn(match: Match) -> tuple[Match, Json | None]:
+    """A turn with real dice stays with the page until it ends, so hand it one that has begun."""
+    first = len(match.steps)
+    while first and not match.steps[first - 1].ends_turn:
+        first -= 1
+    steps = match.steps[first:]
+    if not (steps and match.own_dice) or match.bots[match.seat]:
+        return match, None
+    rolls = [{"dice": step.dice, "keep": getattr(step.move, "dice", None)} for step in steps[:-1]]
+    last = steps[-1]
+    turn = {"dice": last.dice, "rolls": rolls, "left": last.rolls_left, "held": None}
+    if isinstance(last.move, Keep):
+        rolls.append({"dice": last.dice, "keep": last.move.dice})
+        turn |= {"dice": last.move.dice, "left": last.rolls_left - 1}
+    earlier = at_time(match, roll_time(first))
+    # Corrections made during the turn would otherwise be taken back with it.
+    for late in match.corrections[len(earlier.corrections) :]:
+        earlier = earlier.correct(late.seat, late.box, late.points, instead_of=late.instead_of)
+    return earlier, turn
+
+
+def _moved(match: Match, request: Request) -> Match:
+    move = request.need("move", str, list)
+    if not request.has("dice"):
+        return match.play(move)
+    dice, left, rolls = (
+        request.need("dice", list),
+        request.need("left", int),
+        request.parts("rolls"),
+    )
+    if left + len(rolls) == match.variant.rerolls(match):
+        for roll in rolls:
+            if not roll.has("keep"):
+                break
+            match = match.roll(roll.need("dice", list)).play(roll.need("keep", list))
+    return match.enter(move if match.cards else None, dice=dice, rolls_left=left)
+
+
+def _written(match: Match, request: Request) -> Match:
+    write = request.part("write")
+    seat, box, points = write.need("seat", int), write.need("box", str), write.get("points", int)
+    if seat == match.seat and match.wants_dice and points is not None:
+        # Points that cannot be this turn's are those of an earlier one.
+        with suppress(InputError):
+            if not request.flag("hadDice"):
+                return match.enter(box, points=points, rolls_left=write.get("left", int))
+    return match.correct(seat, box, points)
+
+
+def _hand_corrected(match: Match, request: Request) -> Match:
+    """The match with another hand for one player, and all else as it was."""
+    hand = request.part("hand")
+    seat = whole(hand.need("seat", int), "The seat", 0, len(match.hands) - 1)
+    again = replace(at_start(match), shown=match.shown)
+    for step in match.steps:
+        if step.seat == seat and not step.ends_turn:
+            continue
+        left = min(step.rolls_left, again.variant.rerolls(again))
+        if step.seat == seat or step.known != "rolls":
+            dice = hand.need("dice", list) if step.seat == seat else step.dice
+            again = again.enter(dice=dice, rolls_left=left)
+        else:
+            again = again.roll(step.dice)
+            again = again.play(step.move) if again.pending and step.move else again
+    return again
+
+
+def _renamed(match: Match, request: Request) -> Match:
+    rename, names = request.part("rename"), list(match.players)
+    names[whole(rename.need("seat", int), "The seat", 0, len(names) - 1)] = rename.need("name", str)
+    return replace(match, players=player_names(names, match.variant.players))
+
+
+def _joined(match: Match, request: Request) -> Match:
+    """A new player takes the last seat, and catches up."""
+    name = request.need("add", str)
+    players = player_names([*match.players, name], match.variant.players)
+    cards = match.cards + match.variant.cards([name], None)
+    return replace(match, players=players, bots=(*match.bots, None), cards=cards)
+
+
+def _again(match: Match, request: Request) -> Match:
+    game = request.catalog.any_game(request.need("again", str))
+    players, bots = match.players, match.bots
+    if isinstance(game, HouseRules):
+        game = match.game if isinstance(match.game, HouseRules) else game
+        if not players[1:]:
+            players, bots = (*players, "Opponent"), (*bots, None if match.own_dice else "medium")
+    return Match.start(game, players, bots=bots, own_dice=match.own_dice)
+
+
+_ACTIONS = {
+    "move": _moved,
+    "dice": lambda match, request: match.roll(request.need("dice", list)),
+    "write": _written,
+    "hand": _hand_corrected,
+    "rename": _renamed,
+    "add": _joined,
+    "again": _again,
+    "undo": lambda match, _: match.undo(),
+    None: lambda match, _: match,
+}
+
+
+def _coach(match: Match, first: int, request: Request) -> Json:
+    """The verdict on the costliest move from this step on."""
+    numbers = [n for n in range(first, len(match.steps)) if match.steps[n].dice]
+    # A game whose table is not built is played without a coach.
+    with suppress(RollwiseError):
+        decisions = [
+            judge(position_of(match, n), match.steps[n], 0, request.progress) for n in numbers
+        ]
+        worst = max(decisions, key=lambda decision: decision.loss)
+        words = verdict(worst, match.poker)
+        if worst.loss and match.own_dice:
+            words = f"{step_words(worst.step, worst.played.move).capitalize()}: {words}"
+        return {"coach": {"words": words, "good": not worst.kind}}
+    return {}
+
+
+def _view(match: Match, is_stuck: bool) -> Json:
     view = {
         "record": rollwise.write_record(match),
-        "game": game_view(_game(match)),
         "players": [_seat_view(match, seat) for seat in range(len(match.players))],
+        "seat": match.seat,
         "can_undo": _can_undo(match),
+        "rules": None if match.cards else match.variant.sentences(),
     }
-    step = match.pending
-    if step is None:
-        return view | {"result": _result(match)}
-    scores = rollwise.score(step.dice, card=step.card) if step.card else ()
-    return view | {
-        "seat": step.seat,
-        "dice": sorted(step.dice),
-        "kept": before(match, len(match.steps) - 1).kept,
-        "rolls_left": step.rolls_left,
-        "scores": {score.box: score_view(score) for score in scores},
-        "position": _position(match, step),
+    if match.is_over or is_stuck:
+        return view | (ending_of(match) if match.is_over else {})
+    view |= {
+        "position": position_in(match),
+        "rerolls": match.variant.rerolls(match),
+        "needs_rolls": match.variant.needs_rolls_left(match),
+        "shows_first": match.variant.is_open and not match.shown,
     }
-
-
-def _game(match: Match) -> rollwise.Game | HouseRules:
-    return match.game if isinstance(match.game, HouseRules) else rollwise.game(match.game)
+    if step := match.pending:
+        number = len(match.steps) - 1
+        thrown = {"dice": sorted(step.dice), "left": step.rolls_left, "number": number}
+        view["thrown"] = thrown | {"kept": before(match, number).kept}
+    return view
 
 
 def _can_undo(match: Match) -> bool:
-    try:
-        match.undo()
-    except rollwise.InputError:
-        return False
-    return True
+    with suppress(InputError):
+        return bool(match.undo())
+    return False
 
 
 def _seat_view(match: Match, seat: int) -> Json:
-    steps = [step for step in match.steps if step.seat == seat and step.move]
-    last_turn = [
+    steps = [step for step in match.steps if step.seat == seat]
+    ended = [step.turn for step in steps if step.ends_turn]
+    turn = [
         {
             "dice": sorted(step.dice),
             "move": step.move.to_json(),
-            "words": _move_words(step, step.move),
+            "words": step_words(step, step.move),
         }
         for step in steps
-        if step.turn == steps[-1].turn and step.move
+        if step.move and [step.turn] == ended[-1:]
     ]
-    view: Json = {"name": match.players[seat], "bot": match.bots[seat], "last_turn": last_turn}
+    view: Json = {"name": match.players[seat], "bot": match.bots[seat], "turn": turn}
     if not isinstance(match.game, HouseRules):
         return view | {"card": card_view(match.cards[seat])}
-    has_stood = seat < len(match.hands)
-    return view | {"hand": hand_name(match.game, match.hands[seat]) if has_stood else None}
+    stands = any(isinstance(step.move, Stand) for step in steps)
+    dice = match.hands[seat] if stands else match.shown if seat else ()
+    if not dice:
+        return view
+    name = hand_name(match.game, dice, poker=True)
+    return view | {"hand": {"dice": sorted(dice), "name": name, "stands": stands}}
 
 
-def _move_words(step: Step, move: rollwise.Move) -> str:
+def step_words(step: Step, move: Move) -> str:
     return move_name(move, step.card.game if step.card else None, step.card is None)
-
-
-def _result(match: Match) -> str:
-    points = f" with {match.cards[match.leaders[0]].total} points" if match.cards else ""
-    winners = [match.players[seat] for seat in match.leaders]
-    if winners[1:]:
-        return f"A tie between {listed(winners)}{points}."
-    return f"Winner: {winners[0]}{points}." if match.players[1:] else f"Game over{points}."
-
-
-def _position(match: Match, step: Step) -> Json:
-    """The keys of a link to the advice for this step."""
-    dice = "".join(map(str, sorted(step.dice)))
-    link: Json = {"game": id_of(match.game), "dice": dice, "left": step.rolls_left}
-    house = match.game
-    if not isinstance(house, HouseRules):
-        return link | {"card": str(step.card)}
-    link |= {
-        "after": len(match.players) - 1 - step.seat,
-        "straights": house.straights,
-        "no_kickers": not house.kickers,
-        "leader_sets_rolls": house.leader_sets_rolls,
-        "wild": house.wild,
-    }
-    if step.seat:
-        then = before(match, [other.seat for other in match.steps].index(step.seat))
-        link |= {
-            "beat": "".join(map(str, sorted(then.hands[then.leaders[0]]))),
-            "tied": len(then.leaders),
-            "took": sum(other.seat == 0 for other in then.steps),
-        }
-    return link
-
-
-def review_view(review: Review) -> Json:
-    match = review.match
-    unfinished = "" if match.is_over else ", unfinished"
-    return {
-        "title": game_name(match.game) + unfinished,
-        "finished": match.is_over,
-        "game": game_view(_game(match)),
-        "players": [_player_view(match, *pair) for pair in enumerate(review.players)],
-    }
-
-
-def _player_view(match: Match, seat: int, player: PlayerReview) -> Json:
-    show, mistakes = figure(bool(match.cards)), player.mistakes
-    unforced = sum(not decision.forced for decision in player.decisions)
-    return player.to_json() | {
-        "bot": match.bots[seat],
-        "figures": {
-            "start": show(player.start, digits=1),
-            "luck": show(player.luck, digits=1, sign="+"),
-            "errors": show(-player.errors, digits=1),
-            "score": show(player.score, digits=1),
-        },
-        "summary": f"{counted(len(mistakes), 'mistake')} in "
-        f"{counted(unforced, 'unforced decision')}.",
-        "decisions": [_decision_view(match, decision) for decision in player.decisions],
-    }
-
-
-def _decision_view(match: Match, decision: Decision) -> Json:
-    step = decision.step
-    if not decision.loss:
-        return decision.to_json()
-    return decision.to_json() | {
-        "played_words": _move_words(step, decision.played.move),
-        "best_words": _move_words(step, decision.best.move),
-        "cost": figure(bool(match.cards))(decision.loss),
-        "verdict": verdict(decision, step.card is None),
-        "sheet": card_view(step.card) if step.card else None,
-        "position": _position(match, step),
-    }

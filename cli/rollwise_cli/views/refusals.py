@@ -3,19 +3,53 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
-from rollwise import RollwiseError
+import rollwise
+from rollwise import RollwiseError, TableNeededError
+from rollwise.goals.cost import show_seconds
+from rollwise_cli.views.request import Json, Request
 
-_SENTENCE = re.compile(r"(?<=[.?])\s+(?=[A-Z])")
+#: The longest solve that the page offers to run.
+MOST_BUILD_SECONDS = 300
+
+_SENTENCE = re.compile(r"(?<=[.?])\s+(?=[A-Z`])")
 #: A flag, an argument, a command or a variable of the environment.
-_TECHNICAL = re.compile(r"--[a-z]|`[a-z_]+=`|\brollwise [a-z]|ROLLWISE_|command line")
+_TECHNICAL = re.compile(r"(?<![\w-])--[a-z]|`[a-z_]+=`|\brollwise [a-z]|ROLLWISE_|command line")
+#: The start of a sentence that only leads up to a command.
+_LEAD_IN = re.compile(r".*\brun")
+_LINE = re.compile(r"line ([0-9]+): ")
 
 
 def for_page(error: RollwiseError | str) -> str:
     """The message without the clauses that name a flag, an argument or a command."""
     sentences = []
     for sentence in _SENTENCE.split(str(error)):
-        cause = sentence.split(": ")[0] + "." if _TECHNICAL.search(sentence) else sentence
-        if not _TECHNICAL.search(cause) and not (cause != sentence and "run" in cause.split()[-1]):
-            sentences.append(cause)
-    return " ".join(sentences) or "Rollwise cannot answer that here."
+        if technical := _TECHNICAL.search(sentence):
+            cause = sentence[: technical.start()].rpartition(": ")[0]
+            sentence = "" if not cause or _LEAD_IN.fullmatch(cause) else f"{cause}."
+        sentences += [sentence] if sentence else []
+    words = " ".join(sentences) or "Rollwise cannot answer that here."
+    return words[0].upper() + words[1:]
+
+
+def refusal(error: RollwiseError, request: Request, meanwhile: str = "") -> Json:
+    """`error` in words, with the `line` of a record at fault, or a table to `build`."""
+    if not isinstance(error, TableNeededError):
+        line = _LINE.match(str(error))
+        return {"error": f"{for_page(error)} {meanwhile}".strip(), "line": line and int(line[1])}
+    build = quick_build(request, error.goal, error.up_to)
+    what = "Advice in this game" if error.goal == "points" else "This goal, so early in the game,"
+    table = "that is not built yet" if build else "that is too large to build from this page"
+    return {"error": f"{what} needs a table {table}. {meanwhile}".strip(), "build": build}
+
+
+def quick_build(request: Request, goal: str, up_to: int | None) -> Json | None:
+    """What to ask for to have this table built, if the page may build it."""
+    with suppress(RollwiseError):
+        if request.catalog.can_build:
+            seconds = rollwise.solve_cost(request.game(), goal, up_to=up_to).seconds
+            takes = f"about {show_seconds(max(round(seconds), 5))}"
+            if seconds <= MOST_BUILD_SECONDS:
+                return {"goal": goal, "up_to": up_to, "takes": takes}
+    return None

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from rollwise import Game, HouseRules, InputError, Match
+from rollwise import Game, HouseRules, InputError
 from rollwise.progress import Progress
 from rollwise.text import quoted
 from rollwise_cli.views.catalog import Catalog
@@ -19,6 +19,9 @@ class Request:
     catalog: Catalog
     keys: Mapping[str, object]
     progress: Progress | None
+
+    def has(self, key: str) -> bool:
+        return self.keys.get(key) is not None
 
     def get(self, key: str, *kinds: type) -> Any:
         """The key's value, or None if it was left out."""
@@ -35,16 +38,37 @@ class Request:
     def flag(self, key: str) -> bool:
         return bool(self.get(key, bool))
 
+    def each(self, key: str, kind: type) -> list[Any]:
+        values = self.get(key, list) or []
+        if any(type(value) is not kind for value in values):
+            raise InputError(f"{quoted(key)} cannot be {quoted(values)}.")
+        return values
+
+    def part(self, key: str) -> Request:
+        """The object under this key."""
+        return replace(self, keys=self.get(key, dict) or {})
+
+    def parts(self, key: str) -> list[Request]:
+        return [replace(self, keys=keys) for keys in self.each(key, dict)]
+
     def game(self) -> Game:
         return self.catalog.game(self.get("game", str))
 
-    def match(self) -> Match:
-        return self.catalog.match(self.need("record", str), self.get("game", str))
+    def is_poker(self) -> bool:
+        return isinstance(self.catalog.any_game(self.get("game", str)), HouseRules)
 
     def house(self) -> HouseRules:
+        """The house rules that these keys state, as `house_keys` writes them."""
         return HouseRules(
             straights=self.get("straights", str) or "normal",
             kickers=not self.flag("no_kickers"),
             leader_sets_rolls=self.flag("leader_sets_rolls"),
             wild=self.get("wild", int),
+            rolls=self.get("rolls", int) or HouseRules().rolls,
+            in_the_open=self.flag("in_the_open"),
         )
+
+
+def house_keys(house: HouseRules) -> Json:
+    keys = dict(vars(house))
+    return {"no_kickers": not keys.pop("kickers"), **keys}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import mimetypes
 from collections.abc import Awaitable, Callable, Collection
-from functools import partial
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -17,15 +16,21 @@ from starlette.requests import ClientDisconnect
 
 import rollwise
 from rollwise import InputError, RollwiseError, TableError
-from rollwise.cards.notation import read_json
-from rollwise.text import decode, quoted
-from rollwise_cli.views import Catalog, answer
+from rollwise.text import quoted
+from rollwise_cli.views import Catalog
 from rollwise_cli.web.api import Api
 from rollwise_cli.web.guard import Guard, read_body, reply
 from rollwise_cli.web.lanes import Json, Lanes
+from rollwise_cli.web.page import Page
 from rollwise_cli.web.queries import Query
 
 STATIC = Path(__file__).with_name("static")
+_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+}
 
 
 class Refusal(BaseModel):
@@ -48,7 +53,7 @@ def create_app(catalog: Catalog, names: Collection[str] = ()) -> FastAPI:
     lanes = Lanes()
     api = Api(catalog, lanes)
     for public in (api.advise, api.odds, api.score, api.hand, api.review):
-        _post(app, "api", public)
+        _post(app, public)
 
     @app.get("/api/games", operation_id="games")
     async def games() -> Response:
@@ -56,22 +61,20 @@ def create_app(catalog: Catalog, names: Collection[str] = ()) -> FastAPI:
         listed = [{"id": id, "name": game.name} for id, game in catalog.games.items()]
         return reply({"default": catalog.game(None).id, "games": listed})
 
-    @app.post("/page/{route}", include_in_schema=False)
-    async def page(request: Request, route: str) -> Response:
-        asked = read_json(decode(await read_body(request)))
-        return reply(await lanes.slow(request, partial(answer, catalog, route, asked)))
+    app.post("/page/{route}", include_in_schema=False)(Page(catalog, lanes).ask)
 
     @app.get("/", include_in_schema=False)
     async def index() -> Response:
         return FileResponse(STATIC / "index.html")
 
-    # Windows may have scripts registered as plain text, which a browser will not run.
-    mimetypes.add_type("text/javascript", ".js")
+    # Windows' registry may give these other types, and a browser then refuses the files.
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
     return app
 
 
-def _post(app: FastAPI, folder: str, answer: Callable[[Request, Any], Awaitable[Json]]) -> None:
+def _post(app: FastAPI, answer: Callable[[Request, Any], Awaitable[Json]]) -> None:
     """Add a route that reads its own body, to bound its size and to word its faults."""
     query: type[Query] = get_type_hints(answer)["query"]
 
@@ -80,11 +83,10 @@ def _post(app: FastAPI, folder: str, answer: Callable[[Request, Any], Awaitable[
 
     content = {"application/json": {"schema": query.model_json_schema()}}
     app.post(
-        f"/{folder}/{answer.__name__}",
+        f"/api/{answer.__name__}",
         name=answer.__name__,
         operation_id=answer.__name__,
         description=answer.__doc__,
-        include_in_schema=folder == "api",
         responses={"4XX": {"model": Refusal}},
         openapi_extra={"requestBody": {"required": True, "content": content}},
     )(route)

@@ -64,14 +64,14 @@ class Guard:
             return False
 
 
-async def read_body(request: Request) -> bytes:
+async def read_body(request: Request, most: int = MAX_BODY) -> bytes:
     # A browser lets another site post a form here, but not JSON.
     if request.headers.get("content-type", "").split(";")[0].strip().lower() != "application/json":
         raise HTTPException(415, "Send JSON, with the header Content-Type: application/json.")
     body = b""
     async for chunk in request.stream():
         body += chunk
-        if len(body) > MAX_BODY:
-            limit = f"{MAX_BODY // 1024} KiB"
+        if len(body) > most:
+            limit = f"{most // 1024} KiB"
             raise HTTPException(413, f"This is larger than the limit of {limit}: send less.")
     return body

@@ -7,15 +7,14 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any
 
 from fastapi import HTTPException, Request
 
 from rollwise import Game, RollwiseError, TooLargeError
+from rollwise.goals.points import whole_table
 from rollwise.progress import Progress
-from rollwise.store.points import points_table
+from rollwise_cli.views.request import Json as Json
 
-Json = dict[str, Any]
 Work = Callable[[Progress | None], Json]
 
 #: Two, so that one long chart does not hold up a move. Each may use every core.
@@ -41,7 +40,7 @@ class Lanes:
         def first(progress: Progress | None) -> Json:
             answer = work(progress)
             with suppress(RollwiseError):
-                points_table(game, None, progress)
+                whole_table(game, None, progress)
                 self._solved.add(game)
             return answer
 

@@ -55,7 +55,7 @@ class ScoreQuery(CardQuery):
 
 class OddsQuery(CardQuery):
     target: Number = None
-    vs: list[_Card] | _Card | None = Field(
+    vs: list[_Card | int] | _Card | int | None = Field(
         None, description="a list of the opponents' cards, in the order in which they move"
     )
 
@@ -73,6 +73,7 @@ class HouseQuery(Query):
     no_kickers: Flag = False
     leader_sets_rolls: Flag = False
     wild: int | str | None = Field(None, description='one face, like 1 or "A"')
+    rolls: int = Field(HouseRules().rolls, description="the rolls that each player has")
 
     def house(self) -> HouseRules:
         return HouseRules(
@@ -80,6 +81,7 @@ class HouseQuery(Query):
             kickers=not self.no_kickers,
             leader_sets_rolls=self.leader_sets_rolls,
             wild=self.wild,
+            rolls=self.rolls,
         )
 
 
@@ -87,6 +89,7 @@ class HandQuery(HouseQuery):
     dice: Dice | None = Field(None, description='a roll like "AAK109"', examples=["AAK109"])
     rolls_left: Number = None
     beat: Dice | None = Field(None, description='the best hand so far, like "KKQQJ"')
+    vs: Dice | None = Field(None, description="the roll of the other, who rerolls after you")
     tied: Number = None
     players_after: Number = None
     leader_took: Number = None

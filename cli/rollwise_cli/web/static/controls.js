@@ -29,10 +29,17 @@ export function menu(label, choices, chosen, choose) {
   return h("label.field", h("span", label), select);
 }
 
+let offline = null;
+
+/** `ids` are the games that need no network, or null where there is always a server. */
+export function markOffline(ids) {
+  offline = ids;
+}
+
 export const gameMenu = (games, chosen, choose) =>
   menu(
     "Game",
-    games.map((game) => [game.id, game.name]),
+    games.map((game) => [game.id, game.name + (offline?.includes(game.id) ? " ✓ offline" : "")]),
     chosen,
     choose,
   );

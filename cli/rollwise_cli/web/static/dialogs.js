@@ -1,24 +1,28 @@
 // Small questions: a box's points, a hand, a name, and whether to delete.
 
-import { button } from "./controls.js";
+import { button, menu, range } from "./controls.js";
 import { keypad, tray } from "./dice.js";
 import { h } from "./dom.js";
 import { closeDialog, closing, openDialog } from "./shell.js";
 
 /**
  * Offers all that the box can hold. `write` gets the points, or null to empty it. With an `offer`,
- * what the dice on the table make here, `take` scores that instead.
+ * what the dice on the table make here, `take` scores that instead. With `rerolls`, the most that
+ * the turn can have left over, it asks for those too.
  */
-export function askPoints({ name, card }, box, write, { offer, take }) {
-  const now = card.points[box.id];
+export function askPoints({ name, card }, box, write, { offer, take, rerolls }) {
+  let left = 0;
+  const lefts = range(0, rerolls ?? 0).map((n) => [n, String(n)]);
+  const now = card.points[box.id] ?? null;
   const choice = (points) =>
-    button(points, () => closing(write)(points), { "aria-pressed": points === now });
+    button(points, () => closing(write)(points, left), { "aria-pressed": points === now });
   const isFilled = now !== null || !(box.isExtra || card.open.includes(box.id));
   openDialog(
     `${name}: ${box.name}`,
     box.words && h("p.note", box.words),
     offer && button(`Score these dice for ${offer.points}`, closing(take), { class: "main" }),
     offer && h("p.note", "Or write the points of an earlier turn:"),
+    rerolls > 0 && !isFilled && menu("Rerolls left over", lefts, 0, (n) => (left = n)),
     h("div.choices", box.holds.map(choice)),
     isFilled && button("Empty this box", () => closing(write)(null)),
   );

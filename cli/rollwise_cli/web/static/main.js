@@ -1,7 +1,8 @@
 // The start: the theme, the view that the address names, other tabs, taps and keys.
 
-import { button, panel } from "./controls.js";
-import { h } from "./dom.js";
+import { button, markOffline, panel } from "./controls.js";
+import { h, render } from "./dom.js";
+import { watch } from "./engine.js";
 import { exportAll } from "./files.js";
 import * as games from "./games.js";
 import { migrate } from "./migrate.js";
@@ -92,6 +93,12 @@ themeButton.onclick = () => {
   paint();
 };
 document.querySelector("#unsaved button").onclick = exportAll;
+watch(({ status, share, offline }) => {
+  const bar = share != null && h("progress", { value: share, "aria-label": status });
+  render(document.querySelector("#status"), status ? [h("p", status), bar] : []);
+  markOffline(offline);
+  if (view) redraw();
+});
 migrate();
 setView(loading);
 addEventListener("click", onTap, { capture: true });

@@ -44,13 +44,14 @@ export function tableView(now, act) {
   );
 }
 
-function card({ game, entry, table, scores, advice }, act) {
+function card({ game, entry, table, dice, scores, advice }, act) {
   const waiting = entry.state.queue.map((action) => action.write).filter(Boolean);
   const column = (player, seat) => {
     const isMover = seat === table.seat && Boolean(table.position);
     const offers = isMover ? scores : undefined;
     const edit = (box) =>
-      askPoints(player, box, (points) => act.write(seat, box.id, points), {
+      askPoints(player, box, (points, left) => act.write({ seat, box: box.id, points, left }), {
+ rerolls: isMover && table.needs_rolls && !dice.length ? table.rerolls : 0,
         offer: offers?.[box.id],
         take: () => act.finish(box.id),
       });

@@ -89,7 +89,7 @@ function answered(entry, { record, source, turn, ...table }) {
   const [action, ...queue] = entry.state.queue;
   const hasPassed = action?.write && table.seat !== entry.seen?.table.seat;
   const state = { ...entry.state, game: table.game, record, position: source, queue };
-  state.turn = turn ?? (hasPassed && action.hadDice ? NEW_TURN : state.turn);
+  state.turn = turn ? { ...NEW_TURN, ...turn } : (hasPassed && action.hadDice ? NEW_TURN : state.turn);
   const next = { ...library.amended(entry, state), seen: { key: keyOf(state), table } };
   return table.result && !queue.length ? library.trimmed(next) : next;
 }
@@ -128,7 +128,9 @@ function situation({ entry, isFresh, refusal }, game) {
   const isRolled = dice.length >= game.dice;
   const canMove = Boolean(isFresh && isRolled && table.position && !table.shows_first);
   const asked = { game: game.id, position: table?.position, dice, left };
-  const goal = { goal: help.goal, target: help.target };
+  const names = table?.players.map(({ name }) => name) ?? [];
+  const others = [...names.slice(table?.seat + 1), ...names.slice(0, table?.seat)];
+  const goal = { goal: help.goal, target: help.target, names: others };
   const scored = canMove && game.boxes ? lookUp("score", asked) : {};
   const advised = canMove && isAdvised ? lookUp("advise", { ...asked, ...goal }) : {};
   const best = advised.answer?.moves[0];
@@ -227,7 +229,7 @@ const actions = {
     if (move.action === "keep") actions.hold(heldOf(now.dice, move.dice));
     else actions.finish(move.box ?? "stand");
   },
-  write: (seat, box, points) => send({ write: { seat, box, points }, hadDice: now.dice.length > 0 }),
+  write: (write) => send({ write, hadDice: now.dice.length > 0 }),
   send,
   setPosition: (part, turn = now.turn) =>
     step({ position: { ...now.entry.state.position, ...part }, turn }),

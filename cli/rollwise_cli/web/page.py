@@ -1,0 +1,62 @@
+"""The routes that only the page uses: a shell round `views.answer`."""
+
+from __future__ import annotations
+
+import asyncio
+import threading
+from collections.abc import AsyncIterator
+from functools import partial
+
+from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic_core import to_json
+
+from rollwise import RollwiseError
+from rollwise.cards.notation import read_json
+from rollwise.text import decode
+from rollwise_cli.views import Catalog, answer
+from rollwise_cli.views.request import Json
+from rollwise_cli.web.guard import read_body, reply
+from rollwise_cli.web.lanes import Lanes
+
+#: A trend sends many records at once.
+MAX_PAGE_BODY = 1024 * 1024
+#: These share the API's queue, so that they never hold up a move.
+_SLOW = ("odds", "review", "trend")
+_REPORT_SECONDS = 0.25
+
+
+class Page:
+    def __init__(self, catalog: Catalog, slow: Lanes) -> None:
+        self._catalog, self._slow, self._moves = catalog, slow, Lanes()
+        self._building = threading.Lock()
+
+    async def ask(self, request: Request, route: str) -> Response:
+        asked = read_json(decode(await read_body(request, MAX_PAGE_BODY)))
+        if route == "build":
+            return StreamingResponse(self._build(asked), media_type="application/x-ndjson")
+        lanes = self._slow if route in _SLOW else self._moves
+        return reply(await lanes.slow(request, partial(answer, self._catalog, route, asked)))
+
+    async def _build(self, asked: Json) -> AsyncIterator[bytes]:
+        """A line of progress now and then, and then the answer. Hanging up stops the solve."""
+        latest: Json = {"share": 0.0}
+        has_left = threading.Event()
+
+        def progress(task: str, share: float) -> None:
+            latest.update(task=task, share=share)
+            if has_left.is_set():
+                raise RollwiseError("The build was stopped.")
+
+        def build() -> Json:
+            with self._building:
+                return answer(self._catalog, "build", asked, progress)
+
+        work = asyncio.ensure_future(asyncio.to_thread(build))
+        try:
+            while not work.done():
+                yield to_json(dict(latest)) + b"\n"
+                await asyncio.wait([work], timeout=_REPORT_SECONDS)
+            yield to_json(work.result())
+        finally:
+            has_left.set()
