@@ -1,4 +1,4 @@
-"""What a roll scores, the best move, and the odds. A goal that cannot be had gives way to points."""
+"""What a roll scores, the best move, and the odds. A goal out of reach gives way to points."""
 
 from __future__ import annotations
 
@@ -115,11 +115,9 @@ def _check_in_step(card: Card, others: list[Card], names: list[str]) -> None:
         name = "".join(names[number : number + 1]) or "an opponent"
         if other.turn < expected:
             missing = counted(expected - other.turn, "turn")
-            raise InputError(
-                f"The card of {name} is {missing} behind: fill it in to play for the win."
-            )
+            raise InputError(f"The card of {name} is {missing} behind: fill it in first.")
         if other.open and other.turn > card.turn + 1:
-            raise InputError(f"The card of {name} is ahead: fill in this one to play for the win.")
+            raise InputError(f"The card of {name} is ahead: fill in this one first.")
         expected = other.turn if other.open else expected
 
 

@@ -12,14 +12,24 @@ export function goalMenu({ game, entry, table }, act) {
   const { goal, target } = entry.help;
   const { position } = entry.state;
   const canWin = position || table?.players.length > 1;
-  const goals = [["points", "The most points"], canWin && ["win", "The win"], ["target", "A target"]];
+  const goals = [
+    ["points", "The most points"],
+    canWin && ["win", "The win"],
+    ["target", "A target"],
+  ];
   const pick = (goal) => {
     if (goal === "win" && position?.vs.length === 0) act.setPosition({ vs: [""] });
     act.setHelp({ goal });
   };
   const onchange = ({ target: field }) =>
     field.reportValidity() && act.setHelp({ target: field.valueAsNumber });
-  const number = { type: "number", required: true, min: -100000, max: 100000, placeholder: "Score" };
+  const number = {
+    type: "number",
+    required: true,
+    min: -100000,
+    max: 100000,
+    placeholder: "Score",
+  };
   return h(
     "div.goal",
     menu("Advice for", goals.filter(Boolean), goal, pick),
@@ -36,7 +46,11 @@ export function details({ game, advice, dice, held, shown }, act) {
     h(
       "tr",
       { class: classes({ chosen: isHeld(move, n) }) },
-      h("th", { scope: "row" }, button(name(move), () => act.take(move))),
+      h(
+        "th",
+        { scope: "row" },
+        button(name(move), () => act.take(move)),
+      ),
       h("td", move.cells[1]),
       h("td", move.loss ? move.cells[2] : h("span.badge", "best")),
     );

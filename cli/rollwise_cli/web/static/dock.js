@@ -17,11 +17,7 @@ export function dock(now, act) {
   return h(
     "div.dock",
     { class: classes({ open: shown.details }) },
-    h(
-      "section.felt",
-      { "aria-label": "This turn" },
-      isIdle ? ending(now, act) : playing(now, act),
-    ),
+    h("section.felt", { "aria-label": "This turn" }, isIdle ? ending(now, act) : playing(now, act)),
     trouble && setback(game.id, trouble),
     advice && details(now, act),
   );
@@ -115,7 +111,8 @@ function prompt({ game, table, thrown, dice, held, left, isRolled, isAdvised, ad
 function mainButton({ game, entry, table, advice, dice, held, isRolled, canMove }, act) {
   const best = advice?.moves[0];
   if (table?.shows_first) return isRolled && gold("Next", () => act.send({ dice }, NEW_TURN));
-  if (game.boxes) return best?.box && !held?.includes(false) && gold("Score it", () => act.take(best));
+  if (game.boxes)
+    return best?.box && !held?.includes(false) && gold("Score it", () => act.take(best));
   const label = entry.state.position ? "Next hand" : "Stand";
   const look = !best || best.action === "stand" ? "gold" : null;
   return canMove && button(label, () => act.finish("stand"), { class: look });

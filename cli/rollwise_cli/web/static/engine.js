@@ -16,7 +16,7 @@ export async function ask(route, request, { signal, onProgress } = {}) {
     // Long work sends a line for each step, and the answer last.
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let text = "";
-    for (let part; !(part = await reader.read()).done; ) {
+    for (let part; !(part = await reader.read()).done;) {
       const lines = (text + part.value).split("\n");
       text = lines.pop();
       if (lines.length) onProgress?.(JSON.parse(lines.at(-1)));

@@ -30,7 +30,8 @@ async function openFiles({ target: field }) {
   field.value = "";
   showProblem();
   const ids = [];
-  for (const file of files) ids.push(await importFile(file).catch((error) => showProblem(error.message)));
+  for (const file of files)
+    ids.push(await importFile(file).catch((error) => showProblem(error.message)));
   notice = `Games added: ${all().length - before}.`;
   if (ids.length === 1 && ids[0]) location.hash = `review/${ids[0]}`;
   else redraw();
@@ -50,7 +51,8 @@ export function draw() {
         "Your games",
         h("ol.list", entries.slice(0, count).map(row)),
         !entries.length && h("p.note", "Every game that you start is kept here."),
-        entries.length > count && button(`${entries.length - count} more`, more, { class: "quiet" }),
+        entries.length > count &&
+          button(`${entries.length - count} more`, more, { class: "quiet" }),
       ),
     ),
     h(
@@ -105,7 +107,9 @@ function progress(entries) {
     return panel("Progress", h("p.note", "Finish a game to see each player's trend here."));
   }
   const game = games.includes(chosen.game) ? chosen.game : games[0];
-  const texts = over.filter(({ state }) => state.game === game).map(({ state }) => state.record ?? state.text);
+  const texts = over
+    .filter(({ state }) => state.game === game)
+    .map(({ state }) => state.record ?? state.text);
   const records = [...new Set(texts)].slice(0, TREND_GAMES).reverse();
   const { answer, refusal } = lookUp("trend", { game, records }, { isExtra: true });
   const players = answer?.players ?? [];

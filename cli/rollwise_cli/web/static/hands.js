@@ -11,7 +11,8 @@ const numbers = (low, high) => range(low, high).map((n) => [n, String(n)]);
 export function hands({ game, table }, act) {
   const row = ({ name, hand }, seat) => {
     const isMover = table.position && seat === table.seat;
-    const edit = () => askDice(game, `${name}'s hand`, (dice) => act.send({ hand: { seat, dice } }));
+    const edit = () =>
+      askDice(game, `${name}'s hand`, (dice) => act.send({ hand: { seat, dice } }));
     const dice = hand && [smallDice(game, hand.dice), h("small", hand.name)];
     return h(
       "li",

@@ -19,7 +19,9 @@ function fromAdvise(history) {
     else games.push({ ...stepped(games.pop(), entry.state), help: entry.help });
     last = at;
   }
-  return games.filter(({ past, state }) => past.length || state.position.card || state.turn.dice[0]);
+  return games.filter(
+    ({ past, state }) => past.length || state.position.card || state.turn.dice[0],
+  );
 }
 
 const gameIn = (record) => record.match(/^game: (.*)/m)?.[1] ?? "";

@@ -49,7 +49,8 @@ export function draw() {
   review = answer;
   game = catalog.games.find(({ id }) => id === review?.game);
   if (review && text === submitted) noteResult(entry);
-  const player = review && (review.players[seat] ?? review.players.find(({ bot }) => !bot) ?? review.players[0]);
+  const player =
+    review && (review.players[seat] ?? review.players.find(({ bot }) => !bot) ?? review.players[0]);
   if (player) speak(`Review of ${review.title}. ${player.summary}`);
   const trouble = refusal && fault(refusal, request);
   return h(
@@ -80,7 +81,11 @@ function typed(text, trouble) {
   const field = { rows: 8, spellcheck: "false", autocapitalize: "off", placeholder: EXAMPLE };
   const submit = () => ((submitted = text), redraw(), scrollTo(0, 0));
   const playOn = () => {
-    const entry = newEntry({ game: review.game, record: text }, { coach: true }, fingerprint([id, text]));
+    const entry = newEntry(
+      { game: review.game, record: text },
+      { coach: true },
+      fingerprint([id, text]),
+    );
     location.hash = `table/${add(entry)}`;
   };
   return panel(
@@ -105,7 +110,8 @@ function story(player) {
   const names = review.players.map(({ name }, n) => [n, name]);
   return panel(
     review.title,
-    names.length > 1 && (names.length > 3 ? menu : segments)("Player", names, review.players.indexOf(player), pick),
+    names.length > 1 &&
+      (names.length > 3 ? menu : segments)("Player", names, review.players.indexOf(player), pick),
     h(
       "dl.figures",
       figure(null, "At the start", start),
@@ -156,7 +162,11 @@ function showPosition(one) {
       one.reasons?.length > 0 && h("p.prompt", one.reasons.join(" ")),
       h(
         "div.actions",
-        h("a.button.gold", { href: linkTo(one.position), onclick: closeDialog }, "Open this position"),
+        h(
+          "a.button.gold",
+          { href: linkTo(one.position), onclick: closeDialog },
+          "Open this position",
+        ),
       ),
     ),
     one.sheet && sheet(game, [{ name: one.player, card: one.sheet }]),

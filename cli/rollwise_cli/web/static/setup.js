@@ -44,10 +44,20 @@ export function open(offered) {
 
 function fromVersion1(old) {
   if (!old) return null;
-  const seats = [{ name: old.name, bot: null }, { name: "", bot: old.bot }];
+  const seats = [
+    { name: old.name, bot: null },
+    { name: "", bot: old.bot },
+  ];
   const house = houseOf({ ...USUAL_HOUSE, ...old });
   const { game, coach } = old;
-  return { version: 2, game, coach, seats: old.first ? seats : seats.reverse(), ownDice: false, ...house };
+  return {
+    version: 2,
+    game,
+    coach,
+    seats: old.first ? seats : seats.reverse(),
+    ownDice: false,
+    ...house,
+  };
 }
 
 function set(part) {
@@ -89,7 +99,11 @@ export function draw() {
     panel(
       "New game",
       gameMenu(catalog.games, form.game, (game) => set({ game })),
-      h("div.field", h("span", "Dice"), segments("Dice", DICE, form.ownDice, (ownDice) => set({ ownDice }))),
+      h(
+        "div.field",
+        h("span", "Dice"),
+        segments("Dice", DICE, form.ownDice, (ownDice) => set({ ownDice })),
+      ),
       h("ol.seats", seats.map(seatRow)),
       h(
         "div.actions",

@@ -58,7 +58,9 @@ export function sheet(game, columns) {
 function reveal(heading) {
   const scroller = [".sheet", ".scroller"]
     .map((selector) => heading.closest(selector))
-    .find((one) => one?.scrollWidth > one?.clientWidth && getComputedStyle(one).overflowX === "auto");
+    .find(
+      (one) => one?.scrollWidth > one?.clientWidth && getComputedStyle(one).overflowX === "auto",
+    );
   if (scroller) scroller.scrollLeft = heading.offsetLeft - scroller.clientWidth / 2;
 }
 

@@ -51,7 +51,7 @@ function card({ game, entry, table, dice, scores, advice }, act) {
     const offers = isMover ? scores : undefined;
     const edit = (box) =>
       askPoints(player, box, (points, left) => act.write({ seat, box: box.id, points, left }), {
- rerolls: isMover && table.needs_rolls && !dice.length ? table.rerolls : 0,
+        rerolls: isMover && table.needs_rolls && !dice.length ? table.rerolls : 0,
         offer: offers?.[box.id],
         take: () => act.finish(box.id),
       });

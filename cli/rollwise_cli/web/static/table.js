@@ -89,7 +89,11 @@ function answered(entry, { record, source, turn, ...table }) {
   const [action, ...queue] = entry.state.queue;
   const hasPassed = action?.write && table.seat !== entry.seen?.table.seat;
   const state = { ...entry.state, game: table.game, record, position: source, queue };
-  state.turn = turn ? { ...NEW_TURN, ...turn } : (hasPassed && action.hadDice ? NEW_TURN : state.turn);
+  state.turn = turn
+    ? { ...NEW_TURN, ...turn }
+    : hasPassed && action.hadDice
+      ? NEW_TURN
+      : state.turn;
   const next = { ...library.amended(entry, state), seen: { key: keyOf(state), table } };
   return table.result && !queue.length ? library.trimmed(next) : next;
 }
