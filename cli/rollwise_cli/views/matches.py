@@ -130,11 +130,14 @@ def _renamed(match: Match, request: Request) -> Match:
 
 
 def _joined(match: Match, request: Request) -> Match:
-    """A new player takes the last seat, and catches up."""
-    name = request.need("add", str)
-    players = player_names([*match.players, name], match.variant.players)
-    cards = match.cards + match.variant.cards([name], None)
-    return replace(match, players=players, bots=(*match.bots, None), cards=cards)
+    """A new match from these cards, in which a new player takes the last seat and catches up."""
+    return Match.start(
+        match.game,
+        [*match.players, request.need("add", str)],
+        bots=[*match.bots, None],
+        own_dice=match.own_dice,
+        cards=[*match.cards, None],
+    )
 
 
 def _again(match: Match, request: Request) -> Match:

@@ -47,22 +47,25 @@ def browser():
     from playwright.sync_api import expect, sync_playwright
 
     # The first answer may have to compile the solver.
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=8_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
 
 
 @pytest.fixture
-def page(browser, address):
-    """A phone. A script error, a breach of the content policy or a foreign request fails a test."""
-    size = {"width": 390, "height": 844}
+def phone(browser, address):
+    """A script error, a breach of the content policy or a foreign request fails a test."""
+    from phone import Phone
+
+    size = {"width": 390, "height": 720}
     context = browser.new_context(base_url=address, viewport=size, reduced_motion="reduce")
-    context.set_default_timeout(60_000)
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-    page.on("request", lambda sent: address[:-1] in sent.url or faults.append(sent.url))
-    yield page
+    context.set_default_timeout(12_000)
+    faults = []
+    context.on("weberror", lambda fault: faults.append(fault.error.stack))
+    context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+    context.on("request", lambda sent: address[:-1] in sent.url or faults.append(sent.url))
+    page = context.new_page()
+    yield Phone(page)
     overflow = page.evaluate("document.documentElement.scrollWidth - innerWidth")
     context.close()
     assert not faults

@@ -36,6 +36,13 @@ LATE = "open=sixes+chance, total=170"
             ["AAK109", "--beat", "KKQQJ", "--no-kickers", "--wild", "9"],
         ),
         ("hand", {"players": 3}, ["--players", "3"]),
+        ("hand", {"players": 2, "rolls": 2}, ["--players", "2", "--rolls", "2"]),
+        (
+            "hand",
+            {"dice": "22553", "vs": "66412", "rolls": 2},
+            ["22553", "--vs", "66412", "--rolls", "2"],
+        ),
+        ("odds", {"card": LATE, "vs": [215]}, ["--card", LATE, "--vs", "215"]),
     ],
 )
 def test_a_route_answers_as_its_command_does(client, capsys, route, query, flags):
@@ -117,9 +124,11 @@ def test_a_rule_file_is_named_by_its_id_and_never_by_its_path(client, seeds):
 def test_a_record_may_carry_only_rules_that_are_served(client, seeds):
     record = rollwise.write_record(rollwise.Match.start(seeds / "rules/our-rules.toml"))
     renamed = record.replace("game: our-rules", "game: renamed")
-    assert client.post("/page/play", json={"record": renamed}).json()["rolls_left"] == 2
+    assert client.post("/page/table", json={"record": renamed}).json()["game"] == "our-rules"
     changed = record.replace('"threshold": 60', '"threshold": 61')
-    assert "rules of its own" in client.post("/page/play", json={"record": changed}).json()["error"]
+    assert (
+        "rules of its own" in client.post("/page/table", json={"record": changed}).json()["error"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -130,26 +139,3 @@ def test_a_request_cannot_start_a_long_solve(client, tables, route, query, fix):
     answer = client.post(f"/api/{route}", json=query | {"game": "maxi-yatzy"})
     assert answer.status_code == 422
     assert fix in answer.json()["error"]
-
-
-@pytest.mark.parametrize(
-    ("card", "box", "points", "total"),
-    [
-        ("ones=3, fours=12", "fours", 16, 19),
-        ("ones=3, fours=12", "fours", None, 3),
-        ("yahtzee=50, fours=20", "extra-bonus", 100, 170),
-        ("open=sixes+chance, upper=45, total=150", "sixes", 18, 150 + 18 + 35),
-        ("open=sixes+chance, upper=45, total=150", "ones", 3, None),
-    ],
-)
-def test_a_corrected_card_is_added_up_again(client, card, box, points, total):
-    query = {"game": "yahtzee", "card": card, "box": box, "points": points}
-    answer = client.post("/page/card", json=query).json()
-    assert (answer["points"][box], answer["total"]) == (points, total)
-
-
-def test_the_position_of_a_poker_dice_mistake_has_the_hand_to_beat(client):
-    record = "game: classic-poker\nA: KKQQJ stand\nB: AAK109 stand\nC: 99JQK stand"
-    second = client.post("/page/review", json={"record": record}).json()["players"][1]
-    position = second["decisions"][0]["position"]
-    assert (position["dice"], position["beat"], position["after"]) == ("12566", "34455", 1)

@@ -1,174 +1,229 @@
-"""The page in a real Chromium, used as a player would use it."""
+"""The table: advice, the score pad, bots and reviews."""
 
 import pytest
 
 import rollwise
-
-expect = pytest.importorskip("playwright.sync_api").expect
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
+from phone import expect
 
 
-def tap(page, faces):
-    for face in faces.split():
-        button(page, f"Add {face}").click()
+def test_five_taps_give_advice_and_a_turn_goes_on_to_the_card(phone):
+    phone.open()
+    for face in "13244":
+        phone.button(f"Add {face}").click()
+    phone.says("Keep 1 2 3 4 and reroll the other 4.")
+    assert phone.dice(pressed=True) == "1 3 2 4"
+    phone.press("Why?")
+    expect(phone.page.get_by_role("row", name="Keep 4 4 ")).to_contain_text("227.990.49")
+    phone.roll("5")
+    phone.says("Score 40 in Large straight.", "#spoken")
+    phone.press("Score it")
+    expect(phone.button("Add 1")).to_be_focused()
+    assert [step.rolls_left for step in phone.match().steps] == [2, 1]
+    phone.reload()
+    phone.has_totals(40)
+    phone.page.get_by_text("Odds", exact=True).click()
+    expect(phone.page.get_by_role("img", name="Final score")).to_be_visible()
+    phone.press("Undo")
+    phone.says("Score 40 in Large straight.")
+    phone.has_totals(0)
 
 
-def held(page):
-    dice = page.get_by_role("group", name="Dice").get_by_role("button", pressed=True)
-    return [die.get_attribute("aria-label").split()[-1] for die in dice.all()]
+def test_the_players_own_hold_outlasts_undo_a_reload_and_a_correction(phone):
+    phone.open()
+    phone.roll("13244")
+    phone.press("Why?", "Keep 4 4")
+    phone.roll("1")
+    phone.press("Undo")
+    phone.reload()
+    # The dice miss Fives, so the tap asks what is meant instead of writing 0.
+    phone.press("Score 0 in Fives", "15")
+    phone.has_totals(15)
+    phone.roll("3")
+    phone.press("Erase")
+    phone.roll("556")
+    assert phone.dice() == "4 4 5 5 6"
 
 
-def says(page, words):
-    expect(page.locator("main")).to_contain_text(words)
-
-
-def total(page):
-    return page.locator("main .total td").first
-
-
-def saved_record(page):
-    with page.expect_download() as download:
-        button(page, "Save record").click()
-    return download.value.path().read_text(encoding="utf-8")
-
-
-def test_five_taps_give_advice_and_a_turn_goes_on_to_the_card(page):
-    page.goto("/")
-    tap(page, "1 3 2 4 4")
-    says(page, "Keep 1 2 3 4 and reroll the other 4.")
-    assert held(page) == ["1", "3", "2", "4"]
-    expect(page.get_by_role("row", name="Keep 4 4 ")).to_contain_text("227.990.49")
-    expect(page.get_by_role("img", name="Final score")).to_be_visible()
-    tap(page, "5")
-    says(page, "Score 40 in Large straight.")
-    expect(button(page, "Roll 2")).to_have_attribute("aria-pressed", "true")
-    button(page, "Score 40 in Large straight, the best move").click()
-    says(page, "Turn 2 of 13")
-    page.reload()
-    expect(total(page)).to_have_text("40")
-    button(page, "Undo").click()
-    says(page, "Score 40 in Large straight.")
-    expect(total(page)).to_have_text("0")
-
-
-def test_a_turn_by_keyboard_is_spoken(page):
-    page.goto("/")
-    says(page, "What did you roll?")
-    page.keyboard.type("23451")
-    page.keyboard.press("Backspace")
-    page.keyboard.type("6")
-    expect(page.get_by_role("status")).to_have_text("Score 40 in Large straight.")
-    button(page, "Score it").press("Enter")
-    expect(page.get_by_role("status")).to_have_text("Scored. The total is 40.")
-
-
-def test_a_corrected_card_and_an_opponent_travel_in_the_link(page):
-    page.goto("/")
-    page.get_by_role("button", name="You, Fours").click()
-    button(page, "12").click()
-    expect(total(page)).to_have_text("12")
-    button(page, "The win").click()
-    tap(page, "6 6 6 2 1")
-    says(page, "Meanwhile, this advice is for points.")
-    page.get_by_role("button", name="Opp. 1, Full house").click()
-    button(page, "25").click()
-    advice = rollwise.advise("66621", card="fours=12", vs="full-house=25")
-    says(page, f"{advice.moves[0].value:.2%}")
-    link = page.url
-    page.evaluate("localStorage.clear()")
-    page.goto("about:blank")
-    page.goto(link)
-    says(page, f"{advice.moves[0].value:.2%}")
-
-
-def test_an_answer_to_an_earlier_position_is_dropped(page):
-    page.goto("/#advise?game=dice-poker&card=open%3Dchance,total%3D200&goal=target&target=225")
-    late = []
-    page.route("**/page/advise", lambda route: late.append(route), times=1)
-    tap(page, "6 6 6 6 1")
-    expect(page.get_by_text("Working it out")).to_be_visible()
-    with page.expect_event("requestfailed", lambda sent: sent.url.endswith("/page/advise")):
-        button(page, "Erase").click()
-    tap(page, "6")
-    says(page, "Score 30 in Chance.")
-    says(page, "To reach 225")
-
-
-def test_classic_poker_dice_has_its_own_faces_and_a_hand_to_beat(page):
-    page.goto("/")
-    page.get_by_label("Game", exact=True).select_option(label="Classic poker dice")
-    button(page, "A hand to beat").click()
-    tap(page, "K K Q Q J  A A K 10 9")
-    says(page, f"Pot share: {rollwise.advise_hand('AAK109', beat='KKQQJ').moves[0].value:.2%}")
-    assert held(page) == ["A", "A"]
-
-
-def test_a_whole_game_is_played_resumed_and_reviewed(page):
+def test_a_family_enters_turns_in_all_three_ways_and_only_known_choices_are_graded(phone):
     name = "<img src=x> & Å"
-    page.goto("/#play")
-    page.get_by_label("Your name").fill(name)
-    button(page, "Start").click()
-    page.get_by_role("button", name="Die 1").click()
-    button(page, "Roll 4").click()
-    says(page, "1 roll left")
-    expect(page.locator(".coach")).to_contain_text("That ")
-    button(page, "Undo").click()
-    says(page, "2 rolls left")
-    for turn in range(1, 14):
-        says(page, f"Turn {turn} of 13")
-        if turn == 7:
-            sheet = page.get_by_role("table").inner_text()
-            page.reload()
-            assert page.get_by_role("table").inner_text() == sheet
-        page.get_by_role("button", name="Score ").first.click()
-    expect(page.get_by_role("link", name="Review it")).to_be_visible()
-    expect(page.get_by_role("columnheader", name=name)).to_have_text(name)
-    match = rollwise.read_record(saved_record(page))
-    assert match.is_over and match.players == (name, "Medium")
-    expect(total(page)).to_have_text(str(match.cards[0].total))
-    page.get_by_role("link", name="Review it").click()
-    says(page, f"Result{match.cards[0].total}.0")
+    phone.start("Ann", name, "Cy")
+    phone.write("Ann", "Fours", 12)
+    phone.says(name, ".who")
+    phone.roll("33352")
+    phone.press("Score 9 in Threes", "Roll 1")
+    phone.roll("66123")
+    phone.press("Die 1:", "Die 2:")
+    phone.roll("661")
+    phone.press("Score 24 in Sixes")
+    phone.write("Ann", "Fours", 16)
+    phone.has_totals(16, 9, 24)
+    phone.says("AnnTurn 2 of 13", ".who")
+    assert [step.known for step in phone.match().steps] == ["points", "dice", "rolls", "rolls"]
+    phone.follow("Review")
+    phone.says("nothing to grade")
+    phone.press("Cy")
+    phone.says("in 2 real choices")
 
 
-def test_poker_dice_is_played_with_hints_and_without_the_coach(page):
-    page.goto("/#play")
-    page.get_by_label("Game", exact=True).select_option(label="Classic poker dice")
-    page.get_by_label("Coach").uncheck()
-    button(page, "Start").click()
-    button(page, "Hint").click()
-    says(page, "Hint: ")
-    button(page, "Stand").click()
-    says(page, "Play again")
-    expect(page.locator(".coach")).to_have_count(0)
-    assert rollwise.read_record(saved_record(page)).is_over
+def test_a_late_player_is_named_and_catches_up_before_the_win_is_played_for(phone):
+    phone.open()
+    phone.write("You", "Fours", 12)
+    phone.write("You", "Chance", 22)
+    phone.press("Add a player")
+    phone.page.keyboard.type("Bob\n")
+    phone.has_totals(34, 0)
+    phone.pick("Advice for", "The win")
+    phone.roll("66621")
+    phone.says("The card of You is ahead")
+    phone.press("Score 18 in Sixes ")
+    phone.roll("66621")
+    advice = rollwise.advise("66621", card="sixes=18", vs="fours=12, chance=22")
+    phone.says(f"Chance to win (estimate): {advice.moves[0].value:.2%}")
 
 
-def test_a_mistake_in_a_review_leads_to_its_position(page, tmp_path):
+def test_a_game_against_a_bot_is_played_to_its_review_and_its_trend(phone):
+    phone.start("Åsa", "Medium bot", game="Yacht", thrown=True, options=["Coach"])
+    phone.press("Die 1:", "Roll 4")
+    phone.says("1 reroll left")
+    phone.says("That ", ".coach")
+    phone.press("Undo")
+    phone.says("2 rerolls left")
+    for _ in range(12):
+        phone.press("Score ")
+        if phone.page.get_by_role("dialog").count():
+            phone.press("Score these dice ")
+    match = phone.match()
+    assert match.is_over and match.players == ("Åsa", "Medium")
+    phone.says(match.result)
+    phone.follow("Review it")
+    phone.says(f"Result{match.cards[0].total}.0")
+    phone.page.locator(".mistakes button").first.click()
+    phone.follow("Open this position")
+    phone.says("This is a link")
+    phone.follow("Games")
+    phone.says(f"Åsa: 1 game, with an average of {match.cards[0].total}.0.")
+
+
+def test_a_double_tap_rolls_once_and_does_not_go_on_past_the_last_box(phone):
+    phone.start("Ann", thrown=True)
+    phone.button("Roll 5").dblclick(delay=60)
+    phone.settle()
+    phone.says("1 reroll left")
+    phone.open("#advise?game=dice-poker&card=open%3Dchance,total%3D200&dice=66665&left=0")
+    phone.button("Score it").dblclick(delay=60)
+    phone.says("Game over with 229 points.")
+    assert len(phone.games()) == 2
+
+
+def test_a_link_of_the_first_release_says_who_still_has_a_turn_and_who_won(phone):
+    last = "open%3Dchance%2C+total%3D"
+    phone.open(f"#advise?game=dice-poker&dice=66665&left=0&card={last}200&goal=win&vs={last}210")
+    advice = rollwise.advise(
+        "66665", rolls_left=0, card="open=chance, total=200", vs="open=chance, total=210"
+    )
+    phone.says(f"Chance to win: {advice.moves[0].value:.2%}")
+    phone.press("Link", "Copy")
+    phone.says("Copied", "dialog")
+    assert "goal=win" in phone.page.get_by_role("textbox", name="Link").input_value()
+    phone.press("Close", "Score it")
+    phone.says("Opponent still has a turn")
+    phone.write("Opponent", "Chance", 18)
+    phone.says("You win with 229 points.")
+
+
+def test_poker_dice_has_its_own_faces_and_a_new_hand_to_beat_each_time(phone):
+    phone.open("#advise?game=classic-poker&wild=1")
+    phone.says("Nines are wild", "details")
+    phone.press("Hand to beat")
+    for face in "KKQQJ":
+        phone.page.get_by_role("dialog").get_by_role("button", name=f"Add {face}").click()
+    phone.roll("AAKTJ")
+    advice = rollwise.advise_hand("AAK10J", beat="KKQQJ", house=rollwise.HouseRules(wild=1))
+    phone.says(f"Share of the pot: {advice.moves[0].value:.2%}")
+    phone.press("Next hand")
+    expect(phone.button("Hand to beat")).to_have_text("Enter")
+
+
+def test_poker_dice_in_the_open_is_scored_and_a_hand_corrected(phone):
+    phone.start("Ann", "Bob", game="Classic poker dice", options=["in the open"])
+    phone.says("Bob", ".who")
+    phone.roll("KKQJ9")
+    phone.press("Next")
+    phone.roll("AAQJ9")
+    phone.press("Advice")
+    advice = rollwise.advise_hand("AAQJ9", vs="KKQJ9")
+    phone.says(f"Share of the pot: {advice.moves[0].value:.2%}")
+    phone.press("Stand")
+    phone.says("Bob", ".who")
+    assert phone.dice() == "K K Q J 9"
+    phone.press("Stand")
+    phone.says("The winner is Ann")
+    phone.press("Ann:")
+    for face in "QQAJ9":
+        phone.page.get_by_role("dialog").get_by_role("button", name=f"Add {face}").click()
+    phone.says("The winner is Bob")
+
+
+def test_a_typed_record_shows_its_faulty_line_is_saved_as_edited_and_played_on(phone, tmp_path):
     file = tmp_path / "game.txt"
-    file.write_text("Åsa: 13244 keep 44, 44156 fours\nÅsa: 23456 chance\n", encoding="utf-16")
-    page.goto("/#review")
-    page.get_by_label("Open file").set_input_files(file)
-    expect(page.get_by_role("img", name="Expected result")).to_be_visible()
-    page.reload()
-    page.get_by_role("button", name="Chance for 20").click()
-    expect(page.get_by_role("dialog")).to_contain_text("Best was Large straight for 40.")
-    page.get_by_role("link", name="Open in Advise").click()
-    says(page, "Score 40 in Large straight.")
-    expect(total(page)).to_have_text("8")
-    page.get_by_role("link", name="Review").click()
-    button(page, "Play on").click()
-    says(page, "Turn 3 of 13")
+    file.write_text("Åsa: 13244 keep 44, 44156 fours\nÅsa: 23456 <b>x\n", encoding="utf-16")
+    phone.import_file(file)
+    phone.says("Åsa: 23456 <b>x", "pre")
+    text = "Åsa: 13244 keep 44, 44156 fours\nÅsa: 23456 chance\nÅsa: 66612 keep 666\n"
+    phone.page.get_by_label("Record", exact=True).fill(text)
+    assert phone.download("Save record") == text
+    phone.press("Review")
+    phone.reload()
+    phone.page.get_by_role("button", name="Chance for 20").click()
+    phone.says("Best was Large straight for 40.", "dialog")
+    phone.press("Close", "Play on")
+    phone.has_totals(28)
+    phone.roll("66")
+    phone.press("Score 30 in Sixes")
+    assert [step.known for step in phone.match().steps] == ["rolls"] * 5
+    assert text in [game["state"].get("text") for game in phone.games()]
 
 
-def test_the_page_shows_why_input_is_refused(page):
-    page.goto("/#advise?game=dice-poker&card=full-house%3D20")
-    expect(page.get_by_role("alert")).to_contain_text("Full house cannot hold 20")
-    page.goto("/#advise?game=dice-poker&dice=789")
-    expect(page.get_by_role("alert")).to_contain_text('dice cannot be "789"')
-    page.goto("/#review")
-    page.get_by_label("Record", exact=True).fill("13244 <b>fours</b>x")
-    button(page, "Review").click()
-    expect(page.get_by_role("alert")).to_contain_text("<b>fours</b>x")
+def test_a_failed_request_loses_no_tap_and_can_be_tried_again(phone):
+    phone.open()
+    phone.write("You", "Fours", 12)
+    phone.page.route("**/page/{table,score,advise}", lambda route: route.abort())
+    phone.write("You", "Sixes", 18)
+    phone.reload()
+    phone.says("Your games are safe.", "#problem")
+    phone.has_totals(12)
+    phone.roll("23456")
+    phone.page.unroute_all()
+    phone.press("Retry")
+    phone.has_totals(30)
+    phone.says("Score 40 in Large straight.")
+
+
+def test_a_missing_table_is_built_from_the_page(phone):
+    phone.open("#advise?game=yacht&dice=13244&goal=target&target=200")
+    phone.page.route(
+        "**/page/advise",
+        lambda route: route.fulfill(
+            json={"error": "No table.", "build": {"goal": "points", "takes": "about 5 s"}}
+        ),
+        times=1,
+    )
+    phone.reload()
+    with phone.page.expect_response("**/page/build"):
+        phone.press("Build it ")
+    phone.says("Chance to reach 200")
+
+
+@pytest.mark.parametrize("size", [(320, 568), (390, 720), (720, 390)])
+def test_ten_long_names_neither_widen_the_page_nor_hide_the_headings(phone, size):
+    phone.page.set_viewport_size({"width": size[0], "height": size[1]})
+    players = ", ".join(f"{'W' * 38}{number}" for number in range(10))
+    phone.open("#review")
+    phone.page.get_by_label("Record", exact=True).fill(f"players: {players}\ndice: own\n")
+    phone.press("Review", "Play on")
+    last = phone.button(f"{'W' * 38}9, Chance:")
+    last.scroll_into_view_if_needed()
+    expect(phone.page.get_by_role("columnheader").last).to_be_in_viewport()
+    expect(phone.page.get_by_role("rowheader", name="Chance")).to_be_in_viewport()
+    heights = phone.page.locator(".felt button").evaluate_all("all => all.map(b => b.offsetHeight)")
+    assert min(heights) >= 40

@@ -1,4 +1,5 @@
 import asyncio
+import mimetypes
 import socket
 import sys
 import threading
@@ -82,6 +83,24 @@ def test_advice_for_points_passes_a_full_queue_of_slow_questions(monkeypatch):
     assert (refused.status_code, quick.status_code) == (429, 200)
     assert running <= lanes.RUNNING
     assert sum(answer.status_code == 200 for answer in slow) == len(slow) - 1
+
+
+@pytest.mark.parametrize("vs", ["", {}, 0])
+def test_an_opponent_with_nothing_yet_is_still_a_slow_question(client, monkeypatch, vs):
+    client.post("/api/advise", json={"dice": "13244"})
+    monkeypatch.setattr(lanes, "WAITING", -lanes.RUNNING)
+    assert client.post("/api/advise", json={"dice": "13244"}).status_code == 200
+    assert client.post("/api/advise", json={"dice": "13244", "vs": vs}).status_code == 429
+
+
+def test_the_pages_files_keep_their_types_whatever_the_system_says():
+    for suffix in (".css", ".js"):
+        mimetypes.add_type("application/x-wrong", suffix)
+    client = TestClient(create_app(Catalog()), base_url="http://localhost")
+    types = [
+        client.get(f"/static/{name}").headers["Content-Type"] for name in ("base.css", "dom.js")
+    ]
+    assert [kind.split(";")[0] for kind in types] == ["text/css", "text/javascript"]
 
 
 def test_work_past_the_time_limit_is_stopped(client, monkeypatch):

@@ -42,14 +42,18 @@ export function askDice(game, title, done, dice = []) {
   );
 }
 
-export function askName(title, name, done) {
+export function askName(title, name, done, note) {
   const onsubmit = (event) => {
     event.preventDefault();
     closing(done)(event.target.elements[0].value);
   };
   const field = { "aria-label": "Name", value: name, required: true, maxlength: 40 };
   const ok = h("button.main", { type: "submit" }, "OK");
-  openDialog(title, h("form.tools", { onsubmit }, h("input", { ...field, autofocus: true }), ok));
+  openDialog(
+    title,
+    h("form.tools", { onsubmit }, h("input", { ...field, autofocus: true }), ok),
+    note && h("p.note", note),
+  );
 }
 
 export function confirmDelete(words, remove) {

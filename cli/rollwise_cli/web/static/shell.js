@@ -26,7 +26,6 @@ export function lookUp(route, request, { line = route, isExtra = false } = {}) {
   const settle = (known) => {
     if (lines.get(line) !== question) return;
     question.known = known;
-    if (known.hasFailed) showProblem(`${known.message} Your games are safe.`, retry);
     redraw();
   };
   engine.ask(route, request, { signal: question.call.signal }).then(
@@ -63,6 +62,8 @@ export function redraw() {
   const isWaiting = open.some((question) => !question.isExtra);
   find("#waiting").hidden = !isWaiting;
   main.setAttribute("aria-busy", isWaiting);
+  const failed = [...lines.values()].find(({ known }) => known.hasFailed);
+  if (failed) showProblem(`${failed.known.message} Your games are safe.`, retry);
   find("#unsaved").hidden = !hasUnsaved();
   if (!focused.isConnected) main.querySelector("[data-home]")?.focus({ preventScroll: true });
 }

@@ -84,7 +84,8 @@ function latestTurns({ game, table }) {
 
 function thisGame({ game, entry, table, isListed }, act) {
   const { help, state } = entry;
-  const addPlayer = () => askName("New player", "", (add) => act.send({ add }));
+  const note = "Play goes on from these cards as a new game. The turns so far stay in this one.";
+  const addPlayer = () => askName("New player", "", act.addPlayer, note);
   const canAdd = state.record && game.boxes && !table.result && table.players.length < MOST_PLAYERS;
   const vs = state.position?.vs;
   return panel(

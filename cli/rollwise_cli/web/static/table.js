@@ -242,20 +242,25 @@ const actions = {
     shown = { ...shown, ...part };
     redraw();
   },
-  /** Another game for the same players. This one stays in the list. */
+  /** Another game for the same players. */
   again(game) {
     if (unlisted && !isLink()) {
       unlisted = firstGame(game);
       return redraw();
     }
     const { state, help } = now.entry;
-    if (state.position) return void (location.hash = linkTo({ game }));
-    const queue = [{ again: game }];
-    const entry = library.newEntry({ game, record: state.record, queue }, help);
-    if (game !== state.game && help.goal !== "win") entry.help.goal = "points";
-    location.hash = `table/${library.add(entry)}`;
+    const goal = game === state.game || help.goal === "win" ? help.goal : "points";
+    if (state.record) branch(game, { again: game }, { ...help, goal });
+    else location.hash = linkTo({ game });
   },
+  addPlayer: (name) => branch(now.game.id, { add: name }, now.entry.help),
 };
+
+/** Goes to a new game that the action makes of this one, which stays in the list as it is. */
+function branch(game, action, help) {
+  const entry = library.newEntry({ game, record: now.entry.state.record, queue: [action] }, help);
+  location.hash = `table/${library.add(entry)}`;
+}
 
 export function key(event) {
   if (!now) return;

@@ -1,0 +1,188 @@
+"""No game is ever lost."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from phone import expect
+
+FORMATS = Path(__file__).parents[3] / "seeds/formats"
+
+
+def sample(name):
+    return json.loads((FORMATS / name).read_text(encoding="utf-8"))
+
+
+def rows(phone):
+    return phone.page.locator(".list li")
+
+
+def test_links_back_the_picker_and_a_new_game_leave_a_game_as_it_was(phone):
+    phone.open()
+    phone.write("You", "Fours", 12)
+    [game] = phone.games()
+    phone.open("#advise?game=yahtzee&card=ones%3D3")
+    phone.roll("13244")
+    phone.has_totals(3)
+    phone.open("#advise?game=dice-po")
+    phone.says("not offered here", "#problem")
+    phone.open("#advise?game=dice-poker&card=full-house%3D2")
+    phone.says("Full house cannot hold 2")
+    assert phone.games() == [game]
+    phone.open("#advise?game=yahtzee&card=ones%3D3")
+    phone.press("Keep it")
+    phone.open(f"#table/{game['id']}")
+    phone.pick("Game", "Yacht")
+    phone.says("Turn 1 of 12")
+    phone.page.go_back()
+    phone.has_totals(12)
+    phone.start("Bob")
+    assert game in phone.games() and len(phone.games()) == 4
+
+
+def test_only_a_confirmed_delete_removes_a_game(phone):
+    phone.open()
+    phone.write("You", "Fours", 12)
+    phone.follow("Games")
+    phone.button("Delete ").dblclick(delay=60)
+    phone.press("Keep it")
+    assert len(phone.games()) == 1
+    phone.press("Delete ", "Delete for good")
+    assert phone.games() == []
+
+
+def test_tabs_stay_in_step_and_one_that_slept_cannot_take_a_game_back(phone):
+    phone.open()
+    phone.write("You", "Threes", 9)
+    awake, asleep = phone.another_tab(), phone.another_tab()
+    asleep.page.add_init_script("addEventListener('storage', (e) => e.stopImmediatePropagation())")
+    awake.open()
+    asleep.open()
+    phone.write("You", "Large straight", 40)
+    awake.has_totals(49)
+    awake.write("You", "Small straight", 30)
+    phone.has_totals(79)
+    asleep.page.wait_for_function("() => JSON.stringify(localStorage).includes(':79')")
+    asleep.has_totals(9)
+    asleep.press("Add 1")
+    asleep.says("another tab", "#problem")
+    asleep.has_totals(79)
+    asleep.press("Undo")
+    phone.has_totals(49)
+
+
+def test_what_the_first_release_stored_opens_whole_and_once(phone):
+    old = sample("browser-1.json")
+    phone.store(old)
+    phone.open("#play")
+    phone.has_totals(19, 13)
+    assert phone.dice(pressed=True) == "3 6"
+    phone.press("Undo")
+    phone.says("Turn 2 of 13")
+    phone.open("#games")
+    expect(rows(phone)).to_have_count(6)
+    phone.follow("Yahtzee, a position")
+    phone.has_totals(12, 25)
+    phone.says("Chance to win")
+    phone.press("Undo")
+    assert phone.dice() == "6 6 6 2"
+    phone.open("#games")
+    phone.follow("Dice Poker, a position")
+    phone.has_totals(40)
+    phone.open("#games")
+    phone.press("Delete Dice Poker, a position", "Delete for good")
+    phone.reload()
+    expect(rows(phone)).to_have_count(5)
+    assert json.loads(old["rollwise.review"])["text"] in [
+        g["state"].get("text") for g in phone.games()
+    ]
+    assert old.items() <= phone.storage().items()
+    expect(phone.page.locator("html")).to_have_attribute("data-theme", "dark")
+    phone.open("#new")
+    expect(phone.page.get_by_label("Name of player 1")).to_have_value("Åsa")
+
+
+@pytest.mark.parametrize("name", ["browser-2.json", "browser-export-2.json"])
+def test_version_2_opens_from_storage_and_from_a_file(phone, name):
+    if "export" in name:
+        phone.import_file(FORMATS / name)
+    else:
+        phone.store(sample(name))
+        phone.open("#games")
+    expect(rows(phone)).to_have_count(3)
+    phone.follow("Ann 16")
+    phone.has_totals(16, 9)
+    assert phone.dice() == "6 6 5"
+    phone.press("Undo")
+    assert phone.dice(pressed=True) == "6 6"
+
+
+def test_damaged_and_newer_games_are_left_as_they_are_and_travel_in_an_export(phone, tmp_path):
+    good = sample("browser-2.json")
+    key, text = next(pair for pair in good.items() if "Ann" in pair[1] and ".game." in pair[0])
+    game = json.loads(text)
+    bad = {
+        "rollwise.game.cut": text[:200],
+        "rollwise.game.newer": json.dumps(game | {"id": "newer", "version": 3}),
+        "rollwise.game.odd": json.dumps(game | {"id": "odd", "state": {"record": 7}}),
+        "rollwise.advise": "[{",
+        "rollwise.match": "7",
+    }
+    phone.store(good | bad | {key: json.dumps(game | {"seen": {"table": 1}, "past": [None]})})
+    phone.open("#table/newer")
+    phone.says("A newer Rollwise saved it.")
+    phone.open()
+    phone.has_totals(16, 9)
+    phone.open("#games")
+    file = tmp_path / "games.json"
+    file.write_text(phone.download("Export"), encoding="utf-8")
+    before = phone.storage()
+    assert bad.items() <= before.items()
+    phone.page.evaluate("localStorage.clear()")
+    for _ in range(2):
+        phone.import_file(file)
+        phone.says("Games added")
+        expect(rows(phone)).to_have_count(6)
+        phone.reload()
+    games = {key: text for key, text in before.items() if ".game." in key}
+    assert games == phone.storage()
+
+
+def test_an_import_never_replaces_a_game_that_has_gone_on(phone):
+    phone.store(sample("browser-2.json"))
+    phone.open()
+    phone.write("Bob", "Threes", 12)
+    phone.import_file(FORMATS / "browser-export-2.json")
+    phone.says("Games added: 1.")
+    phone.says("Ann 16 · Bob 12")
+    phone.says("Ann 16 · Bob 9")
+
+
+def test_with_storage_full_play_goes_on_and_is_saved_once_there_is_room(phone):
+    phone.open()
+    phone.write("You", "Fours", 12)
+    phone.page.evaluate("""() => {
+      for (let size = 1 << 22; size; size >>= 1)
+        try { localStorage.filler = (localStorage.filler ?? "") + "x".repeat(size) } catch {}
+    }""")
+    phone.write("You", "Sixes", 18)
+    phone.has_totals(30)
+    expect(phone.page.locator("#unsaved")).to_be_visible()
+    assert "sixes=18" in phone.download("Export")
+    assert "fours=12" in phone.games()[0]["state"]["record"]
+    phone.page.evaluate("delete localStorage.filler")
+    phone.roll("1")
+    expect(phone.page.locator("#unsaved")).to_be_hidden()
+    phone.reload()
+    phone.has_totals(30)
+
+
+def test_a_thousand_games_are_listed_a_page_at_a_time(phone):
+    game = next(g for g in sample("browser-export-2.json")["games"] if "record" in g["state"])
+    many = {f"rollwise.game.{n}": json.dumps(game | {"id": str(n)}) for n in range(1000)}
+    phone.store(many)
+    phone.open("#games")
+    phone.press("980 more")
+    expect(rows(phone)).to_have_count(120)
+    assert len(json.loads(phone.download("Export"))["games"]) == 1000
