@@ -7,9 +7,8 @@ from typing import Any
 
 import rollwise
 from rollwise import Advice, Card, Game, InputError, Ranked, RollwiseError, TooLargeError
-from rollwise.goals.cost import work
-from rollwise.goals.forecast import forecast_cost
-from rollwise.goals.points import state_of
+from rollwise.cards.card import state_of
+from rollwise.goals.forecast import forecast_work
 from rollwise.rules.lattice import Dice
 from rollwise.text import counted
 from rollwise_cli import words
@@ -22,7 +21,8 @@ MOST_ODDS_WORK = 1_500_000
 
 
 def score(request: Request) -> Json:
-    scores = rollwise.score(request.need("dice", list), card=cards_in(request)[0])
+    dice, left = request.need("dice", list), request.need("left", int)
+    scores = rollwise.score(dice, card=cards_in(request)[0], rolls_left=left)
     return {
         "scores": {
             score.box: {
@@ -74,7 +74,7 @@ def odds(request: Request) -> Json:
 
 def check_distribution(card: Card) -> None:
     game = card.game
-    if card.open and work(game, forecast_cost(game, state_of(card)).states) > MOST_ODDS_WORK:
+    if card.open and forecast_work(game, state_of(card)) > MOST_ODDS_WORK:
         raise TooLargeError(
             f"The odds from so early a card of {game.name} take too long here. "
             "Fill more boxes first. To wait for them, run: rollwise odds"

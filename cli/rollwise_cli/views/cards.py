@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from rollwise import Card, Game, HouseRules
-from rollwise.cards.card import upper_bonus
+from rollwise.cards.card import box_points, upper_bonus
 from rollwise.cards.corrections import EXTRA_BONUS, rows
 from rollwise.coach.variants import variant
 from rollwise.rules import describe
 from rollwise.rules.dice import POKER_FACES
-from rollwise.rules.options import options
 from rollwise.rules.rules import upper_count
 from rollwise_cli.views.request import Json, Request
 
@@ -35,7 +34,7 @@ def _sheet_view(game: Game) -> Json:
             "name": box.name,
             "face": box.needs if box.kind == "face" else None,
             "words": "Needs {}. Scores {}.".format(*describe.box_words(box)),
-            "holds": options(game).holds[number],
+            "holds": box_points(game, number),
         }
         for number, box in enumerate(game.boxes)
     ]
@@ -44,9 +43,20 @@ def _sheet_view(game: Game) -> Json:
     return {
         "boxes": boxes,
         "uppers": upper_count(game),
-        "bonus": game.bonus_points and f"Bonus of {game.bonus_points} at {game.bonus_threshold}",
+        "bonus": _bonus_label(game),
+        "saves_rerolls": game.save_rerolls,
+        "has_first_roll_scores": any(box.first_roll for box in game.boxes),
         "extra": extra if game.extra_bonus else None,
     }
+
+
+def _bonus_label(game: Game) -> str | None:
+    tiers, otherwise = game.bonus
+    if otherwise:
+        return "Bonus or penalty" if game.bonus_points else f"Penalty below {game.bonus_threshold}"
+    if tiers[1:]:
+        return f"Bonus from {game.bonus_threshold}"
+    return f"Bonus of {game.bonus_points} at {game.bonus_threshold}" if tiers else None
 
 
 def card_view(card: Card) -> Json:
@@ -55,6 +65,7 @@ def card_view(card: Card) -> Json:
         "open": card.open,
         "points": {box: points for box, points in rows(card).items() if points is not None},
         "upper": card.upper,
-        "bonus": None if card.upper is None else upper_bonus(card.game, card.upper),
+        "bonus": None if card.upper is None else upper_bonus(card),
+        "saved": card.saved,
         "total": card.total,
     }

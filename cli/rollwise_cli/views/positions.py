@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Any
 
 from rollwise import Card, HouseRules, InputError, Match
+from rollwise.cards.card import rerolls
 from rollwise.cards.corrections import corrected
 from rollwise.coach.variants import variant
 from rollwise.rules.dice import read_roll, show_dice
@@ -86,7 +87,9 @@ def _card_table(request: Request) -> Json:
         seat = whole(write.need("seat", int), "The seat", 0, len(cards) - 1)
         cards[seat] = corrected(cards[seat], write.need("box", str), write.get("points", int))
     elif request.has("move"):
-        cards[0] = cards[0].fill(request.need("move", str), request.need("dice", list))
+        cards[0] = cards[0].fill(
+            request.need("move", str), request.need("dice", list), request.need("left", int)
+        )
     own, *others = cards
     position = request.need("position", dict) | {"card": str(own), "vs": list(map(str, others))}
     names = ["You", *(f"Opponent {n}" if others[1:] else "Opponent" for n in range(1, len(cards)))]
@@ -96,7 +99,7 @@ def _card_table(request: Request) -> Json:
         "source": position,
         "players": [{"name": name, "card": card_view(card), "turn": []} for name, card in players],
         "seat": 0,
-        "rerolls": own.game.rolls - 1,
+        "rerolls": rerolls(own),
     } | ({"position": position} if own.open else _ending(names, cards))
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import rollwise
 from rollwise import RollwiseError, TableNeededError
-from rollwise.goals.cost import show_seconds
+from rollwise.store.cost import show_seconds
 from rollwise_cli.views.request import Json, Request
 
 #: The longest solve that the page offers to run.

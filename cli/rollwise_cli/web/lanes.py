@@ -11,8 +11,8 @@ from contextlib import suppress
 from fastapi import HTTPException, Request
 
 from rollwise import Game, RollwiseError, TooLargeError
-from rollwise.goals.points import whole_table
 from rollwise.progress import Progress
+from rollwise.store.points import points_table
 from rollwise_cli.views.request import Json as Json
 
 Work = Callable[[Progress | None], Json]
@@ -40,7 +40,7 @@ class Lanes:
         def first(progress: Progress | None) -> Json:
             answer = work(progress)
             with suppress(RollwiseError):
-                whole_table(game, None, progress)
+                points_table(game, None, progress)
                 self._solved.add(game)
             return answer
 

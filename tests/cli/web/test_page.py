@@ -133,7 +133,7 @@ def test_a_link_of_the_first_release_says_who_still_has_a_turn_and_who_won(phone
 
 def test_poker_dice_has_its_own_faces_and_a_new_hand_to_beat_each_time(phone):
     phone.open("#advise?game=classic-poker&wild=1")
-    phone.says("Nines are wild", "details")
+    phone.says("The 9 stands for any face", "details")
     phone.press("Hand to beat")
     for face in "KKQQJ":
         phone.page.get_by_role("dialog").get_by_role("button", name=f"Add {face}").click()

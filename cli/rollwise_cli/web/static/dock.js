@@ -93,7 +93,8 @@ function words(now) {
   return [h("h2.headline", `${capital(best.sentence)}.`), h("p.prompt", `${worth} ${next}`)];
 }
 
-function prompt({ game, table, thrown, dice, held, left, isRolled, isAdvised, advice, refusal }) {
+function prompt(now) {
+  const { game, table, turn, thrown, dice, held, left, isRolled, isAdvised, advice, refusal } = now;
   const ending = game.boxes ? "a box to score" : "Stand";
   if (!dice.length) {
     const which = table?.shows_first ? "first roll" : left ? "dice" : "final dice";
@@ -102,6 +103,9 @@ function prompt({ game, table, thrown, dice, held, left, isRolled, isAdvised, ad
   if (!isRolled) return `Tap ${counted(game.dice - dice.length, "more die", "more dice")}.`;
   if (table?.shows_first) return "Both roll before anyone rerolls.";
   if (isAdvised && !advice && !refusal) return "Thinking…";
+  if (game.has_first_roll_scores && !left && !thrown && !turn.rolls.length) {
+    return `Tap ${ending}. If it came in one roll, pick Roll 1 first.`;
+  }
   if (!left || held?.every(Boolean)) return `Tap ${ending}.`;
   if (thrown || !held) return `Tap dice to hold them, or ${ending}.`;
   const count = held.filter((is) => !is).length;
