@@ -24,7 +24,7 @@ _LINE = re.compile(r"line ([0-9]+): ")
 def for_page(error: RollwiseError | str) -> str:
     """The message without the clauses that name a flag, an argument or a command."""
     sentences = []
-    for sentence in _SENTENCE.split(str(error)):
+    for sentence in _SENTENCE.split(str(error) if isinstance(error, str) else error.args[0]):
         if technical := _TECHNICAL.search(sentence):
             cause = sentence[: technical.start()].rpartition(": ")[0]
             sentence = "" if not cause or _LEAD_IN.fullmatch(cause) else f"{cause}."

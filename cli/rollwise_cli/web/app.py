@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import mimetypes
+import re
 from collections.abc import Awaitable, Callable, Collection
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -17,6 +18,7 @@ from starlette.requests import ClientDisconnect
 import rollwise
 from rollwise import InputError, RollwiseError, TableError
 from rollwise.text import quoted
+from rollwise_cli.messages import for_terminal
 from rollwise_cli.views import Catalog
 from rollwise_cli.web.api import Api
 from rollwise_cli.web.guard import Guard, read_body, reply
@@ -99,6 +101,9 @@ async def _refuse(request: Request, failure: Exception) -> Response:
             route = quoted(f"{request.method} {request.url.path}")
             cause = f"There is no route {route}: /openapi.json lists them."
         return reply({"error": cause}, failure.status_code, failure.headers)
+    # An argument of the library is a key here, and a table is built by a command on the server.
+    cause = for_terminal(failure) if getattr(failure, "solve", None) else str(failure)
+    cause = re.sub(r"`([a-z_]+?)_?=`", r'"\1"', cause)
     if isinstance(failure, InputError | ClientDisconnect):
-        return reply({"error": str(failure)}, 400)
-    return reply({"error": str(failure)}, 500 if isinstance(failure, TableError) else 422)
+        return reply({"error": cause}, 400)
+    return reply({"error": cause}, 500 if isinstance(failure, TableError) else 422)

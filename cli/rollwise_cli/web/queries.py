@@ -51,6 +51,7 @@ class CardQuery(Query):
 
 class ScoreQuery(CardQuery):
     dice: Dice
+    rolls_left: Number = None
 
 
 class OddsQuery(CardQuery):

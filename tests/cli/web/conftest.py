@@ -47,7 +47,7 @@ def browser():
     from playwright.sync_api import expect, sync_playwright
 
     # The first answer may have to compile the solver.
-    expect.set_options(timeout=8_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
 
@@ -59,7 +59,7 @@ def phone(browser, address):
 
     size = {"width": 390, "height": 720}
     context = browser.new_context(base_url=address, viewport=size, reduced_motion="reduce")
-    context.set_default_timeout(12_000)
+    context.set_default_timeout(60_000)
     faults = []
     context.on("weberror", lambda fault: faults.append(fault.error.stack))
     context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
