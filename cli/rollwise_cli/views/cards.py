@@ -15,7 +15,7 @@ from rollwise_cli.views.request import Json, Request
 def games(request: Request) -> Json:
     """Every game, with the default first."""
     default = request.catalog.default
-    views = [_game_view(game) for game in (HouseRules(), *request.catalog.games.values())]
+    views = [_game_view(HouseRules()), *map(_game_view, request.catalog.games.values())]
     views.sort(key=lambda view: (view["id"] != default, view["name"].casefold()))
     return {"default": default, "games": views}
 

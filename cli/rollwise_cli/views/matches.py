@@ -7,12 +7,11 @@ from dataclasses import replace
 
 import rollwise
 from rollwise import HouseRules, InputError, Keep, Match, Move, RollwiseError, Stand
-from rollwise.coach.match import at_start, at_time, before
+from rollwise.coach.history import at_time, before, roll_time
 from rollwise.coach.review import judge, position_of
-from rollwise.coach.seating import player_names
-from rollwise.coach.steps import Step, roll_time
+from rollwise.coach.steps import Step
 from rollwise.rules.hands import hand_name
-from rollwise.text import whole
+from rollwise_cli.views.actions import acted
 from rollwise_cli.views.cards import card_view
 from rollwise_cli.views.positions import ending_of, position_in
 from rollwise_cli.views.refusals import refusal
@@ -32,9 +31,8 @@ def table(request: Request) -> Json:
     match = request.catalog.match(request.need("record", str), request.get("game", str))
     # The page shows poker faces in poker dice, and only there.
     match = replace(match, poker=match.variant.poker)
-    action = next((key for key in _ACTIONS if request.has(key)), None)
-    known, match = len(match.steps) - bool(match.pending), _ACTIONS[action](match, request)
-    said = _coach(match, known, request) if action == "move" and request.flag("coach") else {}
+    known, match = len(match.steps) - bool(match.pending), acted(match, request)
+    said = _coach(match, known, request) if request.has("move") and request.flag("coach") else {}
     try:
         while not _waits_for_a_person(match):
             is_rolled = match.pending is not None
@@ -75,92 +73,6 @@ def _without_open_turn(match: Match) -> tuple[Match, Json | None]:
     for late in match.corrections[len(earlier.corrections) :]:
         earlier = earlier.correct(late.seat, late.box, late.points, instead_of=late.instead_of)
     return earlier, turn
-
-
-def _moved(match: Match, request: Request) -> Match:
-    move = request.need("move", str, list)
-    if not request.has("dice"):
-        return match.play(move)
-    dice, left, rolls = (
-        request.need("dice", list),
-        request.need("left", int),
-        request.parts("rolls"),
-    )
-    if left + len(rolls) == match.variant.rerolls(match):
-        for roll in rolls:
-            if not roll.has("keep"):
-                break
-            match = match.roll(roll.need("dice", list)).play(roll.need("keep", list))
-    return match.enter(move if match.cards else None, dice=dice, rolls_left=left)
-
-
-def _written(match: Match, request: Request) -> Match:
-    write = request.part("write")
-    seat, box, points = write.need("seat", int), write.need("box", str), write.get("points", int)
-    if seat == match.seat and match.wants_dice and points is not None:
-        # Points that cannot be this turn's are those of an earlier one.
-        with suppress(InputError):
-            if not request.flag("hadDice"):
-                return match.enter(box, points=points, rolls_left=write.get("left", int))
-    return match.correct(seat, box, points)
-
-
-def _hand_corrected(match: Match, request: Request) -> Match:
-    """The match with another hand for one player, and all else as it was."""
-    hand = request.part("hand")
-    seat = whole(hand.need("seat", int), "The seat", 0, len(match.hands) - 1)
-    again = replace(at_start(match), shown=match.shown)
-    for step in match.steps:
-        if step.seat == seat and not step.ends_turn:
-            continue
-        left = min(step.rolls_left, again.variant.rerolls(again))
-        if step.seat == seat or step.known != "rolls":
-            dice = hand.need("dice", list) if step.seat == seat else step.dice
-            again = again.enter(dice=dice, rolls_left=left)
-        else:
-            again = again.roll(step.dice)
-            again = again.play(step.move) if again.pending and step.move else again
-    return again
-
-
-def _renamed(match: Match, request: Request) -> Match:
-    rename, names = request.part("rename"), list(match.players)
-    names[whole(rename.need("seat", int), "The seat", 0, len(names) - 1)] = rename.need("name", str)
-    return replace(match, players=player_names(names, match.variant.players))
-
-
-def _joined(match: Match, request: Request) -> Match:
-    """A new match from these cards, in which a new player takes the last seat and catches up."""
-    return Match.start(
-        match.game,
-        [*match.players, request.need("add", str)],
-        bots=[*match.bots, None],
-        own_dice=match.own_dice,
-        cards=[*match.cards, None],
-    )
-
-
-def _again(match: Match, request: Request) -> Match:
-    game = request.catalog.any_game(request.need("again", str))
-    players, bots = match.players, match.bots
-    if isinstance(game, HouseRules):
-        game = match.game if isinstance(match.game, HouseRules) else game
-        if not players[1:]:
-            players, bots = (*players, "Opponent"), (*bots, None if match.own_dice else "medium")
-    return Match.start(game, players, bots=bots, own_dice=match.own_dice)
-
-
-_ACTIONS = {
-    "move": _moved,
-    "dice": lambda match, request: match.roll(request.need("dice", list)),
-    "write": _written,
-    "hand": _hand_corrected,
-    "rename": _renamed,
-    "add": _joined,
-    "again": _again,
-    "undo": lambda match, _: match.undo(),
-    None: lambda match, _: match,
-}
 
 
 def _coach(match: Match, first: int, request: Request) -> Json:
