@@ -7,7 +7,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 import rollwise
-from rollwise.rules.schema import rules_from
+from rollwise.rules.schema import JOKERS, ORDERS, rules_from
 
 ROOT = Path(__file__).parent.parent
 SEEDS = ROOT / "seeds"
@@ -42,38 +42,66 @@ def cards(draw, game, open_boxes):
     card = game.card()
     while len(card.open) > open_boxes:
         roll = draw(rolls(game))
-        card = card.fill(draw(st.sampled_from(rollwise.score(roll, card=card))).box, roll)
+        # Few rerolls are saved, since each makes the slow solver slower.
+        most = game.rolls - 1 + card.saved
+        left = draw(st.integers(0, min(most, game.rolls)))
+        score = draw(st.sampled_from(rollwise.score(roll, card=card, rolls_left=left)))
+        card = card.fill(score.box, roll, left)
     return card
+
+
+def sometimes(draw, **keys):
+    """Each of these keys, one time in three."""
+    return {key: draw(value) for key, value in keys.items() if draw(st.integers(0, 2)) == 2}
 
 
 @st.composite
 def small_games(draw, most_dice=4, most_boxes=5):
+    """A random mix of all the keys that a rule file has."""
     dice = draw(st.integers(1, most_dice))
-    small = st.integers(1, dice)
+    small, face, signed = st.integers(1, dice), st.integers(1, 6), st.integers(-6, 6)
     points = st.one_of(st.sampled_from(["sum", "matching"]), st.integers(0, 12))
+    some_dice = st.lists(face, min_size=1, max_size=2)
+    sums = st.integers(dice, 6 * dice)
+    total = st.one_of(sums, st.lists(sums, min_size=2, max_size=2).map(sorted))
     needs = st.one_of(
         st.fixed_dictionaries(
             {"groups": st.lists(small, min_size=1, max_size=2), "same-face": st.booleans()}
         ),
         st.fixed_dictionaries({"run": small}),
-        st.fixed_dictionaries({"faces": st.lists(st.integers(1, 6), min_size=1, max_size=2)}),
+        st.fixed_dictionaries({"faces": some_dice | st.lists(some_dice, min_size=1, max_size=3)}),
+        st.fixed_dictionaries({"total": total}),
         st.just({"any": True}),
     )
-    faces = draw(st.sets(st.integers(1, 6), max_size=most_boxes - 2))
+    first_roll = st.fixed_dictionaries({}, optional={"plus": signed, "times": st.integers(1, 2)})
+    scoring = {"plus": signed, "miss": signed, "first-roll": first_roll}
+    faces = draw(st.sets(face, max_size=most_boxes - 2))
     boxes = {f"face-{face}": {"face": face} for face in faces}
     boxes["alike"] = {"groups": [dice], "points": draw(points)}
     for number in range(draw(st.integers(0, most_boxes - len(boxes)))):
         boxes[f"box-{number}"] = {**draw(needs), "points": draw(points)}
+    for id, box in boxes.items():
+        further = {} if id == "alike" else {"total": total, "after": st.just("alike")}
+        box |= sometimes(draw, **scoring, **further) if draw(st.booleans()) else {}
+
+    threshold, pay = st.integers(-3, 14), st.sampled_from([0, 4, 9])
+    tiers = st.lists(
+        st.tuples(threshold, pay).map(list), min_size=1, max_size=3, unique_by=lambda t: t[0]
+    )
+    bonus = st.one_of(
+        st.fixed_dictionaries({"threshold": threshold, "points": pay}),
+        st.fixed_dictionaries({"tiers": tiers}),
+    )
+    all_alike = st.fixed_dictionaries(
+        {"joker": st.sampled_from(JOKERS), "extra_bonus": st.sampled_from([0, 7])}
+    )
     return house(
         dice=dice,
         rolls=draw(st.integers(1, 5)),
-        joker=draw(st.sampled_from(["none", "forced", "free"])),
-        extra_bonus=draw(st.sampled_from([0, 7])),
-        upper_bonus={
-            "threshold": draw(st.integers(1, 14)),
-            "points": draw(st.sampled_from([0, 9])),
-        },
+        upper_bonus=draw(bonus) | sometimes(draw, otherwise=signed),
         boxes=boxes,
+        **(sometimes(draw, wild=face) or draw(all_alike)),
+        **sometimes(draw, order=st.sampled_from(ORDERS), save_rerolls=st.booleans()),
     )
 
 

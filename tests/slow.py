@@ -1,12 +1,17 @@
 """A slow, obvious solver, to hold the real one against.
 
-It shares only the rules' data with the product: no lattice, options, merged states or windows.
-A card here is (open box ids, upper subtotal, whether the box for all alike holds points).
+It is written from the words of the rules, and shares only the rules' data with the product: no
+lattice, options, merged states or windows. A card here is (open box ids, upper subtotal, whether
+the box for all alike holds points, saved rerolls).
 """
 
 from collections import Counter
 from functools import cache
 from itertools import combinations, product
+
+
+def alternatives(box):
+    return box.needs if isinstance(box.needs[0], tuple) else [box.needs]
 
 
 def meets(box, dice):
@@ -27,7 +32,7 @@ def meets(box, dice):
         case "run":
             return counts == [1] * box.needs and max(dice) - min(dice) == box.needs - 1
         case "faces":
-            return sorted(dice) == sorted(box.needs)
+            return sorted(dice) in map(sorted, alternatives(box))
     return not dice
 
 
@@ -36,18 +41,32 @@ def parts(roll):
     return {part for size in range(len(roll) + 1) for part in combinations(roll, size)}
 
 
+def when_met(box, roll, matching, first):
+    if box.kind == "any" and box.total:
+        matching = sum(roll)
+    score = {"matching": matching, "sum": sum(roll)}.get(box.points, box.points) + box.plus
+    return score * box.first_roll.times + box.first_roll.plus if first and box.first_roll else score
+
+
 @cache
-def points(box, roll):
+def points(box, roll, first=False, wild=None):
+    if wild:
+        readings = product(*(range(1, 7) if die == wild else [die] for die in roll))
+        return max(points(box, tuple(sorted(reading)), first) for reading in readings)
     matching = [sum(part) for part in parts(roll) if meets(box, part)]
-    if not matching:
-        return 0
-    return {"matching": max(matching), "sum": sum(roll)}.get(box.points, box.points)
+    if not matching or (box.total and not box.total[0] <= sum(roll) <= box.total[1]):
+        return box.miss
+    return when_met(box, roll, max(matching), first)
 
 
-def joker_points(box, roll):
-    sizes = {"groups": sum, "faces": len, "run": int, "any": lambda _: 0}
-    matching = sum(roll[: sizes[box.kind](box.needs)])
-    return {"matching": matching, "sum": sum(roll)}.get(box.points, box.points)
+def joker_points(box, roll, first):
+    sizes = {
+        "groups": sum,
+        "faces": lambda _: max(map(len, alternatives(box))),
+        "run": int,
+        "any": lambda _: 0,
+    }
+    return when_met(box, roll, sum(roll[: sizes[box.kind](box.needs)]), first)
 
 
 @cache
@@ -58,9 +77,19 @@ def throws(keep, dice):
     return [(roll, count / len(ways)) for roll, count in counts.items()]
 
 
+@cache
+def every_score(box, dice, first, wild=None):
+    return {points(box, roll, first, wild) for roll, _ in throws((), dice)}
+
+
 def turn(dice, final):
     """The value of a keep, as a function of it and the rolls left, given a final roll's value."""
     final = cache(final)
+    return turn_with_rerolls(dice, lambda roll, rolls_left: final(roll))
+
+
+def turn_with_rerolls(dice, stop):
+    """The same, where what it is worth to stop depends on the rolls left."""
 
     @cache
     def keep_value(keep, rolls_left):
@@ -69,7 +98,7 @@ def turn(dice, final):
     @cache
     def roll_value(roll, rolls_left):
         keeps = [keep for keep in parts(roll) if rolls_left and keep != roll]
-        return max([final(roll), *(keep_value(keep, rolls_left) for keep in keeps)])
+        return max([stop(roll, rolls_left), *(keep_value(keep, rolls_left) for keep in keeps)])
 
     return keep_value
 
@@ -77,36 +106,65 @@ def turn(dice, final):
 class Solver:
     def __init__(self, rules):
         self.rules = rules
-        alike = [box for box in rules.boxes if (box.kind, box.needs) == ("groups", (rules.dice,))]
+        all_alike = ("groups", (rules.dice,), None)
+        alike = [box for box in rules.boxes if (box.kind, box.needs, box.total) == all_alike]
         self.alike = alike[0] if alike else None
-        self.fills, self.value, self.turn = (
-            cache(self._fills),
-            cache(self._value),
-            cache(self._turn),
+        self.uppers = [box for box in rules.boxes if box.kind == "face"]
+        self.has_first_rolls = any(box.first_roll for box in rules.boxes)
+        moments = [True] if rules.rolls == 1 else [False, True]
+        self.can_fall = any(
+            min(every_score(box, rules.dice, first, rules.wild) | {box.miss * bool(box.after)}) < 0
+            for box in self.uppers
+            for first in moments
         )
+        self._fills, self.value, self.turn = map(cache, (self._fills, self._value, self._turn))
 
     def card(self, card):
         """The product's card as ours."""
-        armed = self.alike and card.points[self.rules.boxes.index(self.alike)]
-        return frozenset(card.open), card.upper or 0, bool(armed)
+        armed = self.alike and (card.points[self.rules.boxes.index(self.alike)] or 0) > 0
+        return frozenset(card.open), card.upper or 0, bool(armed), card.saved
 
-    def _fills(self, card, roll):
+    def bonus(self, is_open, upper):
+        """The upper bonus that stands on a card."""
+        tiers, otherwise = self.rules.bonus
+        reached = [points for threshold, points in tiers if upper >= threshold]
+        if not any(box.id in is_open for box in self.uppers):
+            return reached[-1] if reached else otherwise
+        return reached[-1] if reached and not self.can_fall and tiers[0][0] > 0 else 0
+
+    def fills(self, card, roll, rolls_left=None):
         """For each legal box: its points, the gain with bonuses, and the next card."""
+        most = self.rules.rolls - 1 + card[3]
+        left = most if rolls_left is None else rolls_left
+        first = self.has_first_rolls and left == most
+        return self._fills(card[:3], roll, first, left if self.rules.save_rerolls else 0)
+
+    def _fills(self, card, roll, first, saved):
         rules, (is_open, upper, armed) = self.rules, card
         boxes = [box for box in rules.boxes if box.id in is_open]
         again = self.alike and self.alike.id not in is_open and len(set(roll)) == 1
         own = [box for box in boxes if (box.kind, box.needs) == ("face", roll[0])]
+        if rules.order == "forced":
+            boxes = boxes[:1]
+        elif rules.order == "upper-first":
+            boxes = [box for box in boxes if box.kind == "face"] or boxes
         if again and rules.joker == "forced":
             boxes = own or [box for box in boxes if box.kind != "face"] or boxes
         found = {}
         for box in boxes:
-            is_joker = again and rules.joker != "none" and not own and box.kind != "face"
-            score = joker_points(box, roll) if is_joker else points(box, roll)
-            after = upper + score if box.kind == "face" and rules.bonus_points else upper
-            gain = score + rules.bonus_points * (upper < rules.bonus_threshold <= after)
+            if box.after and not armed:
+                score = box.miss
+            elif again and rules.joker == "maximum" and armed:
+                score = max(every_score(box, rules.dice, first))
+            elif again and rules.joker in ("forced", "free") and not own and box.kind != "face":
+                score = joker_points(box, roll, first)
+            else:
+                score = points(box, roll, first, rules.wild)
+            after = upper + score if box.kind == "face" and rules.bonus.tiers else upper
+            gain = score + self.bonus(is_open - {box.id}, after) - self.bonus(is_open, upper)
             gain += rules.extra_bonus if again and armed else 0
             arms = armed or (box == self.alike and score > 0)
-            found[box.id] = score, gain, (is_open - {box.id}, after, arms)
+            found[box.id] = score, gain, (is_open - {box.id}, after, arms, saved)
         return found
 
     # A position is (card,) for points, (card, points needed) for a target, and
@@ -117,21 +175,23 @@ class Solver:
             case (_,):
                 return gain + self.value((card,))
             case (_, needed):
-                return self.value((card, max(needed - gain, 0)))
+                return self.value((card, needed - gain))
             case (_, lead, other):
                 return 1 - self.value((other, -lead - gain, card))
 
     def _turn(self, position):
-        def final(roll):
-            ends = self.fills(position[0], roll).values()
+        def stop(roll, rolls_left):
+            ends = self.fills(position[0], roll, rolls_left).values()
             return max(self.after(position, gain, card) for _, gain, card in ends)
 
-        return turn(self.rules.dice, final)
+        if self.rules.save_rerolls or self.has_first_rolls:
+            return turn_with_rerolls(self.rules.dice, stop)
+        return turn(self.rules.dice, lambda roll: stop(roll, 0))
 
     def _value(self, position):
         match position:
-            case ((is_open, *_), *_) if is_open:
-                return self.turn(position)((), self.rules.rolls)
+            case ((is_open, _, _, saved), *_) if is_open:
+                return self.turn(position)((), self.rules.rolls + saved)
             case (_,):
                 return 0
             case (_, needed):
@@ -144,7 +204,7 @@ class Solver:
     def moves(self, position, roll, rolls_left):
         """Each legal move's value, by box id or by the dice kept."""
         roll = tuple(sorted(roll))
-        ends = self.fills(position[0], roll)
+        ends = self.fills(position[0], roll, rolls_left)
         values = {box: self.after(position, gain, card) for box, (_, gain, card) in ends.items()}
         for keep in parts(roll) - {roll} if rolls_left else ():
             values[keep] = self.turn(position)(keep, rolls_left)

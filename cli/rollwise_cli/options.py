@@ -111,17 +111,17 @@ def position(
 ) -> dict[str, Any]:
     """The library's arguments for the card and goal flags."""
     short = {"open": "+".join(open_) if open_ else None, "upper": upper, "total": total}
-    parts = list(map(_card_or_file, card))
+    parts = list(map(card_or_file, card))
     parts += [f"{key}={value}" for key, value in short.items() if value is not None]
     if parts[1:] and any(isinstance(part, Path) for part in parts):
         raise InputError("A score sheet is the whole card: give no other part of a card with it.")
     if "vs" in goal:
-        goal["vs"] = list(map(_card_or_file, goal["vs"])) or None
+        goal["vs"] = list(map(card_or_file, goal["vs"])) or None
     own = ", ".join(map(str, parts)) if parts[1:] else next(iter(parts), None)
     return {"game": rollwise.game(game), "card": own, "player": player, **goal}
 
 
-def _card_or_file(text: str) -> str | Path:
+def card_or_file(text: str) -> str | Path:
     path = os.path.expanduser(text)
     looks_like_file = re.search(r"\.[A-Za-z]{2,4}$|^[^=:]*[/\\][^=:]", text)
     is_file = looks_like_file or (os.path.exists(path) and not text.isdecimal())

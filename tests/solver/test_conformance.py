@@ -1,4 +1,6 @@
-"""Every built-in game, and random small ones, against the slow solver."""
+"""Both executors against the slow solver, on every built-in game and on random small ones."""
+
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -9,33 +11,71 @@ import rollwise
 import slow
 from helpers import GAMES, cards, rolls, small_games
 from rollwise.cards.card import state_of
-from rollwise.store.points import points_table
+from rollwise.executors import Native, Numpy
+from rollwise.model.positions import Positions
+from rollwise.model.states import model_of
+from rollwise.progress import Meter
+from rollwise.store import races
+from rollwise.store.cache import cache
+from rollwise.store.points import blank_table, fill
+
+EXECUTORS = (Numpy(), Native())
 
 
-def position(data, game):
-    return data.draw(rolls(game)), data.draw(st.integers(0, game.rolls - 1))
+def position(data, card):
+    return data.draw(rolls(card.game)), data.draw(st.integers(0, card.game.rolls - 1 + card.saved))
 
 
 def check_points(data, game, open_boxes):
     card, solver = data.draw(cards(game, open_boxes)), slow.solver(game)
     ours, state = solver.card(card), state_of(card)
     value = solver.value((ours,))
-    assert points_table(game, state).take(state) == approx(value, abs=1e-9)
     odds = rollwise.odds(card)
     assert odds.value == approx(card.total + value, abs=1e-8)
     assert sum(odds.scores.chances.values()) == approx(1, abs=1e-12)
 
-    roll, left = position(data, game)
+    roll, left = position(data, card)
     advice = rollwise.advise(roll, card=card, rolls_left=left)
     expected = {move: card.total + v for move, v in solver.moves((ours,), roll, left).items()}
     assert len(advice.moves) == len(expected)
     assert slow.by_move(advice) == approx(expected, abs=1e-9)
-    for box, (points, gain, _) in solver.fills(ours, tuple(sorted(roll))).items():
-        after = card.fill(box, roll)
-        assert after.total - card.total == gain
+    assert advice.best == advice.moves[0].move
+    for box, (points, gain, later) in solver.fills(ours, tuple(sorted(roll)), left).items():
+        after = card.fill(box, roll, left)
+        assert (after.total - card.total, after.saved) == (gain, later[3])
         assert after.points[[b.id for b in game.boxes].index(box)] == points
         assert game.card(str(after)) == after
+
+    asked = np.array([state]), np.array([roll], np.uint8), np.array([left]), np.ones(1) * card.total
+    for run in EXECUTORS:
+        table = blank_table(model_of(game), state)
+        fill(table, run, Meter(None, "", 0))
+        assert table.take(state) == approx(value, abs=1e-9)
+        values, best = np.empty((1, len(numbered(game, roll)))), np.empty(1, np.int64)
+        run.move_values(table, Positions(*asked), values, best)
+        check_values(values[0], best[0], roll, advice)
     return card, roll, left, advice
+
+
+def numbered(game, roll):
+    holds = range((1 << game.dice) - 1)
+    keeps = [tuple(sorted(die for n, die in enumerate(roll) if hold >> n & 1)) for hold in holds]
+    return keeps + [box.id for box in game.boxes]
+
+
+def check_values(values, best, roll, advice):
+    moves, expected = numbered(advice.card.game, roll), slow.by_move(advice)
+    assert values == approx([expected.get(move, -np.inf) for move in moves], abs=1e-9)
+    assert moves[best] == next(iter(expected))
+
+
+def check_race(expected, roll, **question):
+    for run in EXECUTORS:
+        cache.close()
+        with mock.patch.object(races, "executor", return_value=run):
+            advice = rollwise.advise(roll, **question)
+        assert advice.exact
+        assert slow.by_move(advice) == approx(expected, abs=1e-6)
 
 
 def check_batch(card, roll, left, advice):
@@ -48,20 +88,16 @@ def check_batch(card, roll, left, advice):
         armed=slow.solver(game).card(card)[2],
         total=card.total,
         rolls_left=left,
+        saved=card.saved,
     )
-    moves = [tuple(sorted(d for i, d in enumerate(roll) if m >> i & 1)) for m in range(batch.holds)]
-    moves += [box.id for box in game.boxes]
-    expected = slow.by_move(advice)
-    assert batch.values[0] == approx([expected.get(move, -np.inf) for move in moves], abs=1e-9)
-    assert moves[batch.best[0]] == next(iter(expected))
+    check_values(batch.values[0], batch.best[0], roll, advice)
 
 
 def check_target(data, game, open_boxes):
     card, solver = data.draw(cards(game, open_boxes)), slow.solver(game)
-    needed, (roll, left) = data.draw(st.integers(0, 45)), position(data, game)
-    advice = rollwise.advise(roll, card=card, rolls_left=left, target=card.total + needed)
-    expected = solver.moves((solver.card(card), needed), roll, left)
-    assert slow.by_move(advice) == approx(expected, abs=1e-6)
+    target, (roll, left) = max(card.total + data.draw(st.integers(-5, 45)), 0), position(data, card)
+    expected = solver.moves((solver.card(card), target - card.total), roll, left)
+    check_race(expected, roll, card=card, rolls_left=left, target=target)
 
 
 def check_duel(data, game, open_boxes):
@@ -69,19 +105,19 @@ def check_duel(data, game, open_boxes):
     other = data.draw(cards(game, open_boxes - data.draw(st.integers(0, 1))))
     # Cards from random play are mostly too far apart for the result to be in doubt.
     other = type(other)(**vars(other) | {"total": card.total + data.draw(st.integers(-25, 25))})
-    roll, left = position(data, game)
-    advice = rollwise.advise(roll, card=card, rolls_left=left, vs=other)
+    roll, left = position(data, card)
     duel = (solver.card(card), card.total - other.total, solver.card(other))
-    assert advice.exact
-    assert slow.by_move(advice) == approx(solver.moves(duel, roll, left), abs=1e-6)
+    check_race(solver.moves(duel, roll, left), roll, card=card, rolls_left=left, vs=other)
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_every_roll_scores_as_the_rules_say(name):
     game = rollwise.game(name)
     for roll, _ in slow.throws((), game.dice):
-        scores = [score.points for score in rollwise.score(roll, game=game)]
-        assert scores == [slow.points(box, roll) for box in game.boxes]
+        for left in (0, game.rolls - 1):
+            scores = rollwise.score(roll, game=game, rolls_left=left)
+            expected = slow.solver(game).fills(slow.solver(game).card(game.card()), roll, left)
+            assert {s.box: s.points for s in scores} == {b: p for b, (p, *_) in expected.items()}
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -89,8 +125,8 @@ def test_every_roll_scores_as_the_rules_say(name):
 @given(data=st.data())
 def test_a_built_in_game_agrees_on_points(name, data):
     game = rollwise.game(name)
-    checked = check_points(data, game, data.draw(st.integers(1, 3 if game.dice == 5 else 2)))
-    if game.dice == 5:
+    checked = check_points(data, game, data.draw(st.integers(1, 2 if game.dice == 6 else 3)))
+    if game.dice < 6:
         check_batch(*checked)
 
 
@@ -98,8 +134,9 @@ def test_a_built_in_game_agrees_on_points(name, data):
 @settings(max_examples=3)
 @given(data=st.data())
 def test_a_built_in_game_agrees_on_targets_and_duels(name, data):
-    check_target(data, rollwise.game(name), 2)
-    check_duel(data, rollwise.game(name), 1)
+    game = rollwise.game(name)
+    check_target(data, game, 1 if game.save_rerolls else 2)
+    check_duel(data, game, 1)
 
 
 @settings(max_examples=80)

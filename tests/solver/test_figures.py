@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 import rollwise
-from helpers import house
+from helpers import SEEDS, house
 from rollwise import Keep, Score
 from rollwise.goals.points import expected_score
 
@@ -26,6 +26,14 @@ S = "open=sixes+large-straight+five-of-a-kind+chance"
         ("yatzy", 248.4399893779),
         ("yacht", 166.9550677046),
         ("yacht-dice", 191.7743691883),
+        ("kniffel", 250.7651092009),
+        ("generala", 162.4694683999),
+        ("yams", 211.5325507454),
+        ("crag", 149.8475932316),
+        ("kismet", 315.0240285888),
+        ("yatzy-forced", 150.2167965110),
+        (SEEDS / "rules/school.toml", 112.7432063901),
+        (SEEDS / "rules/wild-ones.toml", 313.6173233964),
     ],
 )
 def test_the_empty_card_is_worth(game, value):
@@ -38,10 +46,27 @@ def test_the_empty_card_is_worth(game, value):
         (house("yahtzee", joker="none"), 253.9702412),
         (house("yatzy", boxes={"full-house": {"same-face": True}}), 248.4680909),
         (house("yatzy", boxes={"two-pairs": {"same-face": True}}), 248.6440589),
+        (
+            house("generala", without=["double-generala"], boxes={"straight": {"run": 5}}),
+            149.1132551321,
+        ),
+        (house("yatzy-forced", upper_bonus={"threshold": 63}), 122.5585273964),
     ],
 )
 def test_house_rules_are_worth(game, value):
     assert expected_score(game.card()) == approx(value, abs=1e-7)
+
+
+def test_saved_rerolls_add_32_points_to_yatzy():
+    assert rollwise.solve(house("yatzy", save_rerolls=True)).value == approx(
+        280.4109275551, abs=1e-9
+    )
+
+
+def test_the_last_turn_of_swedish_maxi_yatzy_needs_no_table(tables):
+    advice = rollwise.advise("666612", card="open=6k", rolls_left=4, game="maxi-yatzy-swedish")
+    assert (advice.best, advice.moves[0].value) == (Keep(6666), approx(26.806187, abs=1e-6))
+    assert rollwise.list_tables() == []
 
 
 @pytest.mark.parametrize(

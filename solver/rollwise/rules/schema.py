@@ -8,7 +8,6 @@ from typing import Any
 from rollwise.errors import InputError
 from rollwise.rules.box_schema import box_data, read_boxes
 from rollwise.rules.keys import (
-    MAX_NAME as MAX_NAME,
     MAX_POINTS,
     Key,
     check_keys,
@@ -47,7 +46,7 @@ GAME_KEYS = {
     "wild": Key(_wild),
 }
 TOP_KEYS = ("version", "extends", *GAME_KEYS, "without", "upper-bonus", "boxes")
-_BONUS_KEYS = ("threshold", "points", "tiers", "otherwise")
+BONUS_KEYS = ("threshold", "points", "tiers", "otherwise")
 _signed = number(-MAX_POINTS, MAX_POINTS)
 
 
@@ -86,7 +85,7 @@ def data_of(rules: Rules) -> dict[str, Any]:
 
 
 def _bonus(value: object, base: Bonus) -> Bonus:
-    keys = check_keys(value, "upper-bonus", _BONUS_KEYS, TOP_KEYS)
+    keys = check_keys(value, "upper-bonus", BONUS_KEYS, TOP_KEYS)
     otherwise = _signed(keys.get("otherwise", base.otherwise), "upper-bonus.otherwise")
     plain = keys.keys() & {"threshold", "points"}
     if "tiers" in keys and plain:

@@ -7,7 +7,9 @@ import rollwise
 from helpers import GAMES, SEEDS, house, small_games
 from rollwise import InputError
 from rollwise.model.key import rules_key
-from rollwise.rules.schema import data_of
+from rollwise.rules.box_schema import BOX_KEYS
+from rollwise.rules.boxes import KINDS
+from rollwise.rules.schema import BONUS_KEYS, TOP_KEYS, data_of, rules_from
 
 
 def load(folder, text, encoding="utf-8"):
@@ -72,6 +74,57 @@ def test_names_and_wording_share_a_table_but_rules_do_not():
     assert len({key, *map(rules_key, changed)}) == len(changed) + 1
 
 
+#: For each key, a value that changes the game. A new key fails the test below until it has one.
+OTHER_GAME = {"dice": 4, "rolls": 2, "joker": "maximum", "extra-bonus": 9, "order": "forced"}
+OTHER_GAME |= {"save-rerolls": True, "wild": 2, "without": ["chance"]}
+OTHER_BONUS = {"threshold": 0, "points": 9, "tiers": [[63, 35], [70, 40]], "otherwise": -5}
+OTHER_BOX = {"points": 9, "same-face": True, "total": 20, "plus": 1, "miss": -1, "run": 3}
+OTHER_BOX |= {"first-roll": {"plus": 1}, "after": "five-of-a-kind", "groups": [2], "any": True}
+OTHER_BOX |= {"faces": [[1, 2], [3, 4]], "face": 1}
+ONLY_WORDS = {"version", "name", "aliases", "extends"}
+
+
+@pytest.mark.parametrize("more", [{}, {"order": "upper-first"}], ids=["old key", "new key"])
+def test_every_key_of_the_schema_changes_the_tables_key(more):
+    base = house("yahtzee-simple", without=["ones"], **more)
+    changes = [
+        {key: OTHER_GAME[key]} for key in {*TOP_KEYS} - ONLY_WORDS - {"upper-bonus", "boxes"}
+    ]
+    changes += [{"upper-bonus": {key: OTHER_BONUS[key]}} for key in BONUS_KEYS]
+    changes += [
+        {"boxes": {"full-house": {key: OTHER_BOX[key]}}} for key in {*BOX_KEYS, *KINDS} - ONLY_WORDS
+    ]
+    keys = [rules_key(rules_from(change, "house", "", base)) for change in [{}, *changes]]
+    assert len(set(keys)) == len(keys) > 20
+
+
+def test_stored_tables_are_found_under_the_keys_that_they_were_given():
+    keys = {game.id: rules_key(game)[:16] for game in rollwise.games()}
+    assert keys == {
+        "dice-poker": "77af77b8ed0493f1",
+        "crag": "cd25c9e7ce0b2920",
+        "generala": "9073bcef849b4bb1",
+        "kismet": "bda462f6286cf882",
+        "kniffel": "96d14d7c9f42254f",
+        "maxi-yatzy": "0e941a5717ebb139",
+        "maxi-yatzy-swedish": "202f47d296cb925c",
+        "yacht": "6260bea246430277",
+        "yacht-dice": "589c8f1797669dfb",
+        "yahtzee": "df2ce422c8fdc3b0",
+        "yahtzee-free-joker": "70a5fb8e97bef23b",
+        "yahtzee-simple": "0f5be42e43786e16",
+        "yams": "4c874ed4a9e5cefc",
+        "yatzy": "dad9e2c3d62de993",
+        "yatzy-forced": "98f7bcde2e9d4063",
+    }
+
+
+@pytest.mark.parametrize("name", ["Triple Yahtzee", "yamb", "balut"])
+def test_a_game_with_columns_is_said_to_be_unsolved(name):
+    with pytest.raises(InputError, match="several columns"):
+        rollwise.game(name)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -96,6 +149,22 @@ def test_names_and_wording_share_a_table_but_rules_do_not():
         ("without = ['chanse']", "Did you mean chance?"),
         ("without = ['five-of-a-kind']", "need a box for all dice alike"),
         ('name = "a\\u001b[2J"', "printable characters"),
+        ("order = 'top'", 'order must be "any", "forced" or "upper-first"'),
+        ("save-rerolls = 'yes'", "save-rerolls must be true or false"),
+        ("wild = 1", "wild cannot be combined with a joker or an extra-bonus"),
+        ("wild = 7", "wild, unless false, must be a whole number from 1 to 6"),
+        ("columns = 3", "Triple Yahtzee, Yamb and Balut, are not solved"),
+        ("sides = 8", "Only dice with six sides"),
+        ("[upper-bonus]\ntiers = [63, 35]", "pairs of a threshold and its points"),
+        ("[upper-bonus]\ntiers = [[63, 35], [63, 50]]", "has a threshold twice"),
+        ("[upper-bonus]\ntiers = [[63, 35]]\npoints = 5", "keep one form"),
+        ("[boxes.chance]\ntotal = [20, 10]", "write [10, 20]"),
+        ("[boxes.chance]\ntotal = [1, 2, 3]", "a sum or a range like [20, 30]"),
+        ("[boxes.chance]\nfirst-roll = 5", "must be like { plus = 5 }"),
+        ("[boxes.chance]\nfirst-roll = { time = 2 }", "Did you mean times?"),
+        ("[boxes.chance]\nafter = 'full-house'", "the one for all dice alike"),
+        ("[boxes.five-of-a-kind]\nafter = 'five-of-a-kind'", "can only name another box"),
+        ("[boxes.chance]\nfaces = [[1, 2], 3]", "Each set in boxes.chance.faces"),
         ("version = 2", "upgrade it"),
         ("dice = ", "not valid TOML"),
         ("a" + ".a" * 10**5 + " = 1", "more than 200 dots"),

@@ -1,0 +1,84 @@
+"""What order, saved rerolls, first rolls, tiers and penalties do to a card."""
+
+import pytest
+
+import rollwise
+from helpers import SEEDS, house
+from rollwise import InputError
+
+SCHOOL = rollwise.game(SEEDS / "rules/school.toml")
+SAVING = house("yacht", save_rerolls=True)
+
+
+def scores(dice, **question):
+    return {score.box: score.points for score in rollwise.score(dice, **question)}
+
+
+def test_in_forced_order_only_the_next_box_is_offered():
+    card = rollwise.game("yatzy-forced").card("ones=2")
+    assert scores("22666", card=card) == {"twos": 4}
+    with pytest.raises(InputError, match="from the top of the card down: choose twos"):
+        card.fill("sixes", "22666")
+
+
+@pytest.mark.parametrize(
+    ("game", "card", "message"),
+    [
+        ("yatzy-forced", "ones=2, threes=9", "Threes cannot be filled while Twos is open"),
+        ("yatzy-forced", "open=ones", "Twos cannot be filled while Ones is open"),
+        (SCHOOL, "ones=0, chance=20", "all upper boxes are filled before any lower one"),
+        (SCHOOL, "sixes=-5", "cannot hold -5"),
+        ("generala", "double-generala=100", "until Generala holds points"),
+        ("generala", "open=double-generala", "add five-of-a-kind=50 or five-of-a-kind=0"),
+        ("yatzy", "ones=2, saved=1", "does not save rerolls"),
+        (SAVING, "ones=2, saved=3", "can save 0 to 2"),
+    ],
+)
+def test_a_card_that_the_rules_forbid_is_refused_with_the_reason(game, card, message):
+    with pytest.raises(InputError, match=message):
+        rollwise.advise("12345", game=game, card=card)
+
+
+def test_a_served_straight_is_worth_five_more():
+    assert [scores("34561", game="generala", rolls_left=n)["straight"] for n in (2, 1)] == [25, 20]
+
+
+def test_a_double_generala_needs_a_first_one():
+    cards = ["", "five-of-a-kind=0", "five-of-a-kind=50"]
+    assert [scores("44444", game="generala", card=c)["double-generala"] for c in cards] == [
+        0,
+        0,
+        100,
+    ]
+
+
+def test_a_second_kniffel_scores_the_most_that_a_box_can_hold():
+    card = rollwise.game("kniffel").card("kniffel=50")
+    assert [scores("22222", card=card)[box] for box in ("ones", "sixes", "chance")] == [5, 30, 30]
+    assert card.fill("sixes", "22222").total == 50 + 30 + 50
+    assert scores("22222", game="kniffel", card="kniffel=0")["sixes"] == 0
+
+
+def test_only_the_highest_tier_pays():
+    card = rollwise.game("kismet").card("fours=16, fives=25, sixes=24")
+    assert (card.total, card.fill("threes", "33312").total) == (65 + 35, 74 + 55)
+
+
+def test_a_penalty_comes_with_the_last_upper_box():
+    card = SCHOOL.card("ones=-1, twos=0, threes=0, fours=0, fives=0")
+    assert card.total == -1
+    assert [card.fill("sixes", dice).total for dice in ("66612", "66661")] == [-51, 5]
+
+
+def test_unused_rerolls_are_saved_and_can_be_spent():
+    card = SAVING.card().fill("ones", "11123", rolls_left=2).fill("twos", "22134", rolls_left=3)
+    assert (card.saved, rollwise.advise("12346", card=card).rolls_left) == (3, 5)
+    unsaid = rollwise.advise("12346", game=SAVING, card="ones=3, twos=4", rolls_left=5)
+    assert unsaid.moves == rollwise.advise("12346", card=card).moves
+    with pytest.raises(InputError, match="from 0 to 6"):
+        rollwise.advise("12346", game=SAVING, card="ones=3, twos=4", rolls_left=7)
+
+
+def test_a_wild_die_takes_its_best_face_in_each_box():
+    wild = scores("11256", game=SEEDS / "rules/wild-ones.toml")
+    assert (wild["ones"], wild["sixes"], wild["large-straight"], wild["chance"]) == (2, 18, 40, 25)
