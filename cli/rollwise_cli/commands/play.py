@@ -98,7 +98,7 @@ def _start(
     house = house if rolls is None else replace(house, rolls=rolls)
     if kind.scorecard and (house != rollwise.HouseRules() or rolls is not None):
         raise InputError(f"Those house rules are for poker dice: add --game {CLASSIC_POKER}.")
-    given: list[CardLike] = list(map(options._card_or_file, cards))
+    given: list[CardLike] = list(map(options.card_or_file, cards))
     seats = _seats(players)
     if kind.scorecard and len(given) == 1 and isinstance(given[0], Path):
         on_sheet = _sheet(kind.scorecard, given[0], players)

@@ -20,8 +20,9 @@ from rollwise.coach.variants import Variant, variant
 from rollwise.errors import InputError, prefixed
 from rollwise.rules.files import CLASSIC_POKER, built_in_ids, game_id, load_rules
 from rollwise.rules.hands import HouseRules
+from rollwise.rules.keys import MAX_NAME
 from rollwise.rules.rules import Rules
-from rollwise.rules.schema import MAX_NAME, rules_from
+from rollwise.rules.schema import rules_from
 from rollwise.text import listed, nearest, printable, quoted, suggest, whole
 
 T = TypeVar("T")
