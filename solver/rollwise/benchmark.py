@@ -7,7 +7,6 @@ import platform
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from statistics import median
@@ -20,6 +19,7 @@ from rollwise.advice.batch import advise_batch
 from rollwise.cards.game import game
 from rollwise.executors import Native
 from rollwise.model.states import model_of
+from rollwise.native.processor import described
 from rollwise.native.threads import thread_count
 from rollwise.progress import Meter, Progress
 from rollwise.store.points import blank_table, fill
@@ -67,7 +67,7 @@ def bench(*, threads: int | None = None, progress: Progress | None = None) -> di
     packages = {name: version(name) for name in ("rollwise", "numpy", "numba", "llvmlite")}
     return {
         "version": VERSION,
-        "cpu": _cpu(),
+        "cpu": described(),
         "threads": most,
         "versions": {"python": platform.python_version(), **packages},
         "compile_seconds": compiling,
@@ -83,15 +83,6 @@ def _seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
-
-
-def _cpu() -> str:
-    from llvmlite.binding import get_host_cpu_name
-
-    name = platform.processor() or platform.machine()
-    with suppress(OSError, StopIteration), open("/proc/cpuinfo") as lines:
-        name = next(line for line in lines if line.startswith("model name")).split(":")[1].strip()
-    return f"{name} ({get_host_cpu_name()})"
 
 
 def _peak_memory() -> int | None:

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import hashlib
 import os
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -16,7 +15,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rollwise.native.processor import processor
+from rollwise.native.processor import llvm_lock, processor
 from rollwise_tables.atomic import replacing
 
 SUFFIX = ".rwc"
@@ -25,14 +24,6 @@ _MOST_FILES = 1000
 _CHECKSUM_BYTES = 32
 
 _loaded: dict[object, Code] = {}
-_compiling = threading.Lock()
-if hasattr(os, "register_at_fork"):
-    # A child forked in the middle of a compilation would wait for the compiler's locks for ever.
-    os.register_at_fork(
-        before=_compiling.acquire,
-        after_in_parent=_compiling.release,
-        after_in_child=_compiling.release,
-    )
 
 
 class Code(NamedTuple):
@@ -49,7 +40,7 @@ def machine_code(recipe: object, names: tuple[str, ...], write: Callable[[], Any
     """
     code = _loaded.get(recipe)
     if code is None:
-        with _compiling:
+        with llvm_lock:
             code = _loaded.get(recipe) or _find(recipe, names, write)
             _loaded[recipe] = code
     return code

@@ -136,11 +136,6 @@ def _convert(builder: Any, value: Any, kind: Any) -> Any:
     return (builder.fpext if have == ir.FloatType() else builder.fptrunc)(value, kind)
 
 
-def _vector_at(builder: Any, like: Any, array: Any, first: Any) -> Any:
-    kind = ir.VectorType(array.type.pointee, like.type.count)
-    return builder.bitcast(builder.gep(array, [first]), kind.as_pointer())
-
-
 def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_LANE, len(order))(order))
 
@@ -160,7 +155,8 @@ def _splat(builder: Any, lanes: Any, number: Any) -> Any:
 
 @_meaning(vectors.load, lambda lanes, array, first: lanes)
 def _load(builder: Any, lanes: Any, array: Any, first: Any) -> Any:
-    vector = builder.load(_vector_at(builder, lanes, array, first), align=1)
+    kind = ir.VectorType(array.type.pointee, lanes.type.count).as_pointer()
+    vector = builder.load(builder.bitcast(builder.gep(array, [first]), kind), align=1)
     return _convert(builder, vector, lanes.type)
 
 
@@ -174,12 +170,6 @@ def _gather(builder: Any, lanes: Any, array: Any, base: Any, steps: Any, first: 
     return _convert(builder, vector, lanes.type)
 
 
-@_meaning(vectors.store, lambda array, first, vector: types.none)
-def _store(builder: Any, array: Any, first: Any, vector: Any) -> None:
-    place = _vector_at(builder, vector, array, first)
-    builder.store(_convert(builder, vector, place.type.pointee), place, align=1)
-
-
 @_meaning(vectors.numbers, lambda array, index: types.CPointer(array.dtype.number))
 def _numbers(builder: Any, array: Any, index: Any) -> Any:
     return builder.bitcast(builder.gep(array, [index]), array.type.pointee.element.as_pointer())
@@ -190,14 +180,9 @@ def _backwards(builder: Any, vector: Any) -> Any:
     return _shuffle(builder, vector, list(reversed(range(vector.type.count))))
 
 
-@_meaning(vectors.larger, lambda a, b: a)
-def _larger(builder: Any, a: Any, b: Any) -> Any:
-    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
-
-
-@_meaning(vectors.where_at_least, lambda a, b, value: value)
-def _where_at_least(builder: Any, a: Any, b: Any, value: Any) -> Any:
-    return builder.select(builder.fcmp_ordered(">=", a, b), value, value.type(None))
+@_meaning(vectors.where_at_least, lambda a, b, then, otherwise: then)
+def _where_at_least(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">=", a, b), then, otherwise)
 
 
 @_meaning(vectors.any_above, lambda vector, number: types.boolean)

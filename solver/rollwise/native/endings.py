@@ -3,8 +3,7 @@
 On the way up in rerolls, each roll's best move is noted. On the way down, each roll's chance goes
 to that move, and a keep's chance spreads over the next roll.
 
-A move is noted by its *rank*, which is higher for the move that the model's rule for ties prefers.
-A keep's rank is its number. Above all keeps come the options, from last to first.
+A move is noted by a number: first come the keeps, and then the options.
 """
 
 from __future__ import annotations
@@ -26,7 +25,6 @@ from rollwise.native.vectors import (
     Vectors,
     any_above,
     inline,
-    larger,
     numbers,
     run,
     splat,
@@ -70,19 +68,19 @@ class _Index(NamedTuple):
 class _Job(NamedTuple):
     states: States
     found: Endings
-    index: _Index
+    later: _Index
     tie: float
     first_chances: Floats
     #: For each keep, those with one die fewer.
     parts: _Lists
     #: For each option its rolls, and then for each option its first rolls.
     rolls: _Lists
-    #: [keep]: the value and the rank of holding just it.
+    #: [keep]: the value and the move of holding just it.
     own_value: Vectors
-    own_rank: Vectors
-    #: [rerolls in hand * keeps + keep]: the rank of the best move within it.
+    own_move: Vectors
+    #: [rerolls in hand * keeps + keep]: the best move within it.
     chosen: Vectors
-    #: [rank]
+    #: [move]
     chance: Vectors
 
 
@@ -109,17 +107,17 @@ def endings(
         job = _Job(
             states=states,
             found=Endings(0, 0, np.zeros(size + 1, np.int64), *room),
-            index=index,
+            later=index,
             tie=POINTS_TIE,
             first_chances=keeps.chances[0],
             parts=parts,
             rolls=rolls,
             own_value=Vectors.zeros(lanes, count),
-            own_rank=Vectors.zeros(lanes, count),
+            own_move=Vectors.zeros(lanes, count),
             chosen=Vectors.zeros(lanes, moments * count),
             chance=Vectors.zeros(lanes, count + most_endings),
         )
-        job.own_rank.numbers[:] = np.arange(count)[:, None]
+        job.own_move.numbers[:] = np.arange(count)[:, None]
         find = bind(_find_endings, job)
 
         def find_blocks(start: int, stop: int) -> None:
@@ -158,10 +156,10 @@ def _index_of(model: Model, state: Ints) -> _Index:
 
 
 @inline
-def _option_rank(job: _Job, option: int, rerolls: int) -> int:
-    """With saved rerolls, each number of them has its own ranks."""
+def _option_move(job: _Job, option: int, rerolls: int) -> int:
+    """With saved rerolls, each number of them has moves of its own."""
     turn = job.states.turn
-    return turn.keeps + (rerolls * turn.saves + 1) * turn.options - 1 - option
+    return turn.keeps + rerolls * turn.saves * turn.options + option
 
 
 @inline
@@ -170,32 +168,37 @@ def _choose_options(job: _Job, rerolls: int, is_first: bool) -> None:
     run(turn.settle_first_roll if is_first else turn.settle, turn.values)
     for roll in range(turn.first_roll, turn.keeps):
         job.own_value[roll] = turn.values[roll]
-        job.own_rank[roll] = splat(turn.lanes, 0)
-    for option in range(turn.options):
+    # Of options that tie, the first is written last.
+    for option in range(turn.options - 1, -1, -1):
         if any_above(turn.worth[option], -np.inf):
             nearly = turn.worth[option] + job.tie
-            rank, listed = splat(turn.lanes, _option_rank(job, option, rerolls)), option
-            listed += is_first * turn.options
+            move = splat(turn.lanes, _option_move(job, option, rerolls))
+            listed = is_first * turn.options + option
             for n in range(job.rolls.starts[listed], job.rolls.starts[listed + 1]):
                 roll = job.rolls.items[n]
-                good = where_at_least(nearly, turn.values[roll], rank)
-                job.own_rank[roll] = larger(job.own_rank[roll], good)
+                so_far = job.own_move[roll]
+                job.own_move[roll] = where_at_least(nearly, turn.values[roll], move, so_far)
 
 
 @inline
 def _choose_keeps(job: _Job, rerolls: int) -> None:
+    """A keep stands if it is good enough, and else lets go of the lowest die that it can.
+
+    Between keeps of exactly equal value, this now and then differs from the model's rule. The mean
+    is the same either way, but the published distributions of Yahtzee come from this choice.
+    """
     turn, base = job.states.turn, rerolls * job.states.turn.keeps
     for keep in range(turn.first_roll):
         job.own_value[keep] = turn.values[keep]
     run(turn.sweeps.choose_keeps, turn.values)
     run(turn.sweeps.choose_rolls, turn.values)
     for keep in range(turn.keeps):
-        enough = turn.values[keep] - job.tie
-        rank = where_at_least(job.own_value[keep], enough, job.own_rank[keep])
+        enough, move = turn.values[keep] - job.tie, job.own_move[keep]
         for n in range(job.parts.starts[keep], job.parts.starts[keep + 1]):
             part = job.parts.items[n]
-            rank = larger(rank, where_at_least(turn.values[part], enough, job.chosen[base + part]))
-        job.chosen[base + keep] = rank
+            move = where_at_least(turn.values[part], enough, job.chosen[base + part], move)
+        own = job.own_move[keep]
+        job.chosen[base + keep] = where_at_least(job.own_value[keep], enough, own, move)
 
 
 @inline
@@ -211,7 +214,7 @@ def _note_moves(job: _Job, first: int, count: int, most_rerolls: int) -> None:
             _choose_keeps(job, rerolls)
         else:
             for roll in range(turn.first_roll, turn.keeps):
-                job.chosen[roll] = job.own_rank[roll]
+                job.chosen[roll] = job.own_move[roll]
         if not is_first:
             run(turn.sweeps.average, turn.values)
 
@@ -234,8 +237,8 @@ def _follow_moves(job: _Job, most_rerolls: int) -> None:
     turn, chance = job.states.turn, job.chance
     for roll in range(turn.first_roll, turn.keeps):
         chance[roll] = splat(turn.lanes, job.first_chances[roll - turn.first_roll])
-    for rank in range(turn.keeps, _option_rank(job, 0, most_rerolls) + 1):
-        chance[rank] = splat(turn.lanes, 0)
+    for move in range(turn.keeps, _option_move(job, turn.options, most_rerolls)):
+        chance[move] = splat(turn.lanes, 0)
     for rerolls in range(most_rerolls, -1, -1):
         for roll in range(turn.first_roll, turn.keeps):
             chosen = numbers(job.chosen, rerolls * turn.keeps + roll)
@@ -256,10 +259,10 @@ def _list_endings(job: _Job, state: int, lane: int, end: int) -> int:
         if after == ILLEGAL:
             continue
         for rerolls in range(most_rerolls * routes.saves + 1):
-            slot = job.index.slots[next_line(routes, row, route, rerolls)]
-            later, bonus = job.index.places[slot][after], bonuses(routes, row, column, route)
+            slot = job.later.slots[next_line(routes, row, route, rerolls)]
+            later, bonus = job.later.places[slot][after], bonuses(routes, row, column, route)
             for option in range(routes.starts[route], routes.starts[route + 1]):
-                chance = numbers(job.chance, _option_rank(job, option, rerolls))[lane]
+                chance = numbers(job.chance, _option_move(job, option, rerolls))[lane]
                 found.option[end], found.later[end] = option, later
                 found.gain[end], found.chance[end] = bonus + routes.points[option], chance
                 # An ending that never comes is written over. That is quicker than to skip it.

@@ -4,12 +4,23 @@ from __future__ import annotations
 
 import os
 import platform
+import threading
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
+
+#: Held while LLVM or numba is imported or at work. A child forked then would find their own locks
+#: taken, and wait for ever, so a fork waits for this one.
+llvm_lock = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=llvm_lock.acquire,
+        after_in_parent=llvm_lock.release,
+        after_in_child=llvm_lock.release,
+    )
 
 
 class Processor(NamedTuple):
@@ -38,13 +49,17 @@ class Processor(NamedTuple):
 @cache
 def processor() -> Processor:
     """This machine's, unless numba's variables name another."""
-    import llvmlite.binding as llvm
+    with llvm_lock:
+        import llvmlite.binding as llvm
 
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    name = os.environ.get("NUMBA_CPU_NAME", llvm.get_host_cpu_name())
-    features = os.environ.get("NUMBA_CPU_FEATURES", "" if name == "generic" else _host_features())
-    return Processor(llvm.get_process_triple(), name, features)
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        name, features = os.environ.get("NUMBA_CPU_NAME", llvm.get_host_cpu_name()), ""
+        # LLVM cannot list the features on every system. The processor's name then serves.
+        with suppress(RuntimeError):
+            features = "" if name == "generic" else llvm.get_host_cpu_features().flatten()
+        features = os.environ.get("NUMBA_CPU_FEATURES", features)
+        return Processor(llvm.get_process_triple(), name, features)
 
 
 def described() -> str:
@@ -52,15 +67,6 @@ def described() -> str:
     with suppress(OSError, StopIteration), open("/proc/cpuinfo") as lines:
         name = next(line for line in lines if line.startswith("model name")).split(":")[1].strip()
     return f"{name} ({processor().name}, vectors of {8 * processor().vector_bytes} bits)"
-
-
-def _host_features() -> str:
-    import llvmlite.binding as llvm
-
-    try:
-        return str(llvm.get_host_cpu_features().flatten())
-    except RuntimeError:  # LLVM cannot list them on every system. The processor's name serves.
-        return ""
 
 
 class Lanes(NamedTuple):

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from rollwise.model.points import PointsTable
 from rollwise.native.endings import Endings, endings
-from rollwise.native.histograms import histograms as histograms
 from rollwise.native.kernels import bind
 from rollwise.native.threads import Report, after, in_chunks, thread_count
 from rollwise.rules.lattice import Floats, Ints
@@ -75,7 +74,7 @@ def distribution(
     report: Report | None = None,
 ) -> Forecast:
     """What best play gains, from a start in turns[0]: states, each with a gain and a chance."""
-    model, (state, gain, chance) = table.model, map(np.asarray, start)
+    model, (state, gain, chance) = table.model, start
     cards, index = _unreached(turns[0]), np.searchsorted(turns[0], state)
     np.add.at(cards.chance, index, chance)
     np.minimum.at(cards.low, index, gain)
@@ -118,7 +117,7 @@ def _next_turn(
     report: Report,
 ) -> tuple[_Cards, _Gains]:
     is_reached = cards.low <= cards.high
-    now = _Cards(*(field[is_reached] for field in cards))
+    now = _Cards._make(field[is_reached] for field in cards)
     gains = gains._replace(origin=gains.origin[is_reached])
     blocks, later = endings(table, now.state, state, threads, report), _unreached(state)
 

@@ -80,11 +80,6 @@ def gather(lanes: Lanes, array: NDArray[Any], base: int, steps: NDArray[Any], fi
     raise NotImplementedError
 
 
-def store(array: NDArray[Any], first: int, vector: Vector) -> None:
-    """array[first + lane] = vector[lane]"""
-    raise NotImplementedError
-
-
 def numbers(vectors: Vectors, index: int) -> NDArray[Any]:
     """The lanes of vectors[index], to read and write one at a time."""
     raise NotImplementedError
@@ -95,12 +90,8 @@ def backwards(vector: Vector) -> Vector:
     raise NotImplementedError
 
 
-def larger(a: Vector, b: Vector) -> Vector:
-    raise NotImplementedError
-
-
-def where_at_least(a: Vector, b: Vector, value: Vector) -> Vector:
-    """The value in the lanes where a >= b, and 0 in the others."""
+def where_at_least(a: Vector, b: Vector, then: Vector, otherwise: Vector) -> Vector:
+    """`then` in the lanes where a >= b, and `otherwise` in the others."""
     raise NotImplementedError
 
 

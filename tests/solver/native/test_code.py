@@ -1,5 +1,6 @@
 """Compiled code cannot be mixed up, and its store can fail without harm."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -16,6 +17,7 @@ from rollwise.model.states import model_of
 from rollwise.native import code, sweeps
 from rollwise.native.points import solve_rows
 from rollwise.native.processor import Lanes
+from rollwise_tables import Table
 
 DICE_POKER = 229.6384995505
 SWEEPS = (
@@ -146,3 +148,11 @@ def test_a_solve_from_stored_code_does_not_import_numba(tables):
     assert "254.5877" in solved.stdout
     assert "llvmlite" in solved.stderr
     assert "numba." not in solved.stderr
+
+
+def test_a_processor_without_avx_gets_the_same_table(tables):
+    def table(**variables):
+        solved = run("solve", "--force", "--json", env=os.environ | variables)
+        return np.asarray(Table(json.loads(solved.stdout)["path"]).arrays["values"]).tobytes()
+
+    assert table(NUMBA_CPU_NAME="generic") == table()

@@ -1,4 +1,4 @@
-"""The native executor against the numpy one, which the conformance suite holds to the slow solver."""
+"""The native executor against the numpy one, on every kind of rule."""
 
 from collections import Counter
 
@@ -64,7 +64,8 @@ def solved(model, solve_rows=native_points.solve_rows, state=None, number=np.flo
 
 
 def in_numpy(job):
-    race.solve_pairs(job, 0, len(job.layer.lows))
+    for mover in range(len(job.layer.movers)):
+        race.solve_mover(job, mover)
 
 
 def raced(model, contest, solve_layer=native_race.solve_layer, **how):
@@ -100,7 +101,9 @@ def advised(table, move_values=native_positions.move_values):
 
 def forecast(table, threads=None):
     first = table.model.first_state
-    return distribution(table, states_below(table.model, first), ([first], [0], [1.0]), threads)
+    return distribution(
+        table, states_below(table.model, first), map(np.array, ([first], [0], [1.0])), threads
+    )
 
 
 def test_points_are_the_numpy_turns(model):
@@ -179,7 +182,9 @@ def followed(table, start):
 def test_the_distribution_from_the_middle_of_a_turn_is_the_numpy_turns(model):
     table, turns = solved(model), states_below(model, model.first_state)[1:]
     one, other = int(turns[0][0]), int(turns[0][-1])
-    ours = distribution(table, turns, ([one, other, one], [3, -2, 11], [0.5, 0.3, 0.2]))
+    ours = distribution(
+        table, turns, map(np.array, ([one, other, one], [3, -2, 11], [0.5, 0.3, 0.2]))
+    )
     gains, options = followed(table, {one: Counter({3: 0.5, 11: 0.2}), other: Counter({-2: 0.3})})
     assert {ours.lowest + n: p for n, p in enumerate(ours.gains) if p} == approx(dict(gains))
     assert ours.options == approx(options, abs=1e-12)

@@ -99,3 +99,10 @@ def test_a_child_forked_after_a_stopped_solve_can_solve(tables, tmp_path):
     command = [sys.executable, "-c", FORK_AFTER_STOPPING]
     printed = subprocess.check_output(command, env=environment, timeout=300)
     assert float(printed) == pytest.approx(254.5877, abs=1e-4)
+
+
+def test_progress_runs_from_nothing_to_everything(tables):
+    shares = []
+    rollwise.solve("yatzy", threads=1, progress=lambda task, share: shares.append(share))
+    assert (shares[0], shares[-1]) == (0, 1)
+    assert shares == sorted(shares)
