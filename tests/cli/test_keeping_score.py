@@ -1,11 +1,12 @@
 """`play --own-dice`, with the lines piped in."""
 
 import io
+from random import Random
 
 import pytest
 
 import rollwise
-from helpers import SEEDS
+from helpers import SEEDS, play_at_random
 from rollwise import Score
 from rollwise.cards.moves import show_move
 
@@ -61,6 +62,26 @@ def test_one_roll_is_the_first_for_a_player_who_types_rolls(play):
     screen, match = play(["13244 keep 44", "412 fours", "44412", "3k", "undo", "44412 3k"])
     assert "Taken as your first roll. If you had rerolled, undo and type: 44412 three" in screen
     assert [step.known for step in match.steps] == ["rolls", "rolls", "dice"]
+
+
+def test_a_player_who_stops_typing_rolls_is_not_taken_to_stop_early_again(play):
+    _, match = play(["13244 keep 44", "412 fours", "44412", "3k", "66612", "sixes"])
+    assert match.steps[-1].known == "dice"
+
+
+def test_a_record_with_no_reroll_at_all_gets_a_word_on_final_dice(cli, tmp_path):
+    (tmp_path / "typed.txt").write_text("44412 fours\n66612 sixes\n55512 fives\n33312 threes")
+    assert "`final 44412 fours`" in cli("review", tmp_path / "typed.txt")[2]
+
+
+@pytest.mark.parametrize("game", ["generala", "crag", SEEDS / "rules/school.toml"], ids=str)
+def test_a_game_with_new_rules_is_scored_as_it_was_played(play, game):
+    played = play_at_random(rollwise.Match.start(game, seed=3), Random(3))
+    ends = [step for step in played.steps if isinstance(step.move, Score)]
+    lines = [f"{typed(step.dice)} {step.move.box} {step.move.points}" for step in ends]
+    screen, match = play(lines, "--game", game)
+    assert match.cards == played.cards
+    assert f"Game over with {match.cards[0].total} points" in screen
 
 
 def test_a_box_that_begins_with_a_digit_is_not_dice(play):

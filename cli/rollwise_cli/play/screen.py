@@ -43,23 +43,33 @@ def _draw_cards(match: Match, game: Rules) -> None:
     seats = range(len(match.players)) if fits or match.is_over else [match.seat]
     cards = [match.cards[seat] for seat in seats]
 
-    def row(name: str, cells: Sequence[object], offer: Score | None = None) -> list[object]:
-        bonus = offer.upper_bonus + offer.extra_bonus if offer else 0
-        this = [f"{offer.points}{f'{bonus:+}' if bonus else ''}" if offer else ""] if step else []
-        return [name, *("." if cell is None else cell for cell in cells), *this]
+    def row(name: str, cells: Sequence[object], this_roll: object = "") -> list[object]:
+        return [name, *cells, *([this_roll] if step else [])]
 
-    rows = [
-        row(box_name(game, box.id, match.poker), [c.points[n] for c in cards], offers.get(box.id))
-        for n, box in enumerate(game.boxes)
-    ]
+    rows = []
+    for number, box in enumerate(game.boxes):
+        # A card that was joined in short form has filled boxes whose points nobody gave.
+        blanks = ["." if box.id in card.open else "?" for card in cards]
+        held = [card.points[number] for card in cards]
+        cells = [
+            blank if points is None else points for points, blank in zip(held, blanks, strict=True)
+        ]
+        rows.append(row(box_name(game, box.id, match.poker), cells, _offer(offers.get(box.id))))
     if game.bonus.tiers:
         rows.insert(upper_count(game), row("Upper bonus", list(map(_bonus_cell, cards))))
     if game.save_rerolls:
-        rows.append(row("Saved rolls", [card.saved for card in cards]))
+        rows.append(row("Saved rolls", [card.saved for card in cards], step and step.rolls_left))
     if game.extra_bonus:
         rows.append(row("Extra bonus", [card.extra_bonus for card in cards]))
     rows.append(row("Total", [card.total for card in cards]))
     table(["Box", *(match.players[seat] for seat in seats), *(["This roll"] if step else [])], rows)
+
+
+def _offer(score: Score | None) -> str:
+    if score is None:
+        return ""
+    bonus = score.upper_bonus + score.extra_bonus
+    return f"{score.points}{bonus:+}" if bonus else str(score.points)
 
 
 def _bonus_cell(card: Card) -> str:

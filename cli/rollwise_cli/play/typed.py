@@ -42,12 +42,13 @@ def _after_move(match: Match, typed: str) -> Match:
 
 
 def may_be_final(match: Match) -> bool:
-    """Whether the turn's only dice may be its last: the player typed no rolls last time."""
+    """Whether the turn's only dice may be its last: the player has typed no keep lately."""
     step = match.pending
     if step is None or not match.own_dice or match.variant.needs_rolls_left(match):
         return False
-    earlier = [other for other in match.steps[:-1] if other.seat == step.seat]
-    return not match.shown and (not earlier or earlier[-1].known != "rolls")
+    lately = [s for s in match.steps if s.seat == step.seat and s.turn >= step.turn - 1]
+    types_rolls = any(isinstance(other.move, Keep) for other in lately)
+    return not (match.shown or types_rolls)
 
 
 def _ending(match: Match, text: str) -> dict[str, Any] | None:

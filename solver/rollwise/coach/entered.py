@@ -13,7 +13,7 @@ from rollwise.cards.corrections import corrected
 from rollwise.cards.entries import MAX_SCORE
 from rollwise.cards.moves import Move, Score, Stand
 from rollwise.errors import InputError
-from rollwise.rules.dice import show_dice
+from rollwise.rules.dice import MAX_TYPED, show_dice
 from rollwise.rules.lattice import Dice, lattice
 from rollwise.rules.names import find_box
 from rollwise.rules.rules import Rules
@@ -104,7 +104,7 @@ def _is_alike(roll: Dice) -> bool:
 
 def read_ending(text: str, rules: Rules | None, poker: bool) -> dict[str, Any]:
     """`Match.enter`'s arguments for "fours", "fours 12", "fh 25+100" or "fours 12 with 1 left"."""
-    text, found = " ".join(text.split()).rstrip(".!"), {}
+    text, found = " ".join(text[:MAX_TYPED].split()).rstrip(".!"), {}
     if left := _LEFT.fullmatch(text):
         text, found = left[1], {"rolls_left": int(left[2]) if left[2].isdigit() else 0}
     if rules and (scratched := re.fullmatch(r"(?i)scratch (.*)", text)):

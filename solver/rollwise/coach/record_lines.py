@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from typing import NamedTuple
 
 from rollwise.coach.seating import HEADERS
@@ -12,6 +11,7 @@ from rollwise.text import listed, nearest, quoted
 
 VERSIONS = (1, 2)
 MAX_TURN_LENGTH = 500
+MAX_CARD_LENGTH = 2000
 #: More than the longest game has, with a correction for every turn.
 MAX_LINES = 1000
 PERSON = "person"
@@ -69,34 +69,37 @@ def read_lines(text: str) -> tuple[dict[str, Line], list[Line]]:
         )
     players = items(headers["players"].text) if "players" in headers else []
     lines = [_line_of_play(number, line, players) for number, line in others]
-    _check_for_misspelt_headers(lines, players)
+    if lines:
+        _check_for_misspelt_header(lines, players)
     return headers, lines
 
 
 def _line_of_play(number: int, line: str, players: list[str]) -> Line:
     key, _, rest = line.partition(":")
-    if rest.lstrip().startswith("{"):
-        return Line(number, key.strip(), rest.strip())
-    if len(line) > MAX_TURN_LENGTH and not re.match(rf"(?i)(.{{1,50}}: ?)?{Verb.CARD} ", line):
-        raise InputError(f"line {number}: a turn has at most {MAX_TURN_LENGTH} characters.")
-    name, _, text = _COMMENT.sub("", line[: 10 * MAX_TURN_LENGTH]).rpartition(":")
+    if re.match(r'\s*\{\s*"', rest):
+        # JSON under a misspelt header, which may be long and has colons of its own.
+        return Line(number, key.strip(), rest.strip()[:MAX_TURN_LENGTH])
+    is_card = re.match(rf"(?i)(.{{1,50}}: ?)?{Verb.CARD} ", line)
+    what, most = ("card", MAX_CARD_LENGTH) if is_card else ("turn", MAX_TURN_LENGTH)
+    if len(line) > most:
+        raise InputError(f"line {number}: a {what} has at most {most:,} characters.")
+    name, _, text = _COMMENT.sub("", line).rpartition(":")
     # "1. Bob" may be a player's whole name.
     if name.strip().casefold() not in map(str.casefold, players):
         name, _, text = _TURN_NUMBER.sub("", f"{name}: {text}" if name else text).rpartition(":")
     return Line(number, name.strip(), text.strip())
 
 
-def _check_for_misspelt_headers(lines: list[Line], players: list[str]) -> None:
-    """A line at the top is meant as a header if it holds no play, and its name never returns."""
-    uses = Counter(name.casefold() for name in [*players, *(line.name for line in lines)])
-    for line in lines:
-        word = re.split(r"[ =]", line.text)[0].lower()
-        if not line.name and word in HEADERS:
-            raise InputError(f"line {line.number}: {word} needs a colon after it, as in `{word}:`.")
-        is_last_roll = line is lines[-1] and re.fullmatch(rf"(?i){_ROLL}", line.text)
-        is_play = not line.text.startswith("{") and (is_last_roll or _PLAY.fullmatch(line.text))
-        if not line.name or uses[line.name.casefold()] > 1 or is_play or not line.text:
-            return
+def _check_for_misspelt_header(lines: list[Line], players: list[str]) -> None:
+    """The first line is meant as a header if it holds no play, and its name never returns."""
+    line, *others = lines
+    word = re.split(r"[ =]", line.text)[0].lower()
+    if not line.name and word in HEADERS:
+        raise InputError(f"line {line.number}: {word} needs a colon after it, as in `{word}:`.")
+    names = {name.casefold() for name in ["", *players, *(other.name for other in others)]}
+    is_last_roll = not others and re.fullmatch(rf"(?i){_ROLL}", line.text)
+    is_play = not line.text.startswith("{") and (is_last_roll or _PLAY.fullmatch(line.text))
+    if line.text and not is_play and line.name.casefold() not in names:
         close = nearest(line.name, HEADERS)
         fix = f"Did you mean {close}?" if close else f"The headers are {listed(HEADERS)}."
         raise InputError(

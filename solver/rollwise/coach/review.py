@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 
 from rollwise.advice.ranking import Ranked
 from rollwise.cards.moves import Keep, Score
+from rollwise.cards.remarks import remark
 from rollwise.coach.history import at_start, at_time, before, move_time
 from rollwise.coach.match import Match
 from rollwise.coach.steps import Step
 from rollwise.errors import InputError, TableNeededError, TooLargeError
 from rollwise.model.turn import POINTS_TIE
 from rollwise.progress import Progress
+from rollwise.text import quoted
 
 #: The most loss for each unforced decision, in points, that earns each grade.
 GRADES = {"perfect": 0.0, "expert": 0.1, "strong": 0.25, "good": 0.5, "fair": 1.0, "beginner": 1e9}
@@ -127,7 +129,18 @@ class Review(NamedTuple):
 def review(match: Match, *, progress: Progress | None = None) -> Review:
     """Judge every known decision of a match, finished or not."""
     seats = range(len(match.players))
+    for seat in filter(lambda seat: _looks_like_final_dice(match, seat), seats):
+        remark(
+            f"{quoted(match.players[seat])} never rerolled, and is graded on that. If those were "
+            "the final dice of each turn, write them like `final 44412 fours`."
+        )
     return Review(match, tuple(_player(match, seat, progress) for seat in seats))
+
+
+def _looks_like_final_dice(match: Match, seat: int) -> bool:
+    steps = [step for step in match.steps if step.seat == seat]
+    stopped_at_once = (s.known == "rolls" and s.ends_turn and s.rolls_left for s in steps)
+    return match.own_dice and len(steps) > 3 and all(stopped_at_once)
 
 
 def judge(
