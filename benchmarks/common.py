@@ -47,6 +47,18 @@ def own_tables():
         yield Path(folder)
 
 
+def solve_in_memory(game, threads=None):
+    """The whole table of points, by the native executor."""
+    from rollwise.executors import Native
+    from rollwise.model.states import model_of
+    from rollwise.progress import Meter
+    from rollwise.store.points import blank_table, fill
+
+    table = blank_table(model_of(game), model_of(game).first_state)
+    fill(table, Native(threads), Meter(None, "", 0))
+    return table
+
+
 def processor():
     """Its name and the width of its vectors, to stand beside every figure."""
     # In a process of its own, since a child's peak memory starts at its parent's.

@@ -10,11 +10,12 @@ import numpy as np
 import yatzy_solver as peer
 
 import rollwise
-from common import agree, in_turn, own_tables, ratio, spread
-from rollwise.goals.points import first_state, solve_below, state_of
-from rollwise.kernel import states, turn
-from rollwise.kernel.threads import thread_count
-from rollwise.rules import boxes, options
+from common import agree, in_turn, own_tables, processor, ratio, solve_in_memory, spread
+from rollwise.cards.card import state_of
+from rollwise.model import options, states
+from rollwise.model.upper import upper_section
+from rollwise.native.threads import thread_count
+from rollwise.rules import boxes
 
 VARIANTS = {"yahtzee": "american+forced-joker", "yatzy": "yatzy-scandinavian"}
 SOLVES = 5
@@ -24,10 +25,10 @@ QUERIES = 2000
 
 def solve(game, threads):
     """From the rules alone: whatever depends on the game is worked out again."""
-    for cached in (states.states, states.subtotals_that_arise, turn.turn_of, options.options):
+    for cached in (states.model_of, upper_section, options.options):
         cached.cache_clear()
     boxes.points_by_roll.cache_clear()
-    return solve_below(game, first_state(game), threads)[0]
+    return solve_in_memory(game, threads)
 
 
 def positions(solver):
@@ -40,7 +41,7 @@ def positions(solver):
 def compare(name, threads):
     game, variant = rollwise.game(name), peer.Variant(VARIANTS[name])
     table, solver = solve(game, threads), peer.Solver.build(variant)
-    agree(name, table[first_state(game)], solver.state_value("upper 0 | filled -"), 1e-9)
+    agree(name, table.take(table.model.first_state), solver.state_value("upper 0 | filled -"), 1e-9)
     ours, theirs = partial(solve, game, threads), partial(peer.Solver.build, variant)
     report(f"solve {name}", in_turn(SOLVES, ours=ours, theirs=theirs))
 
@@ -61,13 +62,13 @@ def compare(name, threads):
         asked = list(zip(dice.tolist(), cards, left.tolist(), strict=False))
         agree(
             "a state",
-            table[state_of(cards[-1])],
+            table.take(state_of(cards[-1])),
             solver.state_values(filled, upper, armed)[QUERIES - 1],
             1e-9,
         )
         times = in_turn(
             2 * SOLVES,
-            ours=lambda: [rollwise.advise(d, card=c, rolls_left=n) for d, c, n in asked],
+            ours=lambda: [rollwise.advise(d, card=c, rolls_left=n).moves for d, c, n in asked],
             theirs=lambda: [solver.option_values(text) for text in texts[:QUERIES]],
         )
         report(f"one query in {name}", times, 1e6 / QUERIES, "us")
@@ -95,7 +96,7 @@ def scaling():
     for name in VARIANTS:
         game = rollwise.game(name)
         solve(game, 1)
-        one, two = (partial(solve_below, game, first_state(game), threads) for threads in (1, 2))
+        one, two = (partial(solve_in_memory, game, threads) for threads in (1, 2))
         times = in_turn(31, one=one, two=two)
         print(f"two threads against one, {name}: {ratio(times['one'], times['two']):.2f}x")
 
@@ -107,6 +108,7 @@ if __name__ == "__main__":
             for name in VARIANTS:
                 compare(name, int(sys.argv[1]))
     else:
+        print(processor(), flush=True)
         # The peer reads its number of threads once, so each number gets a process.
         for threads in map(str, sorted({1, thread_count()})):
             env = os.environ | {"RAYON_NUM_THREADS": threads}

@@ -4,6 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-for name in sys.argv[1:] or ["peer", "limit", "scalar", "startup", "large", "coach", "web"]:
+RELEASE = "2cb45af"
+EVERY = [f"revision {RELEASE}", "peer", "limit", "scalar", "startup", "large", "coach", "web"]
+
+for name, *arguments in map(str.split, sys.argv[1:] or EVERY):
     print(f"\n== {name}", flush=True)
-    subprocess.run([sys.executable, "-u", Path(__file__).with_name(f"{name}.py")], check=True)
+    script = Path(__file__).with_name(f"{name}.py")
+    subprocess.run([sys.executable, "-u", script, *arguments], check=True)

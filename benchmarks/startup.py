@@ -7,7 +7,7 @@ import tempfile
 from functools import partial
 
 import rollwise
-from common import ROLLWISE, in_turn, measured, own_tables, ratio, seconds, spread
+from common import ROLLWISE, in_turn, measured, own_tables, processor, ratio, seconds, spread
 
 # An installed package has its bytecode, so a checkout must be allowed to write it.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -37,16 +37,19 @@ def batch_memory(lines, folder):
 
 
 if __name__ == "__main__":
+    print(processor())
     with own_tables() as folder, tempfile.TemporaryDirectory() as cache:
         env = os.environ | {"NUMBA_CACHE_DIR": cache}
         first = seconds(partial(quietly, [ROLLWISE, "advise", "13244"], env=env))
-        print(f"the very first call, with compiling: {first:.1f} s")
+        print(f"the very first call: {first:.2f} s")
         imports = quietly([ROLLWISE, "advise", "13244"], env=env | {"PYTHONPROFILEIMPORTTIME": "1"})
         if b"numpy" not in imports.stderr or b"numba" in imports.stderr:
             sys.exit("advice from a stored table must import numpy and not numba")
         print("advice from a stored table imports no numba")
 
         for game in rollwise.games():
+            if rollwise.solve_cost(game).seconds > 60:
+                continue
             quietly([ROLLWISE, "solve", "--game", game.id])
             against_baseline("advise", "132445"[: game.dice], "--game", game.id)
         for after in ("1", "5"):
