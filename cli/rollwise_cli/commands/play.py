@@ -128,17 +128,17 @@ def _start(
 
 def _sheet(game: rollwise.Game, path: Path, players: str | None) -> dict[str, rollwise.Card]:
     """The sheet's cards in playing order, or those of the named players in the order given."""
-    from rollwise.cards.sheets import read_sheet
     from rollwise.coach.seating import first_player
+    from rollwise.sheets.sheet import read_sheet
 
     sheet = read_sheet(game, path, False)
     if players is not None:
         names = [name.strip() for name in players.split(",")]
-        if not sheet.players[1:] and not names[1:]:
+        if len({card.player for card in sheet.cards}) == 1 and not names[1:]:
             return {names[0]: sheet.card(None)}
         return {name: sheet.card(name) for name in names}
-    names = [sheet.players[n] for n in sheet._playing()]
-    cards = [sheet.card(name or None) for name in names]
+    everyone = sheet.everyone()
+    names, cards = list(everyone), list(everyone.values())
     first = first_player(cards)
     seats = [*range(first, len(cards)), *range(first)]
     return {names[seat] or "You": cards[seat] for seat in seats}

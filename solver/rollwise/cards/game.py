@@ -76,7 +76,7 @@ def read_cards(
     others: list[Card] = []
     for other in given[: MAX_OPPONENTS + 1]:
         if isinstance(other, os.PathLike):
-            from rollwise.cards.sheets import read_sheet
+            from rollwise.sheets.sheet import read_sheet
 
             others += read_sheet(rules, other, poker).others(player)
         else:
@@ -96,7 +96,7 @@ def _opponent(given: CardLike | int) -> CardLike:
 def read_card(rules: Rules, card: CardLike, poker: bool = False, player: str | None = None) -> Card:
     """Whatever stands for a card, as a card. A string is always notation and never a path."""
     if isinstance(card, os.PathLike):
-        from rollwise.cards.sheets import read_sheet
+        from rollwise.sheets.sheet import read_sheet
 
         return read_sheet(rules, card, poker).card(player)
     if player is not None:

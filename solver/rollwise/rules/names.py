@@ -39,6 +39,12 @@ def ascii_outline(name: str) -> str:
     return re.sub(r"[^\w?]|_", "", outline).lower()
 
 
+def _keys(name: str) -> list[str]:
+    """What a name is matched by, best first. An outline needs some letters to go by."""
+    has_outline = not name.isascii() and len(re.findall("[A-Za-z]", name)) > 1
+    return [plain(name), ascii_outline(name)] if has_outline else [plain(name)]
+
+
 @cache
 def _listed_names() -> list[tuple[str, str, str]]:
     """Every name, with its box's id and its language."""
@@ -57,7 +63,7 @@ def _meanings() -> dict[str, list[str]]:
     """Box ids by plain name and by outline. A name of two boxes means the first that a game has."""
     meanings: dict[str, list[str]] = {}
     for name, box, _ in _listed_names():
-        for key in {plain(name)} if name.isascii() else {plain(name), ascii_outline(name)}:
+        for key in _keys(name):
             meanings.setdefault(key, []).append(box)
     return meanings
 
@@ -70,19 +76,21 @@ def common_names() -> dict[str, str]:
 
 def common_boxes(name: str) -> list[str]:
     """The ids of the boxes with this name, in any game."""
-    return _meanings().get(plain(name)) or _meanings().get(ascii_outline(name), [])
+    return next((_meanings()[key] for key in _keys(name) if key in _meanings()), [])
 
 
 @lru_cache(maxsize=64)
 def _own_names(rules: Rules) -> dict[str, int]:
     boxes = list(enumerate(rules.boxes))
-    names = {plain(name): number for number, box in boxes for name in (box.name, *box.aliases)}
+    given = [(name, number) for number, box in boxes for name in (box.name, *box.aliases)]
+    names = {key: number for name, number in given for key in _keys(name)}
     return names | {plain(box.id): number for number, box in boxes}
 
 
 def own_box(rules: Rules, name: str) -> int | None:
     """The number of the box that the rules themselves call so."""
-    return _own_names(rules).get(plain(name))
+    own = _own_names(rules)
+    return next((own[key] for key in _keys(name) if key in own), None)
 
 
 @lru_cache(maxsize=1024)

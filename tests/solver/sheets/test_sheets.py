@@ -20,16 +20,6 @@ PLAYER_1 = (
 )
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, player=None, game=YAHTZEE):
-        path = tmp_path / "sheet"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return str(rollwise.game(game).card(path, player=player))
-
-    return read
-
-
 def workbook(*pages):
     book = openpyxl.Workbook()
     for rows in pages:
@@ -169,23 +159,22 @@ def test_extra_bonuses_as_points_ticks_or_part_of_the_cell(read, rows):
         ("Ones: 3\nFours twelve", "line 2: Fours must be a whole number"),
         ("Ones: 3\n12 in fours", 'line 2: cannot read "12 in fours"'),
         ("Ones,3\nAces,2", "cell B2: Aces is given twice"),
-        ("Ann,Box,Bob\n1,Ones,3\n,Fours,12", 'Pick one with --player: "Ann" or "Bob"'),
-        ("Ones,3,Chance,20\nTwos,4,,\nFours,8,,", 'cell C1: "Chance" is apart'),
+        ("Ann,Box,Bob\n1,Ones,3\n,Fours,12", 'Pick one with `player=`: "Ann" or "Bob"'),
         ("Ones 3 2\nTwos 4\nFours 8 12", "line 2 does not show whose points"),
         (
             "Ones,5\nTwos,10\nYahtzee,150\nYahtzee bonus,100",
             "cell B3: the extra bonus is here and in cell B4",
         ),
-        ("Ones,3\nTwo pairs,\nPair,", "The sheet fits maxi-yatzy or yatzy"),
-        ("Box,Ann,Bob\nOnes,3,2", 'Pick one with --player: "Ann" or "Bob"'),
+        ("Ones,3\nTwo pairs,\nPair,", "The sheet fits maxi-yatzy, maxi-yatzy-swedish, yatzy or"),
+        ("Box,Ann,Bob\nOnes,3,2", 'Pick one with `player=`: "Ann" or "Bob"'),
         ("Ann\tBob\nOnes\t3\t2\nTwos\t4\t6", "cell C2: no player is named for these points"),
-        ("Box,Ann,Bob\nOnes,3,\nTwos,4,", "Pick one with --player"),
+        ("Box,Ann,Bob\nOnes,3,\nTwos,4,", "Pick one with `player=`"),
         ("Ones (3)\nChance 22", "line 1: Aces must be a whole number"),
         ("Ones 3\nFull house ✓", "line 2: Full house must be a whole number"),
         ("Ones 3\n~~Yahtzee~~", "line 2: the score must be a whole number"),
         ("Ones 3\nscratched yahtzee", "line 2: cannot read"),
         ("Left:\nchance\nsixes\nTotal 150", "gives no points"),
-        ("Box,Max,Ann\nFull House,25,\nYahtzee,50,", "gives no points"),
+        ("Box,Max,Ann\nFull House,25,\nYahtzee,50,", '"Max" or "Ann"'),
         ("1,Ones,\n2,Twos,\n3,Threes,\n4,Fours,", "gives no points"),
         ("", "no box is named"),
         ("Ones,3\n" + "remark,\n" * 3000, "at most 2,000 rows"),
@@ -194,7 +183,7 @@ def test_extra_bonuses_as_points_ticks_or_part_of_the_cell(read, rows):
         (b"\xd0\xcf\x11\xe0old excel", "save the sheet as CSV or .xlsx"),
         (b"PK\x03\x04 cut off", "not a readable .xlsx"),
         (workbook([["Ones", "=1+2"], ["Twos", 4]]), "cell B1: Aces must be a whole number"),
-        (workbook(THREE_PLAYERS, THREE_PLAYERS), "could each be the card"),
+        (workbook(*[[["Ones", 1], ["Twos", 2]]] * 2), "Sheet1!B1 and cell Sheet2!B1 could each be"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "file",
 )
@@ -204,9 +193,9 @@ def test_an_unclear_sheet_is_refused_with_its_place(read, text, message):
     assert message in str(error.value)
 
 
-@pytest.mark.parametrize("heading", ["Bob", "Game 2"])
-def test_cards_one_under_another_are_never_joined_quietly(read, heading):
-    with pytest.warns(RollwiseWarning, match="line 4: .* is read as a heading"):
+@pytest.mark.parametrize("heading", ["Bob", "Game 2", "Player 2", "Player: Bob", "Won"])
+def test_cards_one_under_another_are_never_joined(read, heading):
+    with pytest.raises(InputError, match=r"line \d.* could"):
         read(f"Ann\nOnes 3\n\n{heading}\nFours 12")
 
 
@@ -219,7 +208,7 @@ def test_a_sum_that_disagrees_is_a_warning(read):
 
 def test_another_games_sheet_never_quietly_gets_dice_pokers_advice(read):
     poker = rollwise.game()
-    with pytest.raises(InputError, match=r"no upper bonus\. The sheet fits yahtzee, yahtzee-free"):
+    with pytest.raises(InputError, match=r"no upper bonus\. The sheet fits kniffel, yahtzee, "):
         poker.card(SHEETS / "yahtzee-three-players.csv", player="Player 1")
     with pytest.warns(RollwiseWarning, match="is read as Dice Poker"):
         poker.card(SHEETS / "kniffel.csv")

@@ -1,0 +1,1 @@
+"""Score sheets: find the box names, find their numbers, and account for every other cell."""
