@@ -50,7 +50,7 @@ def box_words(box: Box) -> tuple[str, str]:
     pays = words.get(box.points, str(box.points)) + _added(box.plus)
     if box.first_roll:
         times = f" x {box.first_roll.times}" if box.first_roll.times != 1 else ""
-        pays += f"; on the first roll{times}{_added(box.first_roll.plus)}"
+        pays += f",{times}{_added(box.first_roll.plus)} on the first roll"
     return needs, pays + (f"; {box.miss} if missed" if box.miss else "")
 
 
@@ -82,6 +82,8 @@ def _bonus_sentences(rules: Rules) -> list[str]:
         parts = [f"{rules.bonus_points} when {uppers} add up to {rules.bonus_threshold}"]
         parts += [f"{tier.points} instead at {tier.threshold}" for tier in rules.bonus.tiers[1:]]
         parts += [f"{rules.bonus.otherwise} if they end lower"] if rules.bonus.otherwise else []
+        if not rules.bonus_points and not rules.bonus.tiers[1:]:
+            parts = [f"{rules.bonus.otherwise} if {uppers} end below {rules.bonus_threshold}"]
         found.append(f"Upper bonus: {'; '.join(parts)}.")
     if rules.extra_bonus:
         found.append(
