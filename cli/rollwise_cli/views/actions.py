@@ -44,7 +44,7 @@ def _written(match: Match, request: Request) -> Match:
     if seat == match.seat and match.wants_dice and points is not None:
         # Points that cannot be this turn's are those of an earlier one.
         with suppress(InputError):
-            if not request.flag("hadDice"):
+            if not request.flag("had_dice"):
                 return match.enter(box, points=points, rolls_left=write.get("left", int))
     return match.correct(seat, box, points)
 

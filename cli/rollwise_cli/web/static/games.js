@@ -7,12 +7,14 @@ import { h } from "./dom.js";
 import { exportAll, importFile } from "./files.js";
 import { all, remove } from "./library.js";
 import { lookUp, redraw, setback, showProblem } from "./shell.js";
+import { fingerprint } from "./storage.js";
 
 const PAGE = 20;
 const TREND_GAMES = 20;
 
 let catalog, count, notice;
 let chosen = {};
+let reviewing = {};
 
 export function open(offered) {
   [catalog, count, notice] = [offered, PAGE, null];
@@ -73,20 +75,24 @@ export function draw() {
   );
 }
 
-function describe({ id, unread, state, seen, changed }) {
+function describe({ id, unread, state, seen, reviewed, changed }) {
   if (unread) return { title: "Cannot be opened", words: unread, href: `#table/${id}` };
   const when = new Date(changed).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   if (state.text !== undefined) {
-    const title = state.game ? `Record of ${nameOf(state.game)}` : "Record";
+    const title = reviewed ? `Record of ${nameOf(reviewed.game)}` : "Record";
     const words = state.text.trim().split("\n").at(-1).slice(0, 60);
     return { title, words, when, href: `#review/${id}` };
   }
   const { players = [], result, seat } = seen?.table ?? {};
   const scores = players.map(({ name, card }) => `${name} ${card?.total ?? ""}`.trim());
   const turn = players[seat]?.card?.turn;
-  const stage = result ?? (turn ? `Turn ${turn}` : "Not finished");
+  const stage = result ?? (turn ? `Turn ${turn}` : "Open");
   const title = nameOf(state.game) + (state.position ? ", a position" : "");
-  return { title, words: scores.join(" · "), when: `${when} · ${stage}`, href: `#table/${id}` };
+  // A game that has not been opened since it was imported has not been added up.
+  const words =
+    scores.join(" · ") ||
+    (state.position?.card ?? state.record.match(/^players: (.*)/m)?.[1] ?? "");
+  return { title, words, when: `${when} · ${stage}`, href: `#table/${id}` };
 }
 
 function row(entry) {
@@ -100,18 +106,20 @@ function row(entry) {
 }
 
 function progress(entries) {
-  const isOver = ({ state, seen }) => (state?.record && seen?.table.result) || state?.finished;
+  const isOver = ({ state, seen, reviewed }) =>
+    (state?.record && seen?.table.result) || reviewed?.finished;
+  const gameOf = ({ state, reviewed }) => reviewed?.game ?? state.game;
   const over = entries.filter(isOver).sort((a, b) => b.created - a.created);
-  const games = [...new Set(over.map(({ state }) => state.game))];
+  const games = [...new Set(over.map(gameOf))];
   if (!games.length) {
     return panel("Progress", h("p.note", "Finish a game to see each player's trend here."));
   }
   const game = games.includes(chosen.game) ? chosen.game : games[0];
   const texts = over
-    .filter(({ state }) => state.game === game)
+    .filter((entry) => gameOf(entry) === game)
     .map(({ state }) => state.record ?? state.text);
   const records = [...new Set(texts)].slice(0, TREND_GAMES).reverse();
-  const { answer, refusal } = lookUp("trend", { game, records }, { isExtra: true });
+  const { answer, refusal, done } = reviewAll(game, records);
   const players = answer?.players ?? [];
   const player = players.find(({ name }) => name === chosen.name) ?? players[0];
   const pairs = (values, label = String) => values.map((value) => [value, label(value)]);
@@ -121,8 +129,21 @@ function progress(entries) {
     games.length > 1 && menu("Game", pairs(games, nameOf), game, (game) => choose({ game })),
     names.length > 1 && menu("Player", names, player.name, (name) => choose({ name })),
     player && trend(player),
-    refusal ? setback(game, refusal) : !answer && h("p.note.pending", "Reviewing the games…"),
+    refusal
+      ? setback(game, refusal)
+      : !answer && h("p.note.pending", `Reviewing game ${done + 1} of ${records.length}…`),
   );
+}
+
+/** One game more with each question, so that the engine is never busy for long. */
+function reviewAll(game, records) {
+  const key = fingerprint(records);
+  if (reviewing.key !== key) reviewing = { key, done: 0 };
+  const request = { game, records: records.slice(0, reviewing.done + 1) };
+  const known = lookUp("trend", request, { isExtra: true });
+  if (!known.answer || request.records.length === records.length) return { ...known, ...reviewing };
+  reviewing.done++;
+  return reviewAll(game, records);
 }
 
 const trend = ({ summary, charts, weaknesses }) => [

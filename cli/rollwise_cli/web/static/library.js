@@ -6,6 +6,7 @@
 //   help   what the player wants to be told
 //   past   the earlier states, for Undo
 //   seen   the engine's last picture of the table, to draw before the engine is there
+// A typed record has `reviewed` in place of that: its game, and whether it is finished.
 
 import { fingerprint, keys, read, recall, remember, write } from "./storage.js";
 import { NEW_TURN, isTurn } from "./turn.js";

@@ -1,6 +1,7 @@
 // A position, and its link. Links keep their keys from release to release.
 
 import { USUAL_HOUSE } from "./controls.js";
+import { heldOf } from "./dice.js";
 import { newEntry } from "./library.js";
 import { NEW_TURN } from "./turn.js";
 
@@ -16,7 +17,7 @@ export const BLANK = {
 };
 const USUAL = { ...BLANK, dice: [], goal: "points" };
 
-/** `keys` are those of a position, and `game`, `dice`, `left`, `goal` and `target`. */
+/** `keys` are those of a position, and `game`, `dice`, `left`, `hold`, `goal` and `target`. */
 export function linkTo(keys) {
   const link = new URLSearchParams();
   for (const [key, value] of Object.entries(keys)) {
@@ -27,11 +28,13 @@ export function linkTo(keys) {
   return `#advise?${link}`;
 }
 
-export function entryOf({ game, dice = [], left = null, goal = "points", target = null, ...rest }) {
+export function entryOf(keys) {
+  const { game, dice = [], left = null, hold, goal = "points", target = null, ...rest } = keys;
+  const held = hold ? heldOf(dice, hold) : null;
   const position = { ...BLANK, ...rest };
   // The first release also stored a hand to beat that was half entered.
   if (position.beat?.length < 5) Object.assign(position, { beat: null, after: 1 });
-  const state = { game, position, turn: { ...NEW_TURN, dice, left } };
+  const state = { game, position, turn: { ...NEW_TURN, dice, left, held } };
   return newEntry(state, { always: true, goal, target });
 }
 
@@ -65,7 +68,12 @@ export function readLink(link, games) {
     leader_sets_rolls: flag,
     in_the_open: flag,
   };
-  const readers = Object.entries({ dice, left: number, ...(game.boxes ? ofCards : ofPoker) });
+  const readers = Object.entries({
+    dice,
+    hold: dice,
+    left: number,
+    ...(game.boxes ? ofCards : ofPoker),
+  });
   const given = readers.filter(([key]) => link.has(key));
   const keys = Object.fromEntries(given.map(([key, read]) => [key, read(link.get(key), key)]));
   return entryOf({ game: id, ...keys });

@@ -30,15 +30,15 @@ function type(text) {
   const stored = load(id);
   const entry = stored?.state?.text === undefined ? newEntry({ game: "" }) : stored;
   id = entry.id;
-  save({ ...entry, changed: Date.now(), state: { ...entry.state, text, finished: false } });
+  save({ ...entry, changed: Date.now(), state: { ...entry.state, text }, reviewed: null });
   if (entry !== stored) history.replaceState(null, "", `#review/${id}`);
   redraw();
 }
 
 /** A typed record counts in the trend once it is known to be a whole game. */
 function noteResult(entry) {
-  const state = { ...entry.state, game: review.game, finished: review.finished };
-  if (fingerprint(state) !== fingerprint(entry.state)) save({ ...entry, state });
+  const reviewed = { game: review.game, finished: review.finished };
+  if (fingerprint(reviewed) !== fingerprint(entry.reviewed ?? null)) save({ ...entry, reviewed });
 }
 
 export function draw() {

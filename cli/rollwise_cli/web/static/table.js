@@ -81,7 +81,8 @@ function link() {
   const { game, table, entry, dice, left } = now;
   const { goal, target } = entry.help;
   const position = entry.state.position ?? table?.position;
-  return linkTo({ game: game.id, dice, left, ...position, goal, target });
+  const hold = entry.state.turn.held && keepOf(dice, entry.state.turn.held);
+  return linkTo({ game: game.id, dice, left, hold, ...position, goal, target });
 }
 
 /** The entry once the engine has applied the first action of its queue, or only looked. */
@@ -91,7 +92,7 @@ function answered(entry, { record, source, turn, ...table }) {
   const state = { ...entry.state, game: table.game, record, position: source, queue };
   state.turn = turn
     ? { ...NEW_TURN, ...turn }
-    : hasPassed && action.hadDice
+    : hasPassed && action.had_dice
       ? NEW_TURN
       : state.turn;
   const next = { ...library.amended(entry, state), seen: { key: keyOf(state), table } };
@@ -233,7 +234,7 @@ const actions = {
     if (move.action === "keep") actions.hold(heldOf(now.dice, move.dice));
     else actions.finish(move.box ?? "stand");
   },
-  write: (write) => send({ write, hadDice: now.dice.length > 0 }),
+  write: (write) => send({ write, had_dice: now.dice.length > 0 }),
   send,
   setPosition: (part, turn = now.turn) =>
     step({ position: { ...now.entry.state.position, ...part }, turn }),

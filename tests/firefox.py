@@ -1,0 +1,84 @@
+"""Debian's Firefox, driven over its own Marionette protocol: Playwright needs a patched build."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pytest
+
+_PATIENCE = 60
+_NAMED = "(//dialog[@open]//{0} | //body[not(dialog[@open])]//{0})[{1}]"
+
+
+class Firefox:
+    def __init__(self, stream):
+        self._stream = stream
+        self._receive()
+        self.call("NewSession")
+        self.call("SetTimeouts", implicit=1000 * _PATIENCE)
+
+    def _receive(self):
+        size = b"".join(iter(lambda: self._stream.read(1) or b":", b":"))
+        return json.loads(self._stream.read(int(size)))
+
+    def call(self, command, **parameters):
+        """A command of WebDriver."""
+        message = json.dumps([0, 0, f"WebDriver:{command}", parameters]).encode()
+        self._stream.write(b"%d:%b" % (len(message), message))
+        self._stream.flush()
+        *_, error, result = self._receive()
+        assert error is None, error["message"]
+        return result.get("value", result) if isinstance(result, dict) else result
+
+    def run(self, script):
+        return self.call("ExecuteScript", script=script, args=[])
+
+    def open(self, address):
+        self.call("Navigate", url=address)
+
+    def find(self, name):
+        """The first button or link that can be used and whose name starts like this."""
+        starts = f'starts-with(@aria-label, "{name}") or starts-with(., "{name}")'
+        control = "*[self::button or self::a][not(@aria-disabled)]"
+        return self.call("FindElement", using="xpath", value=_NAMED.format(control, starts))
+
+    def press(self, *names):
+        for name in names:
+            [element] = self.find(name).values()
+            self.call("ElementSendKeys", id=element, text="\ue007")
+
+    def says(self, words, where="main"):
+        for _ in range(20 * _PATIENCE):
+            text = self.run(f"return document.querySelector({where!r})?.textContent ?? ''")
+            if words in text:
+                return
+            time.sleep(0.05)
+        pytest.fail(f"{words!r} is not in {text!r}")
+
+
+@contextmanager
+def firefox(profile):
+    """A browser with its profile in this folder."""
+    path = shutil.which("firefox-esr") or shutil.which("firefox")
+    if path is None:
+        stop = pytest.fail if os.environ.get("ROLLWISE_REQUIRE_BROWSER") == "1" else pytest.skip
+        stop("There is no firefox on PATH.")
+    (profile / "user.js").write_text('user_pref("marionette.port", 0);\n')
+    port_file = profile / "MarionetteActivePort"
+    port_file.unlink(missing_ok=True)
+    command = [path, "--headless", "--marionette", "--no-remote", "--profile", profile]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            for _ in range(20 * _PATIENCE):
+                if port_file.exists() and port_file.read_text():
+                    break
+                time.sleep(0.05)
+            address = ("127.0.0.1", int(port_file.read_text()))
+            with socket.create_connection(address) as link, link.makefile("rwb") as stream:
+                yield Firefox(stream)
+        finally:
+            process.terminate()
