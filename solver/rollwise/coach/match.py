@@ -16,15 +16,14 @@ from rollwise.cards.game import CardLike, GameLike
 from rollwise.cards.moves import Keep, Score, Stand
 from rollwise.coach.entered import Ending, ending_move
 from rollwise.coach.history import (
-    before as before,
     time_of,
     undone,
     with_card,
     without_pending_roll,
 )
 from rollwise.coach.moves import MoveLike, legal_move, real_roll
-from rollwise.coach.seating import BOTS as BOTS, player_names, seat_bots
-from rollwise.coach.steps import Correction, Step as Step
+from rollwise.coach.seating import player_names, seat_bots
+from rollwise.coach.steps import Correction, Step
 from rollwise.coach.variants import Variant, variant
 from rollwise.errors import InputError
 from rollwise.progress import Progress
@@ -288,15 +287,3 @@ class Match:
         if self.pending is None:
             raise InputError("Roll the dice first.")
         return self.pending
-
-
-def dice_count(game: Rules | HouseRules) -> int:
-    return variant(game).dice
-
-
-def game_name(game: Rules | HouseRules) -> str:
-    return variant(game).name
-
-
-def id_of(game: Rules | HouseRules) -> str:
-    return variant(game).id

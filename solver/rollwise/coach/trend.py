@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from rollwise.coach.match import id_of
 from rollwise.coach.review import PlayerReview, Review
 
 
@@ -48,5 +47,5 @@ def trend(reviews: Iterable[Review]) -> list[Trend]:
     games: dict[tuple[str, str], list[PlayerReview]] = {}
     for review in reviews:
         for player in review.players:
-            games.setdefault((player.name.casefold(), id_of(review.match.game)), []).append(player)
+            games.setdefault((player.name.casefold(), review.match.variant.id), []).append(player)
     return [Trend(some[0].name, game, tuple(some)) for (_, game), some in games.items()]
