@@ -11,7 +11,8 @@ __version__ = "1.0.0"
 
 _HOMES = {
     "advice.advise": "Advice advise score",
-    "advice.batch": "BatchAdvice advise_batch",
+    "advice.arrays": "PositionArrays",
+    "advice.batch": "BatchAdvice advise_batch move_to_number number_to_move",
     "advice.hand": "HandAdvice Seats advise_hand seats",
     "advice.odds": "Distribution Odds odds",
     "advice.ranking": "Ranked",
@@ -23,6 +24,7 @@ _HOMES = {
     "coach.bots": "bot_move",
     "coach.records": "read_record write_record",
     "coach.review": "Review review",
+    "coach.sampling": "sample_positions",
     "coach.simulate": "Simulation simulate",
     "coach.trend": "Trend trend",
     "errors": "InputError RollwiseError RollwiseWarning TableError TableNeededError TooLargeError",
@@ -36,7 +38,13 @@ _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split
 
 if TYPE_CHECKING:
     from rollwise.advice.advise import Advice as Advice, advise as advise, score as score
-    from rollwise.advice.batch import BatchAdvice as BatchAdvice, advise_batch as advise_batch
+    from rollwise.advice.arrays import PositionArrays as PositionArrays
+    from rollwise.advice.batch import (
+        BatchAdvice as BatchAdvice,
+        advise_batch as advise_batch,
+        move_to_number as move_to_number,
+        number_to_move as number_to_move,
+    )
     from rollwise.advice.hand import (
         HandAdvice as HandAdvice,
         Seats as Seats,
@@ -53,6 +61,7 @@ if TYPE_CHECKING:
     from rollwise.coach.match import Match as Match
     from rollwise.coach.records import read_record as read_record, write_record as write_record
     from rollwise.coach.review import Review as Review, review as review
+    from rollwise.coach.sampling import sample_positions as sample_positions
     from rollwise.coach.simulate import Simulation as Simulation, simulate as simulate
     from rollwise.coach.trend import Trend as Trend, trend as trend
     from rollwise.errors import (

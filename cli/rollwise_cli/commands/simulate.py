@@ -3,8 +3,10 @@ from __future__ import annotations
 import importlib
 import os
 import runpy
+import signal
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -14,7 +16,7 @@ from rollwise.errors import InputError
 from rollwise.text import counted, printable, quoted
 from rollwise_cli import options
 from rollwise_cli.answers import show_distribution
-from rollwise_cli.output import points, say, say_json
+from rollwise_cli.output import note, points, say, say_json
 from rollwise_cli.waiting import with_progress
 
 if TYPE_CHECKING:
@@ -30,11 +32,27 @@ if TYPE_CHECKING:
     help="easy, medium, points, perfect (the default) or your own. Give two to play each other.",
 )
 @click.option(
+    "--program",
+    "programs",
+    multiple=True,
+    metavar="COMMAND",
+    help="A program in any language, which answers a line of JSON for each move. It counts as a "
+    "policy.",
+)
+@click.option(
+    "--time-limit",
+    type=float,
+    default=10,
+    metavar="SECONDS",
+    help="How long a program may take over an answer.  [default: 10]",
+)
+@click.option("--record", type=click.Path(), metavar="FOLDER", help="Keep each game as a record.")
+@click.option(
     "--games",
     "-n",
     type=int,
     metavar="N",
-    help="[default: 10,000; 1,000 for your own; 20 when perfect plays to win]",
+    help="[default: 10,000; 1,000 if asked one position at a time; 20 when perfect plays to win]",
 )
 @options.seed
 @options.game
@@ -42,6 +60,9 @@ if TYPE_CHECKING:
 @options.as_json
 def command(
     policies: tuple[str, ...],
+    programs: tuple[str, ...],
+    time_limit: float,
+    record: str | None,
     games: int | None,
     seed: int | None,
     game: str | None,
@@ -51,23 +72,26 @@ def command(
     """Play many games with a policy, and grade it.
 
     Your own policy is a Python function of the card, the dice and the rolls left that returns a
-    move. `points` is best play for points. So is `perfect`, but against an opponent it plays to
-    win, which takes a second or two a game.
+    move, or a function of arrays of `positions` that returns their moves' numbers. `points` is
+    best play for points. So is `perfect`, but against an opponent it plays to win, which is slow.
 
     \b
     Examples:
       rollwise simulate --game yahtzee --games 100000
       rollwise simulate --policy seeds/bots/greedy.py:move
       rollwise simulate --policy points --policy medium
+      rollwise simulate --program "python seeds/bots/program.py" --record games
     """
-    if len(policies) > 2:
-        raise InputError("Give --policy once, or twice for two policies to play each other.")
+    if len(policies + programs) > 2:
+        raise InputError("Give --policy or --program once, or twice in all to play each other.")
     rules = rollwise.game(game)
     how: dict[str, Any] = {"games": games, "seed": seed or 0, "game": rules, "threads": threads}
-    with redirect_stdout(sys.stderr):  # What a policy prints is no part of the result.
+    how |= {"program": programs, "time_limit": time_limit, "record": record}
+    # What a policy prints is no part of the result.
+    with redirect_stdout(sys.stderr), _stopping_in_order():
         loaded = [_load(policy) for policy in policies]
         result = with_progress(lambda show: rollwise.simulate(*loaded, **how, progress=show), rules)
-    named = zip(result.policies, policies or ["perfect"], strict=True)
+    named = zip(result.policies, programs + policies or ["perfect"], strict=True)
     result = result._replace(policies=tuple(p._replace(name=printable(name)) for p, name in named))
     if as_json:
         say_json(result.to_json())
@@ -76,6 +100,28 @@ def command(
     say(f"Best play averages {points(result.optimum)}. The rest are estimates, with 95% margins.")
     for policy in result.policies:
         _show(policy)
+    if record is not None:
+        say()
+        say(f"Wrote {counted(result.games, 'record')} to {printable(record)}.")
+
+
+@contextmanager
+def _stopping_in_order() -> Iterator[None]:
+    """Being told to end is as Ctrl-C: programs are ended too, and the position is named."""
+    endings = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    # What the caller ignores, as nohup does, stays ignored.
+    fatal = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]
+    for each in fatal:
+        signal.signal(each, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt as stop:
+        for line in getattr(stop, "__notes__", ()):
+            note(line)
+        raise
+    finally:
+        for each in fatal:
+            signal.signal(each, signal.SIG_DFL)
 
 
 def _load(policy: str) -> Any:
@@ -86,7 +132,7 @@ def _load(policy: str) -> Any:
     try:
         is_file = source.endswith(".py")
         names = runpy.run_path(source) if is_file else vars(importlib.import_module(source))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise InputError(f"Cannot load the policy {quoted(source)}: {error!r}.") from None
     if not callable(names.get(name)):
         raise InputError(f"{quoted(source)} has no function {quoted(name)}.")

@@ -7,20 +7,27 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from rollwise.advice.arrays import Flags, PositionArrays, arrays_of, hold_count, open_bits
 from rollwise.cards.entries import MAX_SCORE
 from rollwise.cards.game import GameLike, game as find_game
+from rollwise.cards.moves import Keep, Move, Score, move_number, numbered_move
 from rollwise.errors import InputError
 from rollwise.executors import SMALL_ANSWER, executor
 from rollwise.model.options import armed_bit
+from rollwise.model.points import PointsTable
 from rollwise.model.positions import Positions
 from rollwise.model.states import model_of
+from rollwise.model.turn import POINTS_TIE
 from rollwise.model.upper import keep_the_order
 from rollwise.progress import Progress
 from rollwise.rules.describe import ORDER_WORDS
+from rollwise.rules.dice import DiceLike, read_roll
 from rollwise.rules.lattice import Floats, Ints
+from rollwise.rules.names import find_box
 from rollwise.rules.rules import Rules, arming_box
 from rollwise.store.cost import work
 from rollwise.store.points import points_table
+from rollwise.text import quoted
 
 
 class BatchAdvice(NamedTuple):
@@ -33,9 +40,46 @@ class BatchAdvice(NamedTuple):
     #: The number of ways to hold some dice but not all: 31 for five dice.
     holds: int
 
+    @property
+    def legal(self) -> Flags:
+        """[position, move]: whether it may be made."""
+        return self.values > -np.inf
+
+    @property
+    def loss(self) -> Floats:
+        """[position, move]: 0 for a move that ties for best, and inf for one that is not legal."""
+        loss: Floats = self.values.max(axis=1, keepdims=True) - self.values
+        loss[loss <= POINTS_TIE] = 0
+        return loss
+
+    @property
+    def ties(self) -> Flags:
+        """[position, move]: whether it is as good as the best."""
+        is_best: Flags = self.loss == 0
+        return is_best
+
+
+def number_to_move(number: int, dice: DiceLike, *, game: GameLike = None) -> Move:
+    """The move that has this number, for the dice in the order given."""
+    rules = find_game(game)
+    return numbered_move(number, read_roll(dice, rules.dice, rules.name)[0], rules)
+
+
+def move_to_number(move: Move, dice: DiceLike, *, game: GameLike = None) -> int:
+    """The number of a `Keep` or a `Score`. Of equal dice, a keep holds those that come first."""
+    rules = find_game(game)
+    roll, poker = read_roll(dice, rules.dice, rules.name)
+    if isinstance(move, Score) and isinstance(move.box, str):
+        return hold_count(rules) + find_box(rules, move.box, poker)
+    if not isinstance(move, Keep):
+        raise InputError(
+            f"{quoted(move)} is not a move: give a Keep, or a Score with a box's name."
+        )
+    return move_number(move, roll, rules)
+
 
 def advise_batch(
-    dice: ArrayLike,
+    dice: ArrayLike | PositionArrays,
     *,
     open: ArrayLike = True,
     upper: ArrayLike | None = None,
@@ -52,7 +96,15 @@ def advise_batch(
     `open` has a flag for each box, `upper` is the sum of the upper boxes, and `armed` says that
     five-of-a-kind holds points. Games without those bonuses do not need the last two. `saved` is
     the rerolls saved before the turn; `rolls_left` counts them too, and seldom needs it.
+    `PositionArrays` stand for all of these, and for the game.
     """
+    if isinstance(dice, PositionArrays):
+        is_plain = open is True and np.ndim(total) == 0 and not total
+        if not is_plain or any(given is not None for given in (upper, armed, rolls_left, saved)):
+            raise InputError("These positions have their own cards: give no other arrays.")
+        if game is not None and find_game(game) != dice.game:
+            raise InputError(f"These positions are from {dice.game.name}: leave out `game=`.")
+        return advise_batch(**arrays_of(dice), game=dice.game, threads=threads, progress=progress)
     rules = find_game(game)
     rolls = _array(dice, "dice", (-1, rules.dice), 1, 6)
     count = len(rolls)
@@ -67,9 +119,31 @@ def batch_advice(
     rules: Rules, positions: Positions, threads: int | None, progress: Progress | None = None
 ) -> BatchAdvice:
     """The same, for positions that are known to be legal."""
-    table, count = points_table(rules, None, progress), len(positions.state)
-    holds = (1 << rules.dice) - 1
-    values, best = np.empty((count, holds + len(rules.boxes))), np.empty(count, np.int64)
+    model, count, holds = model_of(rules), len(positions.state), hold_count(rules)
+    if not count:
+        return BatchAdvice(np.empty((0, holds + model.boxes)), np.empty(0, np.int64), holds)
+    table = points_table(rules, int(positions.state[0]), progress)
+    if table.holds(model.first_state):
+        return _advice_from(table, positions, holds, threads)
+
+    # The game's whole table is not there. An early position's small one may serve later ones.
+    advice = BatchAdvice(np.empty((count, holds + model.boxes)), np.empty(count, np.int64), holds)
+    waiting = np.argsort(-model.turns_left(positions.state), kind="stable")
+    while len(waiting):
+        table = points_table(rules, int(positions.state[waiting[0]]), progress)
+        line, column = np.divmod(positions.state[waiting], model.width)
+        is_held = column < table.layout.lengths[line]
+        rows, waiting = waiting[is_held], waiting[~is_held]
+        some = _advice_from(table, Positions(*(array[rows] for array in positions)), holds, threads)
+        advice.values[rows], advice.best[rows] = some.values, some.best
+    return advice
+
+
+def _advice_from(
+    table: PointsTable, positions: Positions, holds: int, threads: int | None
+) -> BatchAdvice:
+    count = len(positions.state)
+    values, best = np.empty((count, holds + table.model.boxes)), np.empty(count, np.int64)
     run = executor(work(table.model, count) <= SMALL_ANSWER / 10, threads)
     run.move_values(table, positions, values, best)
     return BatchAdvice(values, best, holds)
@@ -93,7 +167,7 @@ def _array(
     return array
 
 
-def _refuse(bad: NDArray[np.bool_], cause: str) -> None:
+def _refuse(bad: Flags, cause: str) -> None:
     if bad.any():
         raise InputError(f"Position {bad.argmax()}: {cause}.")
 
@@ -102,9 +176,7 @@ def _states(
     rules: Rules, is_open: NDArray[Any], upper: ArrayLike | None, armed: ArrayLike | None
 ) -> Ints:
     model, count = model_of(rules), len(is_open)
-    # Float32 holds 20 bits exactly, and its product is far faster than that of integers.
-    weights = 2 ** np.arange(model.boxes, dtype=np.float32)
-    bits = np.einsum("pb,b->p", is_open.astype(np.float32), weights).astype(np.int64)
+    bits = open_bits(is_open)
     _refuse(bits == 0, "the card is full")
     if rules.order != "any":
         in_order = keep_the_order(rules, bits, range(model.boxes))

@@ -5,15 +5,21 @@ Its chance of making such a move is in proportion to exp(-loss / noise).
 
 from __future__ import annotations
 
-import math
 import random
+from functools import lru_cache
 
-from rollwise.cards.moves import Keep, Move, Score
+import numpy as np
+
+from rollwise.advice.arrays import Flags, hold_count
+from rollwise.advice.batch import BatchAdvice
+from rollwise.cards.moves import Keep, Move, Score, move_number
 from rollwise.coach.match import Match
 from rollwise.progress import Progress
-from rollwise.rules.lattice import Dice
+from rollwise.rules.boxes import points_by_roll
+from rollwise.rules.lattice import Dice, Floats, Ints, keeps_of, lattice
+from rollwise.rules.rules import Rules
 
-#: Each bot's noise, in points. docs/playing.md has what that costs in a game.
+#: Each bot's noise, in points. docs/performance.md has what that costs in a game.
 NOISE = {"easy": 2.8, "medium": 1.1, "perfect": 0.0}
 #: The share of the pot that is as hard to judge as one point.
 _SHARE_PER_POINT = 0.02
@@ -26,21 +32,71 @@ def is_natural(roll: Dice, keep: Dice) -> bool:
     return all(keep.count(face) == roll.count(face) >= min(len(keep), 2) for face in keep)
 
 
+def _weigh_and_pick(
+    loss: Floats, best: Ints, natural: Flags, is_box: Flags, noise: float, draws: Floats
+) -> Ints:
+    """A move for each row of loss[position, move], by that row's draw from 0 to 1.
+
+    A box is natural unless it would be scratched. The best move is always weighed, and where it
+    is a scratch, so is every other box.
+    """
+    each = np.arange(len(best))
+    must_scratch = is_box[best] & ~natural[each, best]
+    is_weighed = natural | (must_scratch[:, None] & is_box)
+    is_weighed[each, best] = True
+    reached = np.exp(loss / -noise, out=np.zeros_like(loss), where=is_weighed).cumsum(axis=1)
+    picks: Ints = (reached > draws[:, None] * reached[:, -1:]).argmax(axis=1)
+    return picks
+
+
 def bot_move(match: Match, progress: Progress | None = None) -> Move:
     """The move of the bot whose turn it is, or for a person that of the perfect bot."""
     noise = NOISE[match.bots[match.seat] or "perfect"] * (1 if match.cards else _SHARE_PER_POINT)
     advice = match.advice(to_win=not noise, progress=progress)
     if not noise:
         return advice.best
+    rules = match.variant.scorecard
+    misses = {box.id: box.miss for box in rules.boxes} if rules else {}
 
-    def is_scratch(move: Move) -> bool:
-        return isinstance(move, Score) and not move.points
-
-    def is_weighed(move: Move) -> bool:
+    def comes_to_mind(move: Move) -> bool:
         if isinstance(move, Keep):
-            return move == advice.best or is_natural(advice.dice, move.dice)
-        return is_scratch(advice.best) or not is_scratch(move)
+            return is_natural(advice.dice, move.dice)
+        return not isinstance(move, Score) or move.points != misses[move.box]
 
-    weights = [is_weighed(move.move) * math.exp(-move.loss / noise) for move in advice.moves]
-    stream = random.Random(f"{match.seed}/bot/{len(match.steps)}")
-    return stream.choices(advice.moves, weights)[0].move
+    moves = [ranked.move for ranked in advice.moves]
+    [pick] = _weigh_and_pick(
+        np.array([[ranked.loss for ranked in advice.moves]]),
+        np.array([moves.index(advice.best)]),
+        np.array([list(map(comes_to_mind, moves))]),
+        np.array([isinstance(move, Score) for move in moves]),
+        noise,
+        np.array([random.Random(f"{match.seed}/bot/{len(match.steps)}").random()]),
+    )
+    return moves[int(pick)]
+
+
+def bot_moves(
+    rules: Rules, rolls: Ints, advice: BatchAdvice, noise: float, rng: np.random.Generator
+) -> Ints:
+    """The same for many positions, given the numbers of their rolls."""
+    if not noise:
+        return advice.best
+    values, best = advice.values, advice.best
+    loss = values[np.arange(len(best)), best, None] - values
+    natural, is_box = _natural_moves(rules)[rolls], np.arange(values.shape[1]) >= advice.holds
+    return _weigh_and_pick(loss, best, natural, is_box, noise, rng.random(len(best)))
+
+
+@lru_cache(maxsize=16)
+def _natural_moves(rules: Rules) -> Flags:
+    """[roll, move]. Of holds that keep the same dice, only one counts.
+
+    A box is judged by the roll alone, without jokers. Seeded simulations depend on that.
+    """
+    rolls = lattice(rules.dice).rolls
+    keeps = np.zeros((len(rolls), hold_count(rules)), bool)
+    for number, roll in enumerate(rolls):
+        natural = [Keep(keep) for keep in keeps_of(roll) if is_natural(roll, keep)]
+        keeps[number, [move_number(keep, roll, rules) for keep in natural]] = True
+    boxes = [points_by_roll(box, rules.dice, rules.wild) != box.miss for box in rules.boxes]
+    return np.column_stack([keeps, *boxes])

@@ -3,38 +3,45 @@
 from __future__ import annotations
 
 import math
-import traceback
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rollwise.advice.advise import advise
 from rollwise.advice.odds import Distribution
 from rollwise.cards.card import Card
-from rollwise.cards.game import GameLike, game as find_game
-from rollwise.coach.bots import NOISE, is_natural
-from rollwise.coach.herd import Herd, Mistake, Question, hold_of, number_of, roll_numbers
+from rollwise.cards.game import Game, GameLike, game as find_game
+from rollwise.cards.moves import Move, numbered_move
+from rollwise.coach.many_games import ManyGames, loss_of
 from rollwise.coach.match import MAX_SEED
-from rollwise.coach.moves import MoveLike, legal_move
+from rollwise.coach.moves import legal_move
+from rollwise.coach.policies import Pace, Player, Policy, Question, player_of
+from rollwise.coach.program import Program
+from rollwise.coach.recording import Recorder
 from rollwise.errors import InputError
-from rollwise.progress import Progress
-from rollwise.rules.boxes import points_by_roll
-from rollwise.rules.dice import show_dice
-from rollwise.rules.lattice import Dice, Floats, Ints, keeps_of, lattice
-from rollwise.rules.rules import Rules
+from rollwise.progress import Meter, Progress
+from rollwise.rules.lattice import Dice, Floats, Ints
 from rollwise.store.points import points_table
-from rollwise.text import printable, quoted, suggest, whole
+from rollwise.text import quoted, whole
 
-#: A built-in policy's name, or a function of the card, the sorted dice and the rolls left.
-Policy = str | Callable[[Card, Dice, int], MoveLike]
-
-#: `points` always plays for points. So does `perfect`, unless it has an opponent.
-POLICIES = NOISE | {"points": 0.0}
 MAX_GAMES = 10_000_000
 COSTLIEST = 5
+#: How many of each roll's worst mistakes are looked at, to find so many different ones.
+_CANDIDATES = 10
+#: The seconds that a program has for each answer, unless it is given more or less.
+TIME_LIMIT = 10.0
+
+
+class Mistake(NamedTuple):
+    loss: float
+    card: Card
+    dice: Dice
+    rolls_left: int
+    played: Move
+    best: Move
 
 
 class Estimate(NamedTuple):
@@ -87,125 +94,143 @@ def _mistake_json(mistake: Mistake) -> dict[str, Any]:
 
 
 def simulate(
-    policy: Policy = "perfect",
+    policy: Policy | None = None,
     against: Policy | None = None,
     *,
     games: int | None = None,
     seed: int = 0,
     game: GameLike = None,
+    program: str | Sequence[str] = (),
+    time_limit: float = TIME_LIMIT,
+    record: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Simulation:
-    """Play games with a policy, alone or against another. The two take turns to go first."""
-    rules = find_game(game)
-    policies = [policy] if against is None else [policy, against]
-    for one in policies:
-        if not callable(one) and one not in POLICIES:
-            fix = f"{suggest(str(one), POLICIES)} Name your own like bot.py:function."
-            raise InputError(f"There is no policy {quoted(one)}. {fix}")
-    # Play to win solves an endgame that then serves the rest of that game, so it goes one by one.
-    to_win = against is not None and "perfect" in policies
-    block, usual = (
-        (1, 20) if to_win else (250, 1000) if any(map(callable, policies)) else (10_000, 10_000)
-    )
-    count = usual if games is None else whole(games, "games", 1, MAX_GAMES)
-    block = min(block, -(-count // len(policies)))
-    rng = np.random.default_rng(whole(seed, "seed", 0, MAX_SEED))
+    """Play games with a policy, alone or against another. The two take turns to go first.
+
+    `program` is the command of a program that plays, or two such commands. Programs come first in
+    the result. Without one, the policy is "perfect" by default. `record` is a folder for the games.
+    """
+    rules, programs = find_game(game), _programs(program, time_limit)
+    policy = "perfect" if policy is None and not programs else policy
+    policies = [one for one in (*programs, policy, against) if one is not None]
+    if len(policies) > 2:
+        raise InputError("At most two can play: give `policy=` and `program=` twice in all.")
+    players = [player_of(one, len(policies) > 1) for one in policies]
+    pace = min(player.pace for player in players)
+    count = pace.usual_games if games is None else whole(games, "games", 1, MAX_GAMES)
+    seed = whole(seed, "seed", 0, MAX_SEED)
     table = points_table(rules, None, progress)
+    names = [player.name for player in players]
+    recorder = None if record is None else Recorder(record, rules, names, count)
 
-    totals, losses = np.zeros((len(policies), count), np.int64), np.zeros((len(policies), count))
-    mistakes: list[list[Mistake]] = [[] for _ in policies]
-    for number, start in enumerate(range(0, count, block)):
-        part = slice(start, min(start + block, count))
-        herds = [Herd(rules, part.stop - start) for _ in policies]
-        for turn in range(len(rules.boxes) * len(policies)):
-            seat = (number + turn) % len(policies)
-            rival = herds[1 - seat] if to_win and policies[seat] == "perfect" else None
-            decide = partial(_decide, policies[seat], herds[seat], rival, rng)
-            herds[seat].play_turn(decide, rng, threads)
-        for seat, herd in enumerate(herds):
-            totals[seat, part], losses[seat, part] = herd.total, herd.loss
-            mistakes[seat] = _costliest([*mistakes[seat], *herd.mistakes])
-        if progress:
-            progress("Simulating", part.stop / count)
-
+    run = _Run(rules, players, seed, threads, recorder)
+    with ExitStack() as running, Meter(progress, "Simulating", count) as meter:
+        for each in programs:
+            running.enter_context(each)
+        run.play(count, pace, meter)
     optimum = float(table.take(table.model.first_state))
-    results = tuple(
-        PolicyResult(
-            one if isinstance(one, str) else getattr(one, "__name__", "policy"),
-            Estimate.of(totals[seat]),
-            Estimate.of(optimum - losses[seat]),
-            Distribution(
-                {s: n / count for s, n in enumerate(np.bincount(totals[seat]).tolist()) if n}
-            ),
-            tuple(mistakes[seat]),
-            None
-            if against is None
-            else Estimate.of(np.sign(totals[seat] - totals[1 - seat]) / 2 + 0.5),
-        )
-        for seat, one in enumerate(policies)
-    )
-    return Simulation(rules.id, count, seed, optimum, results)
+    return Simulation(rules.id, count, seed, optimum, run.results(optimum))
 
 
-def _costliest(mistakes: Sequence[Mistake]) -> list[Mistake]:
-    """The worst, with one example of each wrong move for a roll."""
-    distinct: dict[object, Mistake] = {}
-    for mistake in sorted(mistakes, key=lambda mistake: -mistake.loss):
-        distinct.setdefault((mistake.dice, mistake.played), mistake)
-    return list(distinct.values())[:COSTLIEST]
+def _programs(given: str | Sequence[str], time_limit: float) -> list[Program]:
+    if not (isinstance(time_limit, Real) and float(time_limit) > 0):
+        raise InputError(f"`time_limit=` must be some seconds above 0, not {quoted(time_limit)}.")
+    commands = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    if not all(isinstance(command, str) for command in commands):
+        raise InputError('`program=` must be a command as text, such as "python bot.py".')
+    return [Program(str(command), float(time_limit)) for command in commands]
 
 
-def _decide(
-    policy: Policy, herd: Herd, rival: Herd | None, rng: np.random.Generator, q: Question
-) -> Ints:
-    if isinstance(policy, str) and rival is None:
-        return _noisy(herd.rules, q, POLICIES[policy], rng) if POLICIES[policy] else q.best
-    moves = []
-    for game, dice in zip(q.games.tolist(), map(tuple, q.dice.tolist()), strict=True):
-        card = herd.card(game)
-        if rival is not None:
-            move = advise(dice, card=card, rolls_left=q.rolls_left, vs=rival.card(game)).best
-        else:
-            move = _ask(policy, card, dice, q.rolls_left)
-        moves.append(number_of(herd.rules, dice, move))
-    return np.array(moves, np.int64)
+class _Grades:
+    """What is known so far of one player. The lists have an array for each round of games."""
+
+    def __init__(self) -> None:
+        self.totals: list[Ints] = []
+        self.losses: list[Floats] = []
+        #: The worst first, with one example of each wrong move for a roll.
+        self.costliest: list[Mistake] = []
+
+    def judge(self, question: Question, moves: Ints) -> None:
+        games, rows, advice, *_ = question
+        loss = loss_of(advice, moves)
+        wrong = np.flatnonzero(loss)
+        self.losses[-1][rows[wrong]] += loss[wrong]
+        least = self.costliest[-1].loss if len(self.costliest) == COSTLIEST else 0
+        if not (loss > least).any():
+            return
+        mistakes = self.costliest
+        for n in wrong[np.argsort(-loss[wrong])[:_CANDIDATES]]:
+            card, dice, left = games.position(rows[n])
+            played, best = (
+                numbered_move(some[n], dice, card.game) for some in (moves, advice.best)
+            )
+            mistakes.append(Mistake(float(loss[n]), card, dice, left, played, best))
+        distinct: dict[tuple[Dice, Move], Mistake] = {}
+        for mistake in sorted(mistakes, key=lambda mistake: -mistake.loss):
+            distinct.setdefault((mistake.dice, mistake.played), mistake)
+        self.costliest = list(distinct.values())[:COSTLIEST]
 
 
-@cache
-def _natural_holds(dice: int) -> NDArray[np.bool_]:
-    """[roll, hold]: whether a bot weighs it. Of holds that keep the same dice, only one counts."""
-    rolls = lattice(dice).rolls
-    natural = np.zeros((len(rolls), (1 << dice) - 1), bool)
-    for number, roll in enumerate(rolls):
-        natural[number, [hold_of(roll, k) for k in keeps_of(roll) if is_natural(roll, k)]] = True
-    return natural
+class _Run:
+    def __init__(
+        self,
+        game: Game,
+        players: list[Player],
+        seed: int,
+        threads: int | None,
+        recorder: Recorder | None,
+    ) -> None:
+        self.game, self.players, self.seed = game, players, seed
+        self.threads, self.recorder = threads, recorder
+        self.rng = np.random.default_rng(seed)
+        self.grades = [_Grades() for _ in players]
 
+    def play(self, count: int, pace: Pace, meter: Meter) -> None:
+        """Play in rounds of many games at once. Each round has the next player go first."""
+        seats = len(self.players)
+        at_once = min(pace.games_at_once, math.ceil(count / seats))
+        for number, start in enumerate(range(0, count, at_once)):
+            order = [(number + n) % seats for n in range(seats)]
+            self._play_round(min(at_once, count - start), order, meter)
+            if self.recorder:
+                self.recorder.write(order, self.seed)
 
-def _noisy(rules: Rules, q: Question, noise: float, rng: np.random.Generator) -> Ints:
-    """`bot_move` for many games at once."""
-    rows, rolls = np.arange(len(q.best)), roll_numbers(q.dice)
-    scores = np.array([points_by_roll(box, rules.dice) > 0 for box in rules.boxes]).T[rolls]
-    weighed = np.hstack([_natural_holds(rules.dice)[rolls], scores])
-    is_box = np.arange(weighed.shape[1]) >= (1 << rules.dice) - 1
-    weighed |= (is_box[q.best] & ~weighed[rows, q.best])[:, None] & is_box
-    weighed[rows, q.best] = True
-    reached = (np.exp((q.values - q.values[rows, q.best, None]) / noise) * weighed).cumsum(axis=1)
-    moves: Ints = (reached > rng.random((len(rows), 1)) * reached[:, -1:]).argmax(axis=1)
-    return moves
+    def _play_round(self, count: int, order: list[int], meter: Meter) -> None:
+        sides = [ManyGames(self.game, count) for _ in self.players]
+        for grades in self.grades:
+            grades.losses.append(np.zeros(count))
+        for _ in self.game.boxes:
+            for seat in order:
+                self._play_turn(seat, sides)
+            meter.add(count / len(self.game.boxes))
+        for grades, games in zip(self.grades, sides, strict=True):
+            grades.totals.append(games.total.copy())
 
+    def _play_turn(self, seat: int, sides: list[ManyGames]) -> None:
+        games, others = sides[seat], sides[seat + 1 :] + sides[:seat]
+        for rows in games.turn(self.rng):
+            question = Question(games, rows, games.advice(rows, self.threads), others, self.rng)
+            moves = self.players[seat].moves(question)
+            self.grades[seat].judge(question, moves)
+            if self.recorder:
+                self.recorder.note(games, rows, moves)
+            games.play(rows, moves)
 
-def _ask(policy: Any, card: Card, dice: Dice, rolls_left: int) -> Any:
-    def position() -> str:
-        return f'dice {show_dice(dice)}, rolls left {rolls_left}, card "{card}"'
-
-    try:
-        answer = policy(card, dice, rolls_left)
-    except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[:2][-1]
-        cause = printable(f"{error!r} at {frame.filename}, line {frame.lineno}")
-        raise InputError(f"The policy failed with {position()}: {cause}.") from error
-    try:
-        return legal_move(answer, card, dice, rolls_left)
-    except InputError as error:
-        raise InputError(f"The policy played {quoted(answer)} with {position()}: {error}") from None
+    def results(self, optimum: float) -> tuple[PolicyResult, ...]:
+        totals = [np.concatenate(grades.totals) for grades in self.grades]
+        results = []
+        for seat, (player, grades) in enumerate(zip(self.players, self.grades, strict=True)):
+            own, wins = totals[seat], None
+            if len(totals) > 1:
+                wins = Estimate.of((np.sign(own - totals[1 - seat]) + 1) / 2)
+            skill = Estimate.of(optimum - np.concatenate(grades.losses))
+            scores, counts = np.unique(own, return_counts=True)
+            shares = dict(zip(scores.tolist(), (counts / len(own)).tolist(), strict=True))
+            costliest = tuple(grades.costliest)
+            results.append(
+                PolicyResult(
+                    player.name, Estimate.of(own), skill, Distribution(shares), costliest, wins
+                )
+            )
+        return tuple(results)
