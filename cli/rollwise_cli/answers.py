@@ -8,26 +8,47 @@ from rollwise_cli import words
 from rollwise_cli.output import percent, say, symbol, table, width
 
 if TYPE_CHECKING:
-    from rollwise import Advice, Distribution, HandAdvice
+    from rollwise import Advice, Distribution, HandAdvice, Move
 
 #: Moves shown without --all.
 SHOWN = 5
 _MOST_BARS = 16
 
 
-def show_advice(advice: Advice, poker: bool, aim: str = "", show_all: bool = False) -> None:
-    game = advice.card.game
-    sentence = words.move_sentence(advice.best, advice.dice, game, poker)
-    say(f"{game.name}, turn {advice.card.turn}{aim}: {sentence}.", bold=True)
-    table(*words.advice_table(advice, advice.moves[: None if show_all else SHOWN], poker))
+def show_advice(
+    advice: Advice,
+    poker: bool,
+    *,
+    show_all: bool = False,
+    why: bool = False,
+    against: Move | None = None,
+) -> None:
+    sentence = words.move_sentence(advice.best, advice.dice, advice.card.game, poker)
+    say(f"{words.heading(advice)}{advice.aim and f', {advice.aim}'}: {sentence}.", bold=True)
+    if why:
+        show_reasons(advice, against, poker)
+    moves = tuple(
+        move for n, move in enumerate(advice.moves) if show_all or n < SHOWN or move.move == against
+    )
+    table(*words.advice_table(advice, moves, poker))
     show_remarks(words.remarks(advice, poker))
 
 
-def show_hand(advice: HandAdvice, poker: bool, show_all: bool = False) -> None:
+def show_reasons(advice: Advice | HandAdvice, against: Move | None, poker: bool) -> None:
+    from rollwise_cli.reasons import reasons
+
+    show_remarks(reasons(advice, against, poker))
+
+
+def show_hand(
+    advice: HandAdvice, poker: bool, show_all: bool = False, *, why: bool = False
+) -> None:
     sentence = words.move_sentence(advice.best, advice.dice, None, poker)
     say(f"Classic poker dice: {sentence}.", bold=True)
     for sentence in words.hand_situation(advice):
         say(sentence)
+    if why:
+        show_reasons(advice, None, poker)
     # Standing is what every player weighs, so it is always shown.
     moves = tuple(
         move

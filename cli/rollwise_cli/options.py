@@ -83,6 +83,12 @@ goal = _together(
         help="Play to beat this card, or this final total. Repeat it for more, in playing order.",
     ),
 )
+for_ = click.option(
+    "--for",
+    "for_",
+    metavar="WHAT",
+    help="Play for a box or dice such as 333 in this turn, or for upper-bonus.",
+)
 house = _together(
     click.option(
         "--straights",

@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from rollwise.cards.card import scorings
 from rollwise.cards.moves import Keep, Move, Score, show_move
+from rollwise.rules.describe import ORDER_WORDS
 from rollwise.rules.dice import show_dice
+from rollwise.rules.rules import boxes_before
 from rollwise.text import counted, listed
 from rollwise_cli.figures import figure, percent, points
 
 if TYPE_CHECKING:
     from rollwise import Advice, HandAdvice, Odds, Ranked
     from rollwise.coach.review import Decision
+    from rollwise.rules.boxes import Box
     from rollwise.rules.lattice import Dice
     from rollwise.rules.rules import Rules
 
 POKER_READING = "Poker faces are read as pips: 9 is 1, 10 is 2, J is 3, Q is 4, K is 5 and A is 6."
+BOX_ALONE = "This plays for nothing else, and jokers don't count."
 TO_COME = "Without total=N (or --total N), these are the points still to come."
 
 
 def box_name(game: Rules, id: str, poker: bool = False) -> str:
-    name = next(box.name for box in game.boxes if box.id == id)
+    name = box_of(game, id).name
     return id.capitalize() if poker and name.lower() == "aces" else name
 
 
@@ -29,7 +35,7 @@ def move_name(move: Move, game: Rules | None, poker: bool = False) -> str:
     if isinstance(move, Score) and game:
         bonus = move.upper_bonus + move.extra_bonus
         return f"{box_name(game, move.box, poker)} for {move.points}" + (
-            f"+{bonus}" if bonus else ""
+            f"{bonus:+}" if bonus else ""
         )
     return show_move(move, poker)
 
@@ -46,32 +52,92 @@ def move_sentence(move: Move, roll: Dice, game: Rules | None, poker: bool = Fals
     text = f"score {move.points} in {box_name(game, move.box, poker)}"
     text += " as a joker" if move.joker else ""
     bonuses = {"upper": move.upper_bonus, "extra": move.extra_bonus}
-    earned = [f"the {name} bonus of {amount}" for name, amount in bonuses.items() if amount]
-    return text + (f", which earns {listed(earned)}" if earned else "")
+    earned = [f"the {name} bonus of {amount}" for name, amount in bonuses.items() if amount > 0]
+    if move.upper_bonus > 0 and game.bonus.tiers[1:]:
+        # A higher tier pays only what it adds to the one before.
+        earned[0] = f"{move.upper_bonus} of upper bonus"
+    text += f", which earns {listed(earned)}" if earned else ""
+    return text + (f", with the penalty of {-move.upper_bonus}" if move.upper_bonus < 0 else "")
+
+
+def box_of(game: Rules, id: str | None) -> Box:
+    return next(box for box in game.boxes if box.id == id)
+
+
+def is_scratch(score: Score, game: Rules) -> bool:
+    """Whether the box holds 0 for a miss. Three of a face may score 0 too, where fewer cost."""
+    return score.points == 0 == box_of(game, score.box).miss
+
+
+def first_roll_gain(advice: Advice, score: Score) -> int:
+    """What the score owes to being made with the turn's first roll."""
+    card = advice.card
+    if not (box_of(card.game, score.box).first_roll and advice.rolls_left):
+        return 0
+    later = {other.box: other.points for other in scorings(card, advice.dice, 0).values()}
+    return score.points - later[score.box]
+
+
+def rerolls_in_hand(rolls_left: int) -> str:
+    return f"{counted(rolls_left, 'reroll') if rolls_left else 'no rerolls'} left"
+
+
+def heading(answer: Advice | Odds) -> str:
+    """The game and the turn. What one turn can make does not depend on which turn it is."""
+    card = answer.card
+    return card.game.name + ("" if answer.goal == "box" else f", turn {card.turn}")
 
 
 def remarks(advice: Advice, poker: bool = False) -> list[str]:
     """What a player should know beside the best move."""
-    game, best = advice.card.game, advice.moves[0]
     found = [POKER_READING] if poker else []
-    scores = [move.move for move in advice.moves if isinstance(move.move, Score)]
-    if len(scores) < len(advice.card.open):
-        boxes = listed((box_name(game, score.box, poker) for score in scores), "or")
-        found.append(f"By the joker rule, this roll can only go in {boxes}.")
+    if not advice.played_for.needs_card:
+        return [*found, f"With {rerolls_in_hand(advice.rolls_left)}. {BOX_ALONE}"]
+    found += _on_the_rules(advice, poker)
     if advice.goal == "points":
         return found + ([TO_COME] if advice.card.total is None else [])
+    return found + _on_playing_for_points(advice, poker) + estimate_remarks(advice)
+
+
+def _on_the_rules(advice: Advice, poker: bool) -> list[str]:
+    card, game, found = advice.card, advice.card.game, []
+    scores = [move.move for move in advice.moves if isinstance(move.move, Score)]
+    is_open = [box.id in card.open for box in game.boxes]
+    in_order = [
+        n
+        for n, free in enumerate(is_open)
+        if free and not any(is_open[: len(boxes_before(game, n))])
+    ]
+    if len(scores) < len(in_order):
+        boxes = listed((box_name(game, score.box, poker) for score in scores), "or")
+        found.append(f"By the joker rule, this roll can only go in {boxes}.")
+    elif len(in_order) < len(card.open):
+        found.append(f"In {game.name}, {ORDER_WORDS[game.order]}.")
+    for score in scores:
+        if score == advice.best and (gain := first_roll_gain(advice, score)) > 0:
+            found.append(f"As the turn's first roll, that is {gain} more than after a reroll.")
+    if game.save_rerolls and card.open[1:]:
+        saved = counted(advice.rolls_left, "reroll") if advice.rolls_left else "no rerolls"
+        use = ", and those that you don't use are saved" if advice.rolls_left else ""
+        found.append(f"You have {saved} in hand{use}.")
+    return found
+
+
+def _on_playing_for_points(advice: Advice, poker: bool) -> list[str]:
+    best = advice.moves[0]
     usual = max(advice.moves, key=lambda move: round(move.expected or 0, 9))
     if not advice.moves[-1].loss:
         is_certain = advice.exact and min(best.value, 1 - best.value) < 1e-12
         why = "The result is already certain" if is_certain else "Every move has the same chance"
-        found.append(f"{why}, so this plays for points.")
-    elif usual.loss:
-        gain = points((usual.expected or 0) - (best.expected or 0))
-        found.append(
-            f"The best move for points is another: {move_name(usual.move, game, poker)} averages "
-            f"{gain} more, but its chance is {percent(usual.value)}, not {percent(best.value)}."
-        )
-    return found + estimate_remarks(advice)
+        return [f"{why}, so this plays for points."]
+    if not usual.loss:
+        return []
+    name = move_name(usual.move, advice.card.game, poker)
+    gain = points((usual.expected or 0) - (best.expected or 0))
+    return [
+        f"The best move for points is another: {name} averages {gain} more, "
+        f"but its chance is {percent(usual.value)}, not {percent(best.value)}."
+    ]
 
 
 def estimate_remarks(answer: Advice | Odds) -> list[str]:
@@ -84,21 +150,26 @@ def estimate_remarks(answer: Advice | Odds) -> list[str]:
 def advice_table(
     advice: Advice, moves: tuple[Ranked, ...], poker: bool = False
 ) -> tuple[list[str], list[list[str]]]:
-    names = [move_name(move.move, advice.card.game, poker) for move in moves]
-    if advice.goal == "points":
-        header = [
-            "Move",
-            "Points to come" if advice.card.total is None else "Expected final",
-            "Loss",
-        ]
-        figures = [[points(m.value), points(m.loss) if n else ""] for n, m in enumerate(moves)]
+    value = "Points to come" if advice.card.total is None else "Expected final"
+    columns = {"Move": [move_name(move.move, advice.card.game, poker) for move in moves]}
+    show: Callable[[float], str] = points
+    if advice.played_for.is_chance:
+        columns["Chance" if advice.exact else "Est. chance"] = [percent(m.value) for m in moves]
+        show = percent
     else:
-        header = ["Move", "Chance" if advice.exact else "Est. chance", "Loss", "Expected final"]
-        figures = [
-            [percent(m.value), percent(m.loss) if n else "", points(m.expected or 0)]
-            for n, m in enumerate(moves)
-        ]
-    return header, [[name, *row] for name, row in zip(names, figures, strict=True)]
+        if whys := [move.why for move in moves if move.why]:
+            columns["This turn"] = [points(why.now or 0, 1) for why in whys]
+            columns["Rest of game"] = [points(why.later or 0, 1) for why in whys]
+        columns[value] = [points(move.value) for move in moves]
+    columns["Loss"] = [show_loss(m.loss, show) if n else "" for n, m in enumerate(moves)]
+    if moves[0].expected is not None:
+        columns[value] = [points(move.expected or 0) for move in moves]
+    return list(columns), [list(row) for row in zip(*columns.values(), strict=True)]
+
+
+def show_loss(loss: float, show: Callable[[float], str]) -> str:
+    """Never as nothing unless it is so."""
+    return f"<{show(0).replace('.00', '.01')}" if loss and show(loss) == show(0) else show(loss)
 
 
 def hand_situation(advice: HandAdvice) -> list[str]:
@@ -106,7 +177,14 @@ def hand_situation(advice: HandAdvice) -> list[str]:
     after = advice.players_after
     seat = f"{counted(after, 'player')} to roll after you" if after else "you roll last"
     left = counted(advice.rolls_left, "roll") if advice.rolls_left else "no rolls"
-    return [f"You have {advice.hand}.", *facing, f"{left.capitalize()} left, and {seat}."]
+    if advice.vs:
+        facing.append(f"The other player shows {advice.vs}, and rerolls after you.")
+    return [
+        f"You have {advice.hand}.",
+        *facing,
+        f"{left.capitalize()} left, and {seat}.",
+        f"Each player has up to {counted(advice.rolls, 'roll')}.",
+    ]
 
 
 def hand_table(moves: tuple[Ranked, ...], poker: bool) -> tuple[list[str], list[list[str]]]:
@@ -126,7 +204,10 @@ def verdict(decision: Decision, poker: bool) -> str:
     card = decision.step.card
     if not decision.loss:
         return "That was the best move."
-    loss = figure(card is not None)(decision.loss) + (" points" if card else " of the pot")
+    show, unit = figure(card is not None), "points" if card else "of the pot"
+    loss = f"{show_loss(decision.loss, show)} {unit}"
+    if loss.startswith("<"):
+        return f"That is as good as the best move, to within {loss[1:]}."
     if decision.to_win:
         return (
             f"That gives up {loss} on average, but it is the best move to win{how_sure(decision)}."

@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 import rollwise
-from rollwise.errors import InputError
+from rollwise.errors import InputError, prefixed
+from rollwise.rules.dice import read_dice
 from rollwise_cli import options
 from rollwise_cli.answers import show_advice
 from rollwise_cli.output import say_json
@@ -17,12 +18,21 @@ from rollwise_cli.waiting import with_progress
 @options.rolls_left
 @options.card
 @options.goal
+@options.for_
+@click.option(
+    "--why",
+    is_flag=False,
+    flag_value="",
+    metavar="[MOVE]",
+    help='Say why, against the runner-up or a move such as "keep 44" or chance.',
+)
 @options.show_all
 @options.as_json
 @click.option("--batch", metavar="FILE", help="Answer JSON Lines from a file, or from - for stdin.")
 def command(
     dice: tuple[str, ...],
     rolls_left: int | None,
+    why: str | None,
     show_all: bool,
     as_json: bool,
     batch: str | None,
@@ -33,25 +43,48 @@ def command(
     \b
     Examples:
       rollwise advise 13244
+      rollwise advise 11166 --game yahtzee --why
+      rollwise advise 13244 --why "keep 1234"
+      rollwise advise 23356 --for large-straight
       rollwise advise 4 4 4 2 1 --rolls-left 0 --card "ones=3, chance=22"
       rollwise advise 66512 --game yatzy --open sixes+chance --upper 48
       rollwise advise 23346 --open ls+chance --total 150 --target 200
       rollwise advise 23346 --open ls --total 190 --vs "open=ones, total=205"
       echo '{"dice": "13244", "rolls_left": 1}' | rollwise advise --batch -
     """
-    asked = options.position(rolls_left=rolls_left, **flags)
+    asked = options.position(rolls_left=rolls_left, why=why is not None, **flags)
     if batch is not None:
-        if dice:
+        if dice or why:
             raise InputError("With --batch the dice come from the file: give one or the other.")
         from rollwise_cli.batch import answer_batch
 
         return answer_batch(batch, asked)
+    if why and _begins_the_roll(why, dice, asked["game"].dice):
+        dice, why = (why, *dice), ""
     typed, poker = options.typed_dice(dice, "advise 13244")
     advice = with_progress(
         lambda show: rollwise.advise(typed, **asked, progress=show), asked["game"]
     )
+    against = _named_move(why, advice, poker) if why else None
     if as_json:
         say_json(advice.to_json())
     else:
-        show_advice(advice, poker, advice.aim and f", {advice.aim}", show_all)
+        show_advice(advice, poker, show_all=show_all, why=why is not None, against=against)
     return 0
+
+
+def _begins_the_roll(word: str, dice: tuple[str, ...], count: int) -> bool:
+    """In `advise --why 13244`, what follows the flag is the roll and not a move."""
+    try:
+        read_dice(word)
+    except InputError:
+        return False
+    return len(read_dice(" ".join(dice))[0]) < count
+
+
+def _named_move(text: str, advice: rollwise.Advice, poker: bool) -> rollwise.Move:
+    from rollwise.coach.moves import legal_move
+
+    card = advice.card if advice.played_for.needs_card else None
+    with prefixed("In --why: "):
+        return legal_move(text, card, advice.dice, advice.rolls_left, poker)

@@ -152,7 +152,7 @@ class Session:
             raise InputError("Type the dice first.")
         advice = with_progress(lambda show: match.advice(True, show), self.game)
         if isinstance(advice, Advice):
-            show_advice(advice, match.poker, ", to win" if advice.goal == "duel" else "")
+            show_advice(advice, match.poker)
         else:
             show_hand(advice, match.poker)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,11 +15,13 @@ from rollwise.cards.moves import Move, Score
 from rollwise.errors import InputError
 from rollwise.goals.goal import Goal, Outlook
 from rollwise.goals.points import Points
+from rollwise.model.states import FINISHED
 from rollwise.model.turn import Moment
 from rollwise.progress import Progress
 from rollwise.rules.dice import DiceLike, read_roll
 from rollwise.rules.lattice import Dice, Floats
-from rollwise.text import whole
+from rollwise.rules.rules import Rules
+from rollwise.text import listed, quoted, whole
 
 POINTS = Points()
 
@@ -35,8 +38,12 @@ class Advice(NamedTuple):
     exact: bool = True
     #: For an estimate: the command that would make it exact, if there is one.
     exact_with: str | None = None
-    #: What is played for, in words such as "to reach 250". Empty for points.
-    aim: str = ""
+    played_for: Goal = POINTS
+
+    @property
+    def aim(self) -> str:
+        """What is played for, in words such as "to reach 250". Empty for points."""
+        return self.played_for.aim
 
     @property
     def moves(self) -> tuple[Ranked, ...]:
@@ -63,10 +70,14 @@ def check_open(card: Card) -> None:
         raise InputError("The card is full, so the game is over: leave at least one box open.")
 
 
-def goal_of(target: int | None, others: Sequence[Card]) -> Goal:
+def goal_of(
+    rules: Rules, target: int | None, others: Sequence[Card], for_: DiceLike | None
+) -> Goal:
     """The goal that these arguments ask for. Each is imported only then, for a quick start."""
-    if target is not None and others:
-        raise InputError("`target=` and `vs=` are two different goals: give one of them.")
+    if (target is not None) + bool(others) + (for_ is not None) > 1:
+        given = {"`target=`": target, "`vs=`": others or None, "`for_=`": for_}
+        names = listed(name for name, value in given.items() if value is not None)
+        raise InputError(f"{names} are different goals: give one of them.")
     if target is not None:
         from rollwise.cards.entries import MAX_SCORE
         from rollwise.goals.target import Target
@@ -76,6 +87,11 @@ def goal_of(target: int | None, others: Sequence[Card]) -> Goal:
         from rollwise.goals.duel import Duel
 
         return Duel(others)
+    if for_ is not None:
+        from rollwise.goals.box import MakeBox
+        from rollwise.goals.upper_bonus import UpperBonus
+
+        return UpperBonus(rules) if UpperBonus.is_named(rules, for_) else MakeBox(rules, for_)
     return POINTS
 
 
@@ -87,33 +103,55 @@ def advise(
     game: GameLike = None,
     target: int | None = None,
     vs: Opponents = None,
+    for_: DiceLike | None = None,
+    why: bool = False,
     player: str | None = None,
     progress: Progress | None = None,
 ) -> Advice:
     """Rank every move for these dice: for points, to reach a `target`, or to beat those in `vs`.
 
+    `for_` plays for a box, some dice or "upper-bonus". `why` adds how the turn ends to each move.
     The defaults are an empty card, the first roll of the turn, and the card's game or Dice Poker.
     """
     rules = game_of(game, card)
     typed, poker = read_roll(dice, rules.dice, rules.name)
     own, others = read_cards(rules, card, vs, player, poker)
     check_open(own)
-    return advice_on(
-        own, tuple(sorted(typed)), moment_of(own, rolls_left), goal_of(target, others), progress
-    )
+    goal = goal_of(rules, target, others, for_)
+    advice = advice_on(own, tuple(sorted(typed)), moment_for(goal, own, rolls_left), goal, progress)
+    if why not in (True, False):
+        raise InputError(f"`why=` is true or false, not {quoted(why)}.")
+    if why:
+        from rollwise.advice.why import explain
+
+        advice.ranking.explain(explain(advice, [move.move for move in advice.moves]))
+    return advice
+
+
+def moment_for(goal: Goal, card: Card, rolls_left: int | None) -> Moment:
+    """Where no card is needed, the turn may be the last, with every reroll of a game saved."""
+    return moment_of(card if goal.needs_card else replace(card, open=card.open[:1]), rolls_left)
+
+
+def state_at(card: Card, now: Moment) -> int:
+    return state_of(card, now.rerolls * card.game.save_rerolls)
+
+
+def outlook_on(goal: Goal, card: Card, now: Moment, progress: Progress | None = None) -> Outlook:
+    return goal.outlook(card, state_at(card, now) if goal.needs_card else FINISHED, progress)
 
 
 def advice_on(card: Card, roll: Dice, now: Moment, goal: Goal, progress: Progress | None) -> Advice:
-    state = state_of(card, now.rerolls * card.game.save_rerolls)
-    outlook = goal.outlook(card, state, progress)
+    outlook = outlook_on(goal, card, now, progress)
     moves, values = _valued(goal, outlook, card, roll, now)
     expected = None
     if goal.is_chance:
         values = values.clip(0, 1)
-        expected = _valued(POINTS, POINTS.outlook(card, state, progress), card, roll, now)[1]
+        if goal.needs_card:
+            expected = _valued(POINTS, outlook_on(POINTS, card, now, progress), card, roll, now)[1]
     ranking = Ranking(moves, values, outlook.turn.tie, expected)
     return Advice(
-        card, roll, now.rerolls, goal.name, ranking, outlook.exact, outlook.exact_with, goal.aim
+        card, roll, now.rerolls, goal.name, ranking, outlook.exact, outlook.exact_with, goal
     )
 
 

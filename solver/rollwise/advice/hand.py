@@ -43,6 +43,8 @@ class HandAdvice(NamedTuple):
     rolls: int = ROLLS
     #: In the open: the name of the hand that the other player shows, and will reroll.
     vs: str | None = None
+    #: The seat, and the strength of the hand to beat.
+    facing: tuple[Seat, int] | None = None
 
     @property
     def best(self) -> Move:
@@ -104,7 +106,8 @@ def advise_hand(
     keeps, numbers = keep_moves(roll)
     moves = [Stand(), *(keeps if left else ())]
     rows = [lattice(DICE).index[roll], *(numbers if left else ())]
-    prospects = move_prospects(seat, strength(house, best) if best else 0, left)[rows].clip(0, 1)
+    facing = seat, strength(house, best) if best else 0
+    prospects = move_prospects(*facing, left)[rows].clip(0, 1)
     results = {
         move: {"win": win, "tie": max(unbeaten - win, 0.0), "lose": 1 - unbeaten}
         for move, (_, win, unbeaten) in zip(moves, prospects.tolist(), strict=True)
@@ -118,7 +121,9 @@ def advise_hand(
         return hand_name(house, hand, poker) if hand else None
 
     own = hand_name(house, roll, poker)
-    return HandAdvice(roll, left, seat.after, own, name(best), order, seat.rolls, name(shown))
+    return HandAdvice(
+        roll, left, seat.after, own, name(best), order, seat.rolls, name(shown), facing
+    )
 
 
 def _house(house: HouseRules | None, rolls: int | None) -> HouseRules:

@@ -1,20 +1,26 @@
-"""What to expect from a card, before the turn's first roll."""
+"""What to expect from a card, before a turn or in the middle of one."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from rollwise.advice.advise import check_open, goal_of, heading
-from rollwise.cards.card import Card, has_secured_bonus, rerolls, state_of
+from rollwise.advice.advise import check_open, goal_of, heading, moment_for, outlook_on, state_at
+from rollwise.cards.card import Card, has_secured_bonus
 from rollwise.cards.game import CardLike, GameLike, Opponents, game_of, read_cards
+from rollwise.errors import InputError
 from rollwise.goals.forecast import forecast
 from rollwise.model.states import model_of
 from rollwise.progress import Progress
+from rollwise.rules.dice import DiceLike, read_roll
+from rollwise.rules.lattice import Dice, Floats, lattice
+
+if TYPE_CHECKING:
+    from rollwise.native.scores import Forecast
 
 PERCENTILES = (5, 25, 50, 75, 95)
 
@@ -51,7 +57,10 @@ class Distribution(NamedTuple):
 
 
 class Odds(NamedTuple):
-    """`value` is for the goal. The fields from `scores` on are for points, and None with `vs`."""
+    """`value` is for the goal. The fields from `scores` to `scratched` are for play for points.
+
+    They are None with `vs` or `for_`.
+    """
 
     card: Card
     goal: str
@@ -65,10 +74,18 @@ class Odds(NamedTuple):
     upper_bonus: float | None = None
     #: The expected points still to come from extra bonuses, if the game has them.
     extra_bonus: float | None = None
+    #: The chance that each open box ends up scratched, or missed where a miss is not 0.
+    scratched: Mapping[str, float] | None = None
+    #: What is played for, in words such as "to reach 250". Empty for points.
+    aim: str = ""
+    #: In the middle of a turn: the roll, and the rerolls in hand.
+    dice: Dice | None = None
+    rolls_left: int | None = None
 
     def to_json(self) -> dict[str, Any]:
         data = heading(self.card, self.goal, self.exact, self.exact_with) | {"value": self.value}
-        parts = {key: getattr(self, key) for key in ("boxes", "upper_bonus", "extra_bonus")}
+        keys = ("boxes", "scratched", "upper_bonus", "extra_bonus")
+        parts = {key: getattr(self, key) for key in keys}
         data |= {key: part for key, part in parts.items() if part is not None}
         return data | (self.scores.to_json() if self.scores else {})
 
@@ -76,35 +93,63 @@ class Odds(NamedTuple):
 def odds(
     card: CardLike = None,
     *,
+    dice: DiceLike | None = None,
+    rolls_left: int | None = None,
     game: GameLike = None,
     target: int | None = None,
     vs: Opponents = None,
+    for_: DiceLike | None = None,
     player: str | None = None,
     progress: Progress | None = None,
 ) -> Odds:
-    """The final score's distribution, and the chance to reach a `target` or to beat `vs`."""
-    own, others = read_cards(game_of(game, card), card, vs, player)
+    """The final score's distribution, and the chance to reach a `target` or to beat `vs`.
+
+    `for_` asks for the chance of a box, some dice or "upper-bonus". `dice` are on the table.
+    """
+    rules = game_of(game, card)
+    if dice is None and rolls_left is not None:
+        raise InputError("`rolls_left=` is for the middle of a turn: give the dice too.")
+    typed, poker = ((), False) if dice is None else read_roll(dice, rules.dice, rules.name)
+    own, others = read_cards(rules, card, vs, player, poker)
     check_open(own)
-    goal = goal_of(target, others)
-    if not goal.is_chance:
-        return _for_points(own, progress)
-    outlook = goal.outlook(own, state_of(own), progress)
-    value = min(max(outlook.base + float(outlook.turn.value(rerolls(own))), 0.0), 1.0)
-    if others:
-        return Odds(own, goal.name, value, outlook.exact, outlook.exact_with)
-    return _for_points(own, progress)._replace(goal=goal.name, value=value)
+    goal, keeps = goal_of(rules, target, others, for_), lattice(rules.dice)
+    now, rolls = moment_for(goal, own, rolls_left), keeps.chances[0]
+    found = Odds(own, goal.name, 0.0, aim=goal.aim)
+    if typed:
+        rolls = 1.0 * (np.arange(len(rolls)) == keeps.roll_number(typed))
+        found = found._replace(dice=tuple(sorted(typed)), rolls_left=now.rerolls)
+    if goal.is_chance:
+        outlook = outlook_on(goal, own, now, progress)
+        chance = min(max(outlook.base + float(rolls @ outlook.turn.best(now)), 0.0), 1.0)
+        found = found._replace(value=chance, exact=outlook.exact, exact_with=outlook.exact_with)
+    if others or for_ is not None:
+        return found
+    found = _with_scores(found, forecast(rules, state_at(own, now), now, rolls, progress))
+    assert found.scores is not None
+    return found if goal.is_chance else found._replace(value=found.scores.mean)
 
 
-def _for_points(card: Card, progress: Progress | None) -> Odds:
+def _with_scores(found: Odds, future: Forecast) -> Odds:
+    card = found.card
     rules, model, total = card.game, model_of(card.game), card.total or 0
-    future = forecast(rules, state_of(card), progress)
+
+    def by_open_box(by_option: Floats) -> dict[str, float]:
+        sums = np.bincount(model.box, by_option).tolist()
+        return {box.id: sums[n] for n, box in enumerate(rules.boxes) if box.id in card.open}
+
     finals = enumerate(future.gains.tolist(), total + future.lowest)
     scores = Distribution({final: chance for final, chance in finals if chance > 0})
-    by_box = np.bincount(model.box, future.options * model.points).tolist()
-    boxes = {box.id: by_box[n] for n, box in enumerate(rules.boxes) if box.id in card.open}
-    extra = scores.mean - total - sum(by_box) - float((future.steps * model.bonus).sum())
-    extra_bonus = max(round(extra, 9), 0.0) + 0.0 if rules.extra_bonus else None
+    boxes = by_open_box(future.options * model.points)
+    is_miss = model.points == np.take([box.miss for box in rules.boxes], model.box)
+    scratched = {box: min(p, 1.0) for box, p in by_open_box(future.options * is_miss).items()}
+    extra = scores.mean - total - sum(boxes.values()) - float((future.steps * model.bonus).sum())
     secured, bonus = has_secured_bonus(card), None
     if rules.bonus.tiers and secured is not None:
         bonus = secured + float((future.steps * model.secures_bonus).sum())
-    return Odds(card, "points", scores.mean, True, None, scores, boxes, bonus, extra_bonus)
+    return found._replace(
+        scores=scores,
+        boxes=boxes,
+        scratched=scratched,
+        upper_bonus=bonus,
+        extra_bonus=max(round(extra, 9), 0.0) + 0.0 if rules.extra_bonus else None,
+    )

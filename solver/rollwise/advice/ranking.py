@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from rollwise.cards.moves import Keep, Move
 from rollwise.model.turn import POINTS_TIE
 from rollwise.rules.lattice import Dice, Floats, Ints, keeps_of, lattice
+
+if TYPE_CHECKING:
+    from rollwise.advice.why import Why
 
 
 class Ranked(NamedTuple):
@@ -25,6 +28,8 @@ class Ranked(NamedTuple):
     win: float | None = None
     tie: float | None = None
     lose: float | None = None
+    #: If it was asked for: how the turn ends after this move.
+    why: Why | None = None
 
     def to_json(self) -> dict[str, Any]:
         data = self.move.to_json()
@@ -33,6 +38,8 @@ class Ranked(NamedTuple):
             data["expected"] = self.expected
         if self.win is not None:
             data.update(win=self.win, tie=self.tie, lose=self.lose)
+        if self.why is not None:
+            data["why"] = self.why.to_json()
         return data
 
 
@@ -83,6 +90,11 @@ class Ranking:
             )
             for n in order
         )
+
+    def explain(self, whys: Sequence[Why]) -> None:
+        """Give each ranked move its `why`."""
+        pairs = zip(self.ranked, whys, strict=True)
+        self.ranked = tuple(move._replace(why=why) for move, why in pairs)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Ranking) and self.ranked == other.ranked

@@ -47,6 +47,10 @@ class Duel(TableGoal):
         turn = estimated_turn(rules, state, list(zip(states, leads, strict=True)), progress)
         return Outlook(turn, 0, False, self._command(rules) if is_two_player_game else None)
 
+    def standing(self, card: Card) -> str:
+        lead = total_of(card, "your") - max(other.total or 0 for other in self.others)
+        return f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "level"
+
     def cost(self, rules: Rules, resources: Resources) -> Cost:
         return long_solves.duel_cost(rules, resources.threads)
 

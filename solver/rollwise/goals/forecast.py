@@ -9,7 +9,9 @@ import numpy as np
 from rollwise.executors import need_compiler
 from rollwise.model.futures import count_below, states_below
 from rollwise.model.states import model_of
+from rollwise.model.turn import Moment
 from rollwise.progress import Meter, Progress
+from rollwise.rules.lattice import Floats
 from rollwise.rules.rules import Rules
 from rollwise.store.cost import Cost, check_fits, cost_of, work
 from rollwise.store.points import points_table
@@ -34,17 +36,24 @@ def forecast_cost(rules: Rules, state: int) -> Cost:
     return cost_of(sum(counts), forecast_work(rules, state) * _DISTRIBUTION_WORK, memory, 0, None)
 
 
-def forecast(rules: Rules, state: int, progress: Progress | None = None) -> Forecast:
-    """The exact distribution of the points to come."""
-    what, cost = (
-        f"The distribution from so early a card of {rules.name}",
-        forecast_cost(rules, state),
-    )
+def forecast(
+    rules: Rules, state: int, now: Moment, rolls: Floats, progress: Progress | None = None
+) -> Forecast:
+    """The exact distribution of the points to come, from the chance of each roll at a moment."""
+    cost = forecast_cost(rules, state)
     need_compiler("The distribution of final scores")
-    check_fits(cost, what)
+    check_fits(cost, f"The distribution from so early a card of {rules.name}")
     from rollwise.native.scores import distribution
 
     table = points_table(rules, state, progress)
-    start = (np.array([state]), np.array([0]), np.array([1.0]))
+    model, endings = table.model, np.zeros((now.rerolls + 1, len(table.model.box)))
+    for rerolls, chances in table.turn(state).option_chances(now, rolls):
+        endings[rerolls] = chances
+    left, option = (index.astype(np.int64) for index in np.nonzero(endings))
+    after, gain = model.step(state, option, left)
+    chance, turns = endings[left, option], states_below(model, state)[1:]
     with Meter(progress, "Working out the odds", cost.states) as meter:
-        return distribution(table, states_below(table.model, state), start, None, meter.report)
+        future = distribution(table, turns, (after, gain, chance), None, meter.report)
+    np.add.at(future.options, option, chance)
+    np.add.at(future.steps, (model.effect[option], model.column(state)), chance)
+    return future

@@ -36,6 +36,8 @@ class Goal(ABC):
     name: ClassVar[str]
     #: Whether values are chances. Moves with equal chances are ranked by their expected points.
     is_chance: ClassVar[bool] = True
+    #: A goal that ends with this turn needs no card, and so no state and no table.
+    needs_card: ClassVar[bool] = True
 
     @property
     @abstractmethod
@@ -53,6 +55,19 @@ class Goal(ABC):
         assert isinstance(turn, CardTurn)
         scores = scorings(card, roll, now.rerolls)
         return list(scores.values()), turn.worth(now.rerolls).take(list(scores))
+
+    def standing(self, card: Card) -> str:
+        """Where a move that leads to this card leaves the player, as in "12 short". Or empty."""
+        return ""
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(self.aim)
+
+    def __repr__(self) -> str:
+        return f"<Goal {self.name}>"
 
 
 class Resources(NamedTuple):

@@ -47,6 +47,10 @@ class Target(TableGoal):
         needed = TableNeededError(f"{what} needs a table. That takes {cost}.", self.name, up_to)
         raise needed.fixed_by(to_solve(rules, self.name, up_to))
 
+    def standing(self, card: Card) -> str:
+        lead = total_of(card, "your") - self.score
+        return f"{-lead} short of {self.score}" if lead < 0 else f"on {card.total}"
+
     def cost(self, rules: Rules, resources: Resources) -> Cost:
         return long_solves.target_cost(rules, self.score, resources.threads)
 

@@ -107,7 +107,8 @@ class UpperSection:
         self._index: Ints = np.where(slot == 0, _SETTLED, len(indexes) - slot)
         by_slot = np.zeros(has_column.shape, np.int64)
         by_slot[self.bits, slot] = np.arange(len(slot))
-        self._settled_column = by_slot[:, 0]
+        #: For each set of open boxes: the column with no bonus or penalty to come.
+        self.settled_column: Ints = by_slot[:, 0]
         slots = np.where(self.arises & (stands_for != _SETTLED), len(indexes) - stands_for, 0)
         self.column: Ints = np.take_along_axis(by_slot, slots, axis=1)
 
@@ -115,7 +116,7 @@ class UpperSection:
         """[way to score, column]: the column that it leads to."""
         bits, index = self._after(toggle, points)
         return np.where(
-            self._index == _SETTLED, self._settled_column[bits], self.column[bits, index]
+            self._index == _SETTLED, self.settled_column[bits], self.column[bits, index]
         )
 
     def change(self, table: Ints, toggle: Ints, points: Ints) -> Ints:

@@ -1,0 +1,63 @@
+"""The goal `box`: the best chance of meeting a box's need, or of some dice, in this turn."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from rollwise.cards.card import Card
+from rollwise.cards.moves import Move, Stand
+from rollwise.errors import InputError
+from rollwise.goals.goal import Goal, Outlook
+from rollwise.model.turn import CHANCE_TIE, Moment, Turn
+from rollwise.progress import Progress
+from rollwise.rules.boxes import Box, points_by_roll
+from rollwise.rules.dice import MAX_TYPED, DiceLike, read_dice, show_dice
+from rollwise.rules.lattice import Dice, Floats
+from rollwise.rules.names import find_box, own_box
+from rollwise.rules.rules import Rules
+from rollwise.text import counted
+
+
+class MakeBox(Goal):
+    name = "box"
+    needs_card = False
+
+    def __init__(self, rules: Rules, wanted: DiceLike) -> None:
+        self.box = _box_for(rules, wanted)
+
+    @property
+    def aim(self) -> str:
+        return f"to make {self.box.name}"
+
+    def outlook(self, card: Card, state: int, progress: Progress | None) -> Outlook:
+        one_if_met = self.box._replace(points=1, plus=0, miss=0, first_roll=None)
+        is_met = points_by_roll(one_if_met, card.game.dice, card.game.wild).astype(float)
+        return Outlook(Turn(card.game.dice, lambda now: is_met, CHANCE_TIE))
+
+    def stops(
+        self, card: Card, roll: Dice, now: Moment, turn: Turn
+    ) -> tuple[Sequence[Move], Floats]:
+        return [Stand()], turn.stop(now)[[turn.keeps.roll_number(roll)]]
+
+
+def _box_for(rules: Rules, wanted: DiceLike) -> Box:
+    """The box that is named, or else a box that needs these dice and pays nothing."""
+    if isinstance(wanted, str) and (own_box(rules, wanted) is not None or not _is_dice(wanted)):
+        box = rules.boxes[find_box(rules, wanted[:MAX_TYPED])]
+        return box._replace(name=f"at least one {box.needs}") if box.kind == "face" else box
+    dice, poker = read_dice(wanted)
+    if not 1 <= len(dice) <= rules.dice:
+        raise InputError(
+            f"`for_=` takes a box, upper-bonus, or up to {counted(rules.dice, 'die', 'dice')} "
+            f"in {rules.name}, but {len(dice)} were given."
+        )
+    dice = tuple(sorted(dice))
+    return Box(show_dice(dice, between=""), show_dice(dice, poker), "faces", dice, 0)
+
+
+def _is_dice(text: str) -> bool:
+    with suppress(InputError):
+        read_dice(text)
+        return True
+    return not any(character.isalpha() for character in text)
