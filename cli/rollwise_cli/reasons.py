@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 #: The most boxes that a sentence names, and the least chance that is worth a mention.
 _MOST_BOXES = 3
 _RARE = 0.02
+_RARE_TIE = 0.0005
 #: Fewer points than this round to nothing.
 _SLIGHT = 0.05
 
@@ -36,6 +37,9 @@ def reasons(
     pair = [best, *([move for move in others if move.move == against] or others[:1])]
     if not isinstance(advice, Advice):
         found = [_on_hand(advice, move, poker) for move in pair]
+        if others and any((move.tie or 0) >= _RARE_TIE for move in pair):
+            shares = " against ".join(percent(move.value) for move in pair)
+            found.append(f"With splits shared, that is a pot share of {shares}")
     elif advice.played_for.needs_card:
         found = _on_card(advice, pair, poker)
     else:
@@ -225,7 +229,7 @@ def _on_hand(advice: HandAdvice, move: Ranked, poker: bool) -> str:
     from rollwise.rules.hands import hands
 
     result = f"wins {percent(move.win or 0, 1)} of the time"
-    if (move.tie or 0) >= 0.0005:
+    if (move.tie or 0) >= _RARE_TIE:
         result += f" and splits the pot {percent(move.tie or 0, 1)}"
     if not isinstance(move.move, Keep):
         return f"Standing on {advice.hand.split(',')[0]} {result}"
