@@ -28,8 +28,8 @@ from rollwise_cli.site.bundle import HERE, Files, digest, files_in
 from rollwise_tables import Table, write_table
 
 MB = 10**6
-#: With the engine, a table of this size still makes a first visit of 15 MB.
-SMALL_TABLE = 8 * MB
+#: Compressed, a table of about this size is what the engine leaves of a first visit of 15 MB.
+SMALL_TABLE = 9 * MB
 #: GitHub takes no larger file, and a phone has to hold the whole table in memory.
 LARGEST_TABLE = 100 * MB
 
@@ -108,7 +108,7 @@ def _tables(files: Files, games: list[Game], progress: Progress) -> list[dict[st
         sharing.setdefault(Path(rollwise.solve(game, progress=progress).path), []).append(game.id)
     return [
         # The stem outlasts a change of rules, so an update can tell which games were ready offline.
-        _packed(files, f"table{digest(ids[0].encode())[:8]}", _timeless(path, ids[0]))
+        _packed(files, f"table{digest(ids[0].encode())[:8]}", _by_planes(_timeless(path, ids[0])))
         | {"name": path.name, "games": ids}
         for path, ids in sharing.items()
     ]
@@ -121,6 +121,11 @@ def _timeless(path: Path, game: str) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         write_table(Path(folder, "table"), table.meta | {"game": game, "seconds": 0}, arrays)
         return Path(folder, "table").read_bytes()
+
+
+def _by_planes(data: bytes) -> bytes:
+    """The first bytes of all floats, then the second, and so on, which compresses a tenth better."""
+    return b"".join(data[plane::8] for plane in range(8))
 
 
 def _packed(files: Files, stem: str, data: bytes) -> dict[str, Any]:

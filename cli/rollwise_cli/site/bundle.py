@@ -31,11 +31,15 @@ _UNUSED_STANDARD = re.compile(
     r"|zoneinfo|ctypes/macholib|importlib/metadata)/"
     r"|(_pydatetime|_pyio|argparse|bdb|configparser|doctest|ftplib|imaplib|mailbox|optparse|pdb"
     r"|pickletools|plistlib|poplib|pydoc|smtplib|urllib/request|tarfile|ipaddress|pstats|trace"
-    r"|modulefinder|mimetypes|wave|compileall|socketserver|stringprep|profile|symtable)\.py"
+    r"|modulefinder|mimetypes|wave|compileall|socketserver|stringprep|profile|symtable"
+    r"|cmd|cProfile|filecmp|fileinput|getpass|netrc|pty|pyclbr|shelve|tabnanny|timeit|tracemalloc"
+    r"|uuid|zipapp|_markupbase|_strptime|calendar)\.py"
+    # These are built into the interpreter as well.
+    r"|(_collections_abc|codecs|ntpath|os|posixpath|site|zipimport|importlib/_bootstrap\w*)\.py"
     r"|encodings/(?!__init__|aliases|ascii|cp437|cp1252|latin_1|utf_|unicode_escape)"
 )
 _UNUSED_NUMPY = re.compile(
-    r"numpy/(_pyinstaller|f2py|fft|polynomial|testing|linalg/lapack_lite)\b|.*/(tests|_examples)/"
+    r"numpy/(_pyinstaller|f2py|fft|polynomial|random|testing|linalg/lapack_lite)\b|.*/(tests|_examples)/"
     r"|.*_tests\.|.*(?<!\.py)(?<!\.so)$"
 )
 _UNUSED_OURS = re.compile(r"rollwise_cli/(commands/|play/|web/|site/(?!__init__|browser))")

@@ -20,6 +20,15 @@ async function imported(blob) {
   return import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
 }
 
+/** A table comes as every eighth byte from its first, then from its second, and so on. */
+function fromPlanes(planes) {
+  const bytes = new Uint8Array(planes.length);
+  for (let plane = 0, from = 0; plane < 8; plane++) {
+    for (let to = plane; to < bytes.length; to += 8) bytes[to] = planes[from++];
+  }
+  return bytes;
+}
+
 async function start({ files, contents }) {
   // Pyodide takes its two large files only by address. Nothing else can be fetched from here on.
   const served = {
@@ -53,7 +62,7 @@ async function start({ files, contents }) {
 async function answer({ route, request, tables }) {
   for (const [name, blob] of tables) {
     if (tablesAdded.has(name)) continue;
-    const bytes = new Uint8Array(await unpacked(blob).arrayBuffer());
+    const bytes = fromPlanes(new Uint8Array(await unpacked(blob).arrayBuffer()));
     python.FS.writeFile(`${TABLES}/${name}`, bytes, { canOwn: true });
     tablesAdded.add(name);
   }
