@@ -16,13 +16,15 @@ and in the first box of the card. Then comes the keep with the most dice, and th
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwise.model.states import Model
 from rollwise.rules.lattice import Floats, Ints, Lattice, lattice
+
+if TYPE_CHECKING:
+    from rollwise.model.states import Model
 
 #: Values closer than these differ only by rounding.
 POINTS_TIE = 1e-9
