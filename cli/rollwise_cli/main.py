@@ -21,6 +21,14 @@ from rollwise.text import printable, quoted, suggest
 from rollwise_cli.messages import for_terminal
 from rollwise_cli.output import note
 
+#: The commands by what people want to do. One that is not listed goes under "More".
+_SECTIONS = {
+    "Ask about a position": ("advise", "odds", "score", "hand"),
+    "Play, or keep the score": ("play", "serve", "site", "games"),
+    "Get better": ("review", "practice", "cheatsheet"),
+    "Build bots and tables": ("simulate", "solve", "tables", "bench"),
+}
+
 
 class _Commands(click.Group):
     """Imports only the command that is run, which keeps the start quick."""
@@ -28,6 +36,17 @@ class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         files = os.listdir(os.path.join(os.path.dirname(__file__), "commands"))
         return sorted(name[:-3] for name in files if name.endswith(".py") and name[0] != "_")
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        names = self.list_commands(ctx)
+        others = [name for name in names if not any(name in some for some in _SECTIONS.values())]
+        room = formatter.width - max(map(len, names)) - 6
+        for title, some in (_SECTIONS | {"More": tuple(others)}).items():
+            commands = [(name, self.get_command(ctx, name)) for name in some if name in names]
+            rows = [(name, found.get_short_help_str(room)) for name, found in commands if found]
+            if rows:
+                with formatter.section(title):
+                    formatter.write_dl([(name.ljust(10), text) for name, text in rows])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         names = self.list_commands(ctx)
@@ -44,7 +63,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(rollwise.__version__, prog_name="rollwise")
 def cli() -> None:
-    """Exact best play for Dice Poker, classic poker dice, Yahtzee, Yatzy, Yacht and house rules.
+    """Exact best play for Dice Poker, poker dice, Yahtzee, Yatzy, Kniffel and your own rules.
 
     \b
     Examples:
