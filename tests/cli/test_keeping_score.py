@@ -9,6 +9,7 @@ import rollwise
 from helpers import SEEDS, play_at_random
 from rollwise import Score
 from rollwise.cards.moves import show_move
+from rollwise_cli.reasons import reasons
 
 
 @pytest.fixture
@@ -82,6 +83,21 @@ def test_a_game_with_new_rules_is_scored_as_it_was_played(play, game):
     screen, match = play(lines, "--game", game)
     assert match.cards == played.cards
     assert f"Game over with {match.cards[0].total} points" in screen
+
+
+def test_the_coach_and_a_hint_give_the_reasons_that_advice_does(play):
+    advice = rollwise.advise("23456")
+    screen, _ = play(["23456", "hint", "keep 6"], "--coach")
+    hinted, coached = screen.split("That costs")
+    assert all(sentence in hinted for sentence in reasons(advice))
+    assert all(sentence in coached for sentence in reasons(advice, rollwise.Keep(6)))
+
+
+def test_the_coach_never_says_that_a_move_costs_nothing(play):
+    loss = next(m for m in rollwise.advise("11356", card="chance=22").moves if m.loss)
+    assert loss.loss < 0.005
+    screen, _ = play(["11356", show_move(loss.move)], "--coach", "--card", "chance=22")
+    assert "as good as the best move" in screen
 
 
 def test_a_box_that_begins_with_a_digit_is_not_dice(play):

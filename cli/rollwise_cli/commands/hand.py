@@ -35,10 +35,16 @@ from rollwise_cli.output import percent, say, say_json, table
 @click.option("--players", type=int, metavar="N", help="Without dice: each seat's share.")
 @options.house
 @click.option("--leader-took", type=int, metavar="N", help="The rolls that the first player took.")
+@click.option("--why", is_flag=True, help="Say why the best move beats the runner-up.")
 @options.show_all
 @options.as_json
 def command(
-    dice: tuple[str, ...], players: int | None, show_all: bool, as_json: bool, **flags: Any
+    dice: tuple[str, ...],
+    players: int | None,
+    why: bool,
+    show_all: bool,
+    as_json: bool,
+    **flags: Any,
 ) -> None:
     """Advise on classic poker dice, where the best hand wins.
 
@@ -68,7 +74,7 @@ def command(
     if as_json:
         say_json(advice.to_json())
     else:
-        show_hand(advice, poker, show_all)
+        show_hand(advice, poker, show_all, why=why)
 
 
 def _show_seats(seats: rollwise.Seats, as_json: bool) -> None:

@@ -19,6 +19,7 @@ from rollwise_cli.output import is_terminal, note, say, write
 from rollwise_cli.play.saves import SavedGame
 from rollwise_cli.play.screen import draw_dice, draw_table
 from rollwise_cli.play.typed import after_correction, after_line
+from rollwise_cli.reasons import reasons_for
 from rollwise_cli.reviews import show_review
 from rollwise_cli.waiting import with_progress
 from rollwise_cli.words import move_name, verdict
@@ -132,6 +133,8 @@ class Session:
             position = position_of(match, len(match.steps) - 1)
             decision = with_progress(lambda show: judge(position, step, 0, show), self.game)
             say(verdict(decision, match.poker), fg="yellow" if decision.kind else "green")
+            if decision.kind:
+                say(" ".join(reasons_for(decision, match)))
 
     def _say_how_it_was_taken(self, step: Step) -> None:
         """One roll and a box can be a turn that was over at once, or only the end of a turn."""
@@ -152,9 +155,9 @@ class Session:
             raise InputError("Type the dice first.")
         advice = with_progress(lambda show: match.advice(True, show), self.game)
         if isinstance(advice, Advice):
-            show_advice(advice, match.poker)
+            show_advice(advice, match.poker, why=True)
         else:
-            show_hand(advice, match.poker)
+            show_hand(advice, match.poker, why=True)
 
     def _leave(self) -> None:
         self.saved.save(self.match)
