@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from itertools import accumulate
 
 from rollwise.cards.notation import game_names
 from rollwise.errors import InputError
@@ -71,8 +70,8 @@ def cards_on(rules: Rules, grid: Grid) -> list[Written]:
                 card.marks.append((row.label, _points(row, n, roles)))
         elif kind in games and number < last and (number < first or not is_whole):
             # A number or a date that is written once holds for the cells after it.
-            spread: list[str] = list(accumulate(texts, lambda earlier, text: text or earlier))
-            games[kind] = [text or row.head.text for text in spread]
+            key = row.head.text
+            games[kind] = [key := text or key for text in texts]
         else:
             _check_passed_over(rules, row, is_above=number < first and not is_turned)
             if first < number < last and not is_turned:
