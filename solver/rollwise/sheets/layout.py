@@ -48,7 +48,12 @@ def cards_on(rules: Rules, grid: Grid) -> list[Written]:
     is_whole = boxes == sorted(box.id for box in rules.boxes)
     header = _header(rows[:first] + [r for r in rows[last:] if r.label.kind == "player"], body)
     columns = [
-        Column(n, cell.text, [(row.label, row.cells[n]) for row in body], n < before)
+        Column(
+            n,
+            cell.text or _sum_in(rules, rows[:first], n),
+            [(row.label, row.cells[n]) for row in body],
+            n < before,
+        )
         for n, cell in enumerate(header.cells if header else [BLANK] * len(rows[0].cells))
     ]
     roles = roles_of(rules, columns, is_whole, is_turned)
@@ -93,6 +98,12 @@ def _header(rows: list[Row], body: list[Row]) -> Row | None:
 
     best = max(reversed(rows), key=merit, default=None)
     return best if best and merit(best)[0] else None
+
+
+def _sum_in(rules: Rules, rows: list[Row], column: int) -> str:
+    """A row of totals under many games says so in any of its cells."""
+    texts = (row.cells[column].text for row in rows)
+    return next((text for text in texts if read_label(rules, text).kind in ("sum", "remark")), "")
 
 
 def _name(rules: Rules, heading: str) -> str:

@@ -175,6 +175,7 @@ def test_one_players_card(read, text):
         "Game,Player,Ones,Fours / 1,Bob,1,4 / ,Cy,1,4 / 2,Ann,1, / ,Bob,3,12",
         "Date,Kid,Ones,Fours / 1/2/2026,Bob,1,4 / 12/25/2026,Ann,1, / 12/25/2026,Bob,3,12",
         "Our scores,, / Player,Ones,Fours / Ann,1, / Bob,3,12 / Average,2,12 / Total,4,12",
+        "Id,Player,Ones,Fours / 1,Ann,1,4 / 2,Bob,3,12 / Total,,4,16",
         "Name   Ones  Twos  Fours / Ann       1     2 / Bob       3           12",
         "Name Ones Fours / Ann 1 4 / Bob 3 12",
         # Columns lined up with spaces.
