@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import rollwise
-from rollwise import HouseRules, InputError, Keep, Match, Move, RollwiseError, Stand
+from rollwise import HouseRules, InputError, Keep, Match, Move, RollwiseError, Stand, TooLargeError
 from rollwise.coach.history import at_time, before, roll_time
 from rollwise.coach.review import judge, position_of
 from rollwise.coach.steps import Step
@@ -35,12 +35,7 @@ def table(request: Request) -> Json:
     said = _coach(match, known, request) if request.has("move") and request.flag("coach") else {}
     try:
         while not _waits_for_a_person(match):
-            is_rolled = match.pending is not None
-            match = (
-                match.play(rollwise.bot_move(match, request.progress))
-                if is_rolled
-                else match.roll()
-            )
+            match = match.play(_bot_move(match, request, said)) if match.pending else match.roll()
     except RollwiseError as error:
         said["setback"] = refusal(error, request)
         said["note"] = f"{match.players[match.seat]} cannot play yet."
@@ -48,6 +43,16 @@ def table(request: Request) -> Json:
     return (
         _view(match, "note" in said) | said | {"game": request.catalog.id_of(match), "turn": turn}
     )
+
+
+def _bot_move(match: Match, request: Request, said: Json) -> Move:
+    try:
+        return rollwise.bot_move(match, request.progress)
+    except TooLargeError:
+        move = match.advice(progress=request.progress).best
+        bot = match.players[match.seat]
+        said["remark"] = f"{bot} played for points: the odds of winning are too much work here."
+        return move
 
 
 def _waits_for_a_person(match: Match) -> bool:

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 import rollwise
 from rollwise import RollwiseError, TableNeededError
-from rollwise.store.cost import show_seconds
+from rollwise.store.cost import show_bytes, show_seconds
 from rollwise_cli.views.request import Json, Request
 
 #: The longest solve that the page offers to run.
-MOST_BUILD_SECONDS = 300
+MOST_BUILD_SECONDS = 240
 
 _SENTENCE = re.compile(r"(?<=[.?])\s+(?=[A-Z`])")
 #: A flag, an argument, a command or a variable of the environment.
@@ -39,8 +39,8 @@ def refusal(error: RollwiseError, request: Request, meanwhile: str = "") -> Json
         line = _LINE.match(str(error))
         return {"error": f"{for_page(error)} {meanwhile}".strip(), "line": line and int(line[1])}
     build = quick_build(request, error.goal, error.up_to)
-    what = "Advice in this game" if error.goal == "points" else "This goal, so early in the game,"
-    table = "that is not built yet" if build else "that is too large to build from this page"
+    what = "Advice in this game" if error.goal == "points" else "So early, this goal"
+    table = f"that takes {build['takes']} to build" if build else "that this page cannot build"
     return {"error": f"{what} needs a table {table}. {meanwhile}".strip(), "build": build}
 
 
@@ -48,8 +48,8 @@ def quick_build(request: Request, goal: str, up_to: int | None) -> Json | None:
     """What to ask for to have this table built, if the page may build it."""
     with suppress(RollwiseError):
         if request.catalog.can_build:
-            seconds = rollwise.solve_cost(request.game(), goal, up_to=up_to).seconds
-            takes = f"about {show_seconds(max(round(seconds), 5))}"
-            if seconds <= MOST_BUILD_SECONDS:
+            cost = rollwise.solve_cost(request.game(), goal, up_to=up_to)
+            takes = f"about {show_seconds(max(round(cost.seconds), 5))} and {show_bytes(cost.disk)}"
+            if cost.seconds <= MOST_BUILD_SECONDS:
                 return {"goal": goal, "up_to": up_to, "takes": takes}
     return None

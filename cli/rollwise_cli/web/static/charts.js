@@ -66,10 +66,20 @@ export function distribution(odds, target) {
   );
 }
 
+/** A game with no recorded choice still has its ups and downs, turn by turn. */
+function turnsOf({ start, luck_by_turn, first_turn }) {
+  let value = start;
+  return luck_by_turn.map((luck, n) => {
+    value += luck;
+    return { turn: first_turn + n, best: { value }, played: { value }, loss: 0 };
+  });
+}
+
 /** The expected result through a game, under a line of what luck alone would have made of it. */
 export function journey(player, isShare, width, show) {
   const unit = isShare ? 100 : 1;
-  const { decisions, start, score } = player;
+  const { start, score } = player;
+  const decisions = player.decisions.length ? player.decisions : turnsOf(player);
   const actual = [[0, start]];
   const lucky = [[0, start]];
   let lost = 0;

@@ -89,7 +89,8 @@ function words(now) {
   const kept = held && String(keepOf(dice, held).sort());
   const keep = advice.moves.find((move) => move.dice && String(move.dice) === kept);
   const worth = keep?.loss ? `Your hold loses ${keep.cells[2]}.` : advice.worth;
-  const next = now.canType ? prompt(now) : "";
+  const mayHaveRolls = !now.thrown && !now.left && now.rerolls && !now.turn.rolls.length;
+  const next = now.canType ? prompt(now) : mayHaveRolls ? "Rolls left? Pick the roll above." : "";
   return [h("h2.headline", `${capital(best.sentence)}.`), h("p.prompt", `${worth} ${next}`)];
 }
 

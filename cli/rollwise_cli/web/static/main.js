@@ -55,7 +55,7 @@ function loading() {
   if (!refusal && !hasFailed) return h("div");
   const words = `${refusal?.error ?? ""} Your games are safe in this browser.`;
   const ways = h("div.actions", button("Export them", exportAll), button("Try again", retry));
-  return h("div.narrow", panel("Rollwise could not start", h("p", words), ways));
+  return h("div.narrow.failed", panel("Rollwise could not start", h("p", words), ways));
 }
 
 // The second tap of a double tap would land on whatever the first put under the finger.

@@ -96,7 +96,7 @@ dialog.addEventListener("click", (event) => event.target === dialog && closeDial
 
 /** A refusal or a setback, with a button if a table that is quick to build would mend it. */
 export function setback(game, { error, build }) {
-  const offer = build && button(`Build it (${build.takes})`, () => buildTable(game, build));
+  const offer = build && button("Build it", () => buildTable(game, build));
   return h("div.warning", h("p", error), offer);
 }
 

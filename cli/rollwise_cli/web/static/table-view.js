@@ -16,7 +16,7 @@ export function tableView(now, act) {
   const { catalog, game, entry, table, isLink } = now;
   const banner = h(
     "div.warning",
-    h("p", "This is a link, not one of your games. Filling a box keeps it too."),
+    h("p", "This is a link, not one of your games."),
     button("Keep it", act.keep),
   );
   const tools = h(
@@ -79,7 +79,9 @@ function latestTurns({ game, table }) {
   const turns = table.players
     .filter((player) => player.turn[0]?.dice.length)
     .map(({ name, turn }) => h("div.turn", h("h3", name), h("ol", turn.map(step))));
-  return turns.length > 0 && panel("Latest turns", turns);
+  return (
+    turns.length > 0 && panel("Latest turns", turns, table.remark && h("p.note", table.remark))
+  );
 }
 
 function thisGame({ game, entry, table, isListed }, act) {

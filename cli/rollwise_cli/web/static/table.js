@@ -218,7 +218,11 @@ const actions = {
       help: { ...entry.help, eachRoll },
     }));
   },
-  ask: () => setTurn({ asked: true, held: null }),
+  /** Dice that were entered as final stay so, or the review would grade them as a first roll. */
+  ask() {
+    const left = now.turn.dice.length ? now.left : now.turn.left;
+    setTurn({ asked: true, left, held: now.thrown ? null : now.turn.held });
+  },
   roll() {
     const { thrown, canMove, dice, held } = now;
     if (thrown && canMove && held?.includes(false)) send({ move: keepOf(dice, held) }, NEW_TURN);
