@@ -8,6 +8,7 @@ A move is noted by a number: first come the keeps, and then the options.
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +56,7 @@ class _Lists(NamedTuple):
     """List n is items[starts[n] : starts[n + 1]]."""
 
     starts: Ints
-    items: Ints
+    items: NDArray[np.uint16]
 
 
 class _Index(NamedTuple):
@@ -71,8 +72,9 @@ class _Job(NamedTuple):
     later: _Index
     tie: float
     first_chances: Floats
-    #: For each keep, those with one die fewer.
-    parts: _Lists
+    #: Six for each keep: those with one die fewer, in order. The last roll pads the front, since a
+    #: loop of one length is quicker. What it chooses is written over, and its chance is still 0.
+    parts: NDArray[np.uint16]
     #: For each option its rolls, and then for each option its first rolls.
     rolls: _Lists
     #: [keep]: the value and the move of holding just it.
@@ -95,10 +97,8 @@ def endings(
     firsts = range(0, len(state), size)
     blocks: dict[int, Endings] = {}
     index, rolls = _index_of(model, later), _rolls_of_options(model)
-    is_part = np.zeros((len(keeps.keeps),) * 2, bool)
-    np.put_along_axis(is_part, keeps.smaller, True, axis=1)
-    np.fill_diagonal(is_part, False)
-    parts = _lists(is_part)
+    lacks_face = keeps.smaller == np.arange(len(keeps.keeps))[:, None]
+    parts = np.sort(np.where(lacks_face, -1, keeps.smaller)) % len(keeps.keeps)
 
     def work() -> Work:
         states = new_states(table, state)
@@ -110,7 +110,7 @@ def endings(
             later=index,
             tie=POINTS_TIE,
             first_chances=keeps.chances[0],
-            parts=parts,
+            parts=parts.astype(np.uint16).ravel(),
             rolls=rolls,
             own_value=Vectors.zeros(lanes, count),
             own_move=Vectors.zeros(lanes, count),
@@ -135,16 +135,13 @@ def endings(
     return [blocks[first] for first in firsts]
 
 
-def _lists(has: NDArray[np.bool_]) -> _Lists:
-    return _Lists(np.append(0, has.sum(axis=1).cumsum()), np.nonzero(has)[1].copy())
-
-
+@lru_cache(maxsize=16)
 def _rolls_of_options(model: Model) -> _Lists:
     keeps = lattice(model.dice)
     has = np.zeros((2, len(model.box), len(keeps.keeps)), bool)
     for first, by_roll in enumerate(model.by_roll):
         has[first, by_roll, np.arange(keeps.first_roll, len(keeps.keeps))] = True
-    return _lists(np.vstack(list(has)))
+    return _Lists(np.append(0, has.sum(axis=2).cumsum()), np.nonzero(has)[2].astype(np.uint16))
 
 
 def _index_of(model: Model, state: Ints) -> _Index:
@@ -177,7 +174,8 @@ def _choose_options(job: _Job, rerolls: int, is_first: bool) -> None:
             for n in range(job.rolls.starts[listed], job.rolls.starts[listed + 1]):
                 roll = job.rolls.items[n]
                 so_far = job.own_move[roll]
-                job.own_move[roll] = where_at_least(nearly, turn.values[roll], move, so_far)
+                # Adding 0 keeps LLVM from a masked store, which is slow on AMD's processors.
+                job.own_move[roll] = where_at_least(nearly, turn.values[roll], move, so_far) + 0
 
 
 @inline
@@ -194,8 +192,8 @@ def _choose_keeps(job: _Job, rerolls: int) -> None:
     run(turn.sweeps.choose_rolls, turn.values)
     for keep in range(turn.keeps):
         enough, move = turn.values[keep] - job.tie, job.own_move[keep]
-        for n in range(job.parts.starts[keep], job.parts.starts[keep + 1]):
-            part = job.parts.items[n]
+        for n in range(6):
+            part = job.parts[6 * keep + n]
             move = where_at_least(turn.values[part], enough, job.chosen[base + part], move)
         own = job.own_move[keep]
         job.chosen[base + keep] = where_at_least(job.own_value[keep], enough, own, move)
@@ -225,8 +223,8 @@ def _throw(job: _Job) -> None:
     turn, chance = job.states.turn, job.chance
     for keep in range(1, turn.keeps):
         total = splat(turn.lanes, 0)
-        for n in range(job.parts.starts[keep], job.parts.starts[keep + 1]):
-            total = total + chance[job.parts.items[n]]
+        for n in range(6):
+            total = total + chance[job.parts[6 * keep + n]]
         chance[keep] = chance[keep] + total * (1 / 6)
     for keep in range(turn.first_roll):
         chance[keep] = splat(turn.lanes, 0)
