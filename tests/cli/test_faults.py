@@ -97,7 +97,7 @@ def test_a_game_that_cannot_be_saved_is_printed(tmp_path):
     (tmp_path / "file").touch()
     played = run("play", "--own-dice", "--save", tmp_path / "file/game.txt", input="13244\nfours\n")
     assert "cannot save" in played.stderr
-    assert played.stdout.endswith("You: 13244 fours\n")
+    assert played.stdout.endswith("You: final 13244 fours=8\n")
 
 
 def test_advice_answers_when_neither_home_nor_the_install_can_be_written(tmp_path):

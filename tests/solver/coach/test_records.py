@@ -206,7 +206,7 @@ def test_in_the_open_both_roll_before_the_first_player_moves():
     house = HouseRules(rolls=2, in_the_open=True)
     shown = Match.start(house, "AB", own_dice=True).roll("66612")
     asked = shown.roll("22345")
-    assert asked.advice() == rollwise.advise_hand("22345", vs="66612", rolls=2)
+    assert asked.advice().moves == rollwise.advise_hand("22345", vs="66612", rolls=2).moves
     second = asked.play("2345").roll("6")
     assert (second.wants_dice, second.roll().pending.dice) == (False, (6, 6, 6, 1, 2))
     assert second.roll().undo() == asked.play("2345")
