@@ -94,6 +94,7 @@ def _on_score(advice: Advice, score: Score, why: Why, has_choice: bool, poker: b
     pays = "pays nothing now" if is_scratch(score, game) else f"{pays} now"
     if bonus:
         pays += f" with a {'bonus' if bonus > 0 else 'penalty'} of {abs(bonus)}"
+    pays += " as a joker" * score.joker
     if first_roll_gain(advice, score):
         pays += " as a first roll"
     clauses = [f"{_subject(score, game, poker)} {pays}"]
@@ -130,7 +131,10 @@ def _on_keep(game: Rules, keep: Move, why: Why, other: Why, poker: bool) -> str:
         return end.chance * end.points - end.scratched * box_of(game, end.box).miss
 
     def phrase(end: Ending, is_first: bool) -> str:
-        text = f"{box_name(game, end.box or '', poker)} {_often(made(end))}"
+        name = "a joker in " * (end.joker > made(end) - 1e-12) + box_name(
+            game, end.box or "", poker
+        )
+        text = f"{name} {_often(made(end))}"
         text += " of the time" * is_first
         is_fixed = isinstance(box_of(game, end.box).points, int)
         mean = points(earned(end) / made(end), 1)

@@ -2,28 +2,34 @@
 
 from __future__ import annotations
 
-from rollwise.coach.review import PlayerReview, Review
+from collections.abc import Sequence
+
+from rollwise.coach.match import Match
+from rollwise.coach.review import Decision, PlayerReview, Review, player_review
 from rollwise.coach.trend import Trend
-from rollwise.errors import InputError
+from rollwise.progress import Progress
 from rollwise.rules.dice import show_dice
-from rollwise.rules.files import CLASSIC_POKER
-from rollwise.text import counted, listed, quoted
+from rollwise.text import counted
 from rollwise_cli.figures import figure, points
+from rollwise_cli.lessons import card_words, mistake_words, weakness_words
 from rollwise_cli.output import say, table
-from rollwise_cli.words import how_sure, move_name
+from rollwise_cli.reasons import reasons_for
+from rollwise_cli.words import move_name
+
+#: The mistakes of a game that get their reasons, and the weaknesses that get an example.
+EXPLAINED = 3
+#: The weaknesses that are named without --all.
+NAMED = 5
 
 
-def only(reviews: list[Review], name: str | None) -> list[Review]:
-    if name is None:
-        return reviews
-    names = {player.name.casefold(): player.name for one in reviews for player in one.players}
-    if name.casefold() not in names:
-        choices = listed(map(quoted, names.values()), "or")
-        raise InputError(f"No player is called {quoted(name)}. Use {choices}.")
-    return [
-        one._replace(players=tuple(p for p in one.players if p.name.casefold() == name.casefold()))
-        for one in reviews
-    ]
+def seats_of(match: Match, name: str | None) -> list[int]:
+    """The seat of the player with this name, if there is one. Without a name, every seat."""
+    players = enumerate(match.players)
+    return [seat for seat, other in players if name is None or other.casefold() == name.casefold()]
+
+
+def review_of(match: Match, seats: Sequence[int], progress: Progress | None) -> Review:
+    return Review(match, tuple(player_review(match, seat, progress) for seat in seats))
 
 
 def show_review(review: Review, show_all: bool = False) -> None:
@@ -32,11 +38,11 @@ def show_review(review: Review, show_all: bool = False) -> None:
     say(f"Review of {match.variant.name}{unfinished}.", bold=True)
     for player in review.players:
         say()
-        _show_player(player, bool(match.cards), match.poker, show_all)
+        _show_player(player, match, show_all)
 
 
-def _show_player(player: PlayerReview, has_card: bool, poker: bool, show_all: bool) -> None:
-    show = figure(has_card)
+def _show_player(player: PlayerReview, match: Match, show_all: bool) -> None:
+    show = figure(bool(match.cards))
     luck = f"{'-' if player.luck < 0 else '+'} {show(abs(player.luck))}"
     luck += " luck and unrecorded play" if player.ungraded_turns or player.ungraded else " luck"
     start = "at the start" if player.first_turn == 1 else f"at turn {player.first_turn}"
@@ -59,40 +65,68 @@ def _show_player(player: PlayerReview, has_card: bool, poker: bool, show_all: bo
             + (f" Grade: {player.grade}." if player.grade else "")
         )
     gambles = [decision for decision in player.decisions if decision.to_win]
-    right = [decision for decision in player.decisions if show_all and not decision.loss]
-    rows = []
-    for decision in [*player.mistakes, *gambles, *right]:
-        step = decision.step
-        moves = (decision.played.move, decision.best.move)
-        played, best = (
-            move_name(move, step.card.game if step.card else None, poker) for move in moves
-        )
-        best = f"best to win{how_sure(decision)}" if decision.to_win else best
-        left = step.rolls_left if step.known == "rolls" else "final"
-        where = [f"{step.turn:>2}", show_dice(sorted(step.dice), poker), left]
-        loss = show(decision.loss)
-        is_tiny = decision.loss and loss == show(0)
-        rows.append([*where, played, best, f"<{loss.replace('.00', '.01')}" if is_tiny else loss])
-    if rows:
-        table(["Turn", "Dice", "Left", "Played", "Best", "Loss"], rows, left=5)
-    if has_card and player.luck_by_turn:
+    for number, decision in enumerate([*player.mistakes, *gambles]):
+        say()
+        _show_mistake(decision, match, show_all or number < EXPLAINED)
+    if not show_all and len(player.mistakes) + len(gambles) > EXPLAINED:
+        say()
+        say("For the reasons behind every one, review the game with --all.")
+    if show_all:
+        _show_best_moves([decision for decision in player.decisions if not decision.loss], match)
+    if match.cards and player.luck_by_turn:
         say()
         turns = enumerate(player.luck_by_turn, player.first_turn)
         say("Luck by turn: " + "  ".join(f"{n}:{points(luck, 1, '+')}" for n, luck in turns))
 
 
-def show_trend(trend: Trend, files: list[str]) -> None:
-    show = figure(trend.game != CLASSIC_POKER)
-    heading = f"{trend.name}, {counted(len(files), 'game')} of {trend.game}"
-    if files[1:] and trend.change:
+def _show_mistake(decision: Decision, match: Match, with_reasons: bool, indent: str = "") -> None:
+    card = decision.step.card
+    say(indent + mistake_words(decision, match.poker))
+    if card:
+        say(f"{indent}  {card_words(card, match.poker)}", dim=True)
+    for sentence in reasons_for(decision, match) if with_reasons else ():
+        say(f"{indent}  {sentence}")
+
+
+def _show_best_moves(decisions: list[Decision], match: Match) -> None:
+    rows = [
+        [
+            f"{step.turn:>2}",
+            show_dice(sorted(step.dice), match.poker),
+            step.rolls_left if step.known == "rolls" else "final",
+            move_name(played.move, match.variant.scorecard, match.poker),
+        ]
+        for step, played, *_ in decisions
+    ]
+    if rows:
+        table(["Turn", "Dice", "Left", "Best move, and played"], rows, left=4)
+
+
+def show_trend(trend: Trend, games: Sequence[tuple[str, Match]], show_all: bool = False) -> None:
+    """`games` has the file's name and the match for each game of the trend."""
+    variant = games[0][1].variant
+    show = figure(variant.scorecard is not None)
+    heading = f"{trend.name}, {counted(len(games), 'game')} of {variant.name}"
+    if show(abs(trend.change)) != show(0):
         way = "fell" if trend.change < 0 else "rose"
         heading += f": the loss for each decision {way} by {show(abs(trend.change))}"
     say(f"{heading}.", bold=True)
     rows = [
-        [file, *map(show, (g.score, g.luck, g.errors, g.loss_per_decision)), g.grade or ""]
-        for file, g in zip(files, trend.games, strict=True)
+        [
+            file + " (unfinished)" * (not match.is_over),
+            *map(show, (game.score, game.luck, game.errors, game.loss_per_decision)),
+            game.grade or "",
+        ]
+        for (file, match), game in zip(games, trend.games, strict=True)
     ]
     table(["File", "Score", "Luck", "Errors", "Per decision", "Grade"], rows)
-    if trend.kinds:
-        kinds = [[kind, count, show(loss)] for kind, (count, loss) in trend.kinds.items()]
-        table(["Mistake", "Times", "Loss"], kinds)
+    costly = [one for one in trend.weaknesses if show(one.loss_per_game) != show(0)]
+    for number, weakness in enumerate(costly[: None if show_all else NAMED]):
+        file, match = games[weakness.example_game]
+        say()
+        say(f"{weakness_words(weakness)} The worst is in {file}:", bold=True)
+        _show_mistake(weakness.example, match, show_all or number < EXPLAINED, "  ")
+    if not show_all and (rest := costly[NAMED:]):
+        loss = show(sum(weakness.loss_per_game for weakness in rest))
+        say()
+        say(f"--all shows {len(rest)} more, for another {loss} a game.")

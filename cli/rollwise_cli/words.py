@@ -57,7 +57,9 @@ def move_sentence(move: Move, roll: Dice, game: Rules | None, poker: bool = Fals
         # A higher tier pays only what it adds to the one before.
         earned[0] = f"{move.upper_bonus} of upper bonus"
     text += f", which earns {listed(earned)}" if earned else ""
-    return text + (f", with the penalty of {-move.upper_bonus}" if move.upper_bonus < 0 else "")
+    return text + (
+        f", with the upper penalty of {-move.upper_bonus}" if move.upper_bonus < 0 else ""
+    )
 
 
 def box_of(game: Rules, id: str | None) -> Box:

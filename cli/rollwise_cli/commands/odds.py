@@ -89,6 +89,6 @@ def _show_scores(
     table(["Open box", "Expected", "Missed" if misses_count else "Scratched"], rows)
     remarks = [words.TO_COME] * (card.total is None)
     if odds.upper_bonus is not None:
-        what = "the upper bonus" if game.bonus_points else "avoiding the penalty"
+        what = "the upper bonus" if game.bonus_points else "avoiding the upper penalty"
         remarks.insert(0, f"The chance of {what} is {percent(odds.upper_bonus)}.")
     show_remarks(remarks)

@@ -1,57 +1,123 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 import rollwise
-from rollwise.text import printable
+from rollwise.errors import InputError, RollwiseError
+from rollwise.progress import Progress
+from rollwise.text import listed, printable, quoted
 from rollwise_cli import options
 from rollwise_cli.output import say, say_json
 from rollwise_cli.waiting import with_progress
 
 
+class _Found(NamedTuple):
+    path: Path
+    match: rollwise.Match
+    #: One game of a folder must not hold up the others, and its bots need no advice.
+    is_in_folder: bool
+
+
 @click.command("review")
-@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("files", nargs=-1, type=click.Path(path_type=Path))
 @options.game
 @click.option("--player", metavar="NAME", help="Only this player.")
-@click.option("--all", "show_all", is_flag=True, help="Show every decision, not just mistakes.")
+@click.option("--all", "show_all", is_flag=True, help="Show every decision, and every reason.")
 @options.as_json
 def command(
     files: tuple[Path, ...], game: str | None, player: str | None, show_all: bool, as_json: bool
 ) -> None:
-    """Judge a game: what was luck, and what was given away.
+    """Judge a game, or find your weaknesses over several.
 
-    Several files, oldest first, give a trend. --game is for records that name none.
+    With no file, it takes your saved games. A folder, or several files with the oldest first, gives
+    a trend too. --game is for records that name none.
 
     \b
     Examples:
+      rollwise review
       rollwise review seeds/games/dice-poker.txt
-      rollwise review games/*.txt --player Ann
+      rollwise review seeds/games --player Ann
     """
-    from rollwise_cli.reviews import only, show_review, show_trend
+    from rollwise_cli.reviews import show_review
 
-    matches = [rollwise.read_record(file, game) for file in files]
-    reviews = only(
-        with_progress(lambda show: [rollwise.review(m, progress=show) for m in matches]), player
-    )
-    if len(files) == 1:
-        if as_json:
-            say_json(reviews[0].to_json())
-        else:
-            show_review(reviews[0], show_all)
-        return
-    trends = rollwise.trend(reviews)
+    found = _find(files, game)
+    _check_player(found, player)
+    reviews = with_progress(lambda show: _reviews(found, player, show))
+    if found[1:] or found[0].is_in_folder:
+        _show_several(reviews, show_all, as_json)
+    elif as_json:
+        say_json(reviews[0][1].to_json())
+    else:
+        show_review(reviews[0][1], show_all)
+
+
+def _find(paths: tuple[Path, ...], game: str | None) -> list[_Found]:
+    from rollwise_cli.play.saves import saves_folder
+    from rollwise_cli.stored import records_in
+
+    found = []
+    for path in paths or [saves_folder()]:
+        if path.is_dir():
+            found += [_Found(file, match, True) for file, match in records_in(path, game)]
+        elif paths:
+            found.append(_Found(path, rollwise.read_record(path, game), False))
+    found = [one for one in found if not one.is_in_folder or _has_begun(one.match)]
+    if not found:
+        where = listed(printable(str(path)) for path in paths or [saves_folder()])
+        raise InputError(f"No game to review in {where}: name a record, or try rollwise play.")
+    return found
+
+
+def _has_begun(match: rollwise.Match) -> bool:
+    return bool(match.corrections) or any(step.move for step in match.steps)
+
+
+def _check_player(found: list[_Found], name: str | None) -> None:
+    names = {player.casefold(): player for one in found for player in one.match.players}
+    if name is not None and name.casefold() not in names:
+        choices = listed(map(quoted, names.values()), "or")
+        raise InputError(f"No player is called {quoted(name)}. Use {choices}.")
+
+
+def _reviews(
+    found: list[_Found], player: str | None, progress: Progress
+) -> list[tuple[Path, rollwise.Review]]:
+    from rollwise_cli.reviews import review_of, seats_of
+    from rollwise_cli.stored import warn_of_skipping
+
+    reviews, has_people = [], any(None in one.match.bots for one in found)
+    for path, match, is_in_folder in found:
+        seats = seats_of(match, player)
+        if is_in_folder and has_people and player is None:
+            seats = [seat for seat in seats if match.bots[seat] is None]
+        try:
+            reviews.append((path, review_of(match, seats, progress)))
+        except RollwiseError as error:
+            if not is_in_folder or (path == found[-1].path and not reviews):
+                raise
+            warn_of_skipping(error, path)
+    return reviews
+
+
+def _show_several(
+    reviews: list[tuple[Path, rollwise.Review]], show_all: bool, as_json: bool
+) -> None:
+    from rollwise_cli.reviews import show_trend
+
+    trends = rollwise.trend(review for _, review in reviews)
     if as_json:
-        games = [
-            {"file": str(f), **review.to_json()} for f, review in zip(files, reviews, strict=True)
-        ]
+        games = [{"file": str(path), **review.to_json()} for path, review in reviews]
         say_json({"games": games, "trends": [trend.to_json() for trend in trends]})
         return
-    names = {
-        id(p): printable(f.name) for f, r in zip(files, reviews, strict=True) for p in r.players
+    origins = {
+        id(player): (printable(path.name), review.match)
+        for path, review in reviews
+        for player in review.players
     }
     for number, trend in enumerate(trends):
         if number:
             say()
-        show_trend(trend, [names[id(game)] for game in trend.games])
+        show_trend(trend, [origins[id(game)] for game in trend.games], show_all)

@@ -71,7 +71,7 @@ class Session:
             say(f"{match.players[last.seat]}: {show_dice(last.dice, match.poker)}, {words}")
 
     def _ask(self) -> None:
-        typed = _read_line(self._prompt())
+        typed = read_line(self._prompt())
         try:
             self._obey(typed)
         except RollwiseError as error:
@@ -180,7 +180,7 @@ class Session:
         show_review(review._replace(players=tuple(people) or review.players))
 
 
-def _read_line(prompt: str) -> str:
+def read_line(prompt: str) -> str:
     if is_terminal(sys.stdin):
         with suppress(ImportError):
             import readline  # noqa: F401  # Gives input() its arrow keys, where there is one.

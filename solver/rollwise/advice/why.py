@@ -11,6 +11,7 @@ from rollwise.advice.advise import POINTS, Advice, moment_for, outlook_on, state
 from rollwise.cards.card import scorings
 from rollwise.cards.moves import Keep, Move
 from rollwise.goals.box import MakeBox
+from rollwise.model.options import options
 from rollwise.model.points import PointsTable
 from rollwise.model.states import Model, model_of
 from rollwise.model.turn import CardTurn, Moment, Turn
@@ -27,8 +28,9 @@ class Ending(NamedTuple):
     box: str | None
     chance: float
     points: float
-    #: The part of `chance` in which the box is scratched.
+    #: The parts of `chance` in which the box is scratched, and in which it takes a joker.
     scratched: float = 0.0
+    joker: float = 0.0
 
 
 class Parts(NamedTuple):
@@ -74,13 +76,13 @@ def explain(advice: Advice, moves: Sequence[Move]) -> list[Why]:
     # [move, rerolls left, option]: the chance that the turn ends so.
     ends = np.zeros((len(moves), now.rerolls + 1, len(model.box)))
     kept = np.zeros((len(moves), turn.keeps.first_roll))
-    options = {score: n for n, score in scorings(card, advice.dice, now.rerolls).items()}
+    numbers = {score: n for n, score in scorings(card, advice.dice, now.rerolls).items()}
     for number, move in enumerate(moves):
         if isinstance(move, Keep):
             kept[number, turn.keeps.index[move.dice]] = 1
         else:
-            ends[number, now.rerolls, options[move]] = 1  # type: ignore[index]
-    for left in reversed(range(now.rerolls)):
+            ends[number, now.rerolls, numbers[move]] = 1  # type: ignore[index]
+    for left in reversed(range(now.rerolls if kept.any() else 0)):
         chosen = kept @ turn.keeps.chances @ _choices(model, turn, by_points, Moment(left))
         ends[:, left], kept = np.split(chosen, [len(model.box)], axis=1)
 
@@ -117,11 +119,13 @@ def _choices(model: Model, turn: CardTurn, by_points: CardTurn, now: Moment) -> 
 
 def _endings(rules: Rules, by_option: Floats) -> tuple[Ending, ...]:
     model, found = model_of(rules), []
+    jokers = by_option * [option.joker for option in options(rules).all]
     for number, box in enumerate(rules.boxes):
-        chances, points = by_option[model.box == number], model.points[model.box == number]
+        own = model.box == number
+        chances, points = by_option[own], model.points[own]
         if chance := float(chances.sum()):
-            scratched = float(chances[points == box.miss].sum())
-            found.append(Ending(box.id, chance, float(chances / chance @ points), scratched))
+            mean, scratched = chances / chance @ points, chances[points == box.miss].sum()
+            found.append(Ending(box.id, chance, *map(float, (mean, scratched, jokers[own].sum()))))
     return tuple(sorted(found, key=lambda end: -end.chance))
 
 

@@ -134,7 +134,7 @@ def review(match: Match, *, progress: Progress | None = None) -> Review:
             f"{quoted(match.players[seat])} never rerolled, and is graded on that. If those were "
             "the final dice of each turn, write them like `final 44412 fours`."
         )
-    return Review(match, tuple(_player(match, seat, progress) for seat in seats))
+    return Review(match, tuple(player_review(match, seat, progress) for seat in seats))
 
 
 def _looks_like_final_dice(match: Match, seat: int) -> bool:
@@ -228,7 +228,7 @@ class _Ledger:
             self.expected = value
 
 
-def _player(match: Match, seat: int, progress: Progress | None) -> PlayerReview:
+def player_review(match: Match, seat: int, progress: Progress | None) -> PlayerReview:
     def value(then: Match) -> float | None:
         return match.variant.value(_as_corrected(then, match), seat, progress)
 

@@ -42,7 +42,9 @@ class UpperBonus(Goal):
 
     @property
     def aim(self) -> str:
-        return "to earn the upper bonus" if self.rules.bonus_points else "to avoid the penalty"
+        return (
+            "to earn the upper bonus" if self.rules.bonus_points else "to avoid the upper penalty"
+        )
 
     def outlook(self, card: Card, state: int, progress: Progress | None) -> Outlook:
         rules, model, secured = self.rules, model_of(self.rules), has_secured_bonus(card)

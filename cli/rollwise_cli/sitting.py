@@ -1,0 +1,104 @@
+"""A sitting of practice in the terminal: set a position, ask, explain, remember."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, partial
+from itertools import islice
+
+from rollwise import Game, InputError, Match, TableNeededError, TooLargeError
+from rollwise.coach import practice
+from rollwise.coach.practice import Answer, Problem
+from rollwise.coach.review import Decision
+from rollwise.progress import Progress
+from rollwise.text import quoted
+from rollwise_cli import lessons
+from rollwise_cli.messages import for_terminal
+from rollwise_cli.output import say
+from rollwise_cli.play.saves import saves_folder
+from rollwise_cli.play.screen import draw_dice
+from rollwise_cli.play.session import read_line
+from rollwise_cli.reviews import review_of, seats_of
+from rollwise_cli.stored import HistoryFile, records_in
+from rollwise_cli.waiting import with_progress
+
+#: Only the latest saved games are searched for mistakes.
+MOST_GAMES = 20
+_HELP = "Type the dice to keep (44, or none), or a box (fours, fh). Also: skip and quit."
+
+
+class Sitting:
+    def __init__(self, game: Game, player: str | None, seed: int | None) -> None:
+        self.game, self.player, self.seed = game, player, seed
+        self.asked: list[str] = []
+        self.answers: list[Answer] = []
+        self.file = HistoryFile(saves_folder() / "practice.json")
+        saved = records_in(saves_folder(), last_first=True) if saves_folder().is_dir() else ()
+        own = (match for _, match in saved if match.game == game and self._seats(match))
+        self.matches = list(islice(own, MOST_GAMES))
+        if player is not None and not self.matches:
+            raise InputError(f"No saved game of {game.name} has a player called {quoted(player)}.")
+        self._review = cache(lambda match: review_of(match, self._seats(match), None))
+
+    def run(self, count: int) -> None:
+        say(f"Practice for the best average score. {_HELP}")
+        try:
+            for number in range(1, count + 1):
+                problem = with_progress(self._next_problem, self.game)
+                self.asked.append(problem.key)
+                _show(problem, f"{number} of {count}")
+                if answer := _ask(problem):
+                    self._take(problem, answer)
+        except EOFError:
+            say()
+        if self.answers:
+            unlearned = practice.unlearned(self.file.history, self.game)
+            say()
+            say(lessons.sitting_words(self.answers, len(unlearned)), bold=True)
+
+    def _seats(self, match: Match) -> list[int]:
+        return [seat for seat in seats_of(match, self.player) if match.bots[seat] is None]
+
+    def _mistakes(self) -> Iterator[Decision]:
+        for match in self.matches:
+            with suppress(TableNeededError, TooLargeError):
+                for player in self._review(match).players:
+                    yield from player.mistakes
+
+    def _next_problem(self, progress: Progress) -> Problem:
+        history, mistakes = self.file.history, self._mistakes()
+        return practice.next_problem(self.game, history, self.asked, mistakes, self.seed, progress)
+
+    def _take(self, problem: Problem, answer: Answer) -> None:
+        self.answers.append(answer)
+        self.file.change(partial(practice.recorded, problem=problem, is_good=answer.is_good))
+        verdict, *reasons = lessons.answer_words(answer)
+        say(verdict, fg="green" if answer.is_good else "yellow")
+        for sentence in reasons:
+            say(sentence)
+
+
+def _show(problem: Problem, number: str) -> None:
+    say()
+    say(f"{number}. {lessons.SOURCES[problem.source]}".rstrip(), bold=True)
+    say(lessons.card_words(problem.card, list_open=True))
+    draw_dice(problem.dice, poker=False)
+    say(lessons.problem_words(problem))
+
+
+def _ask(problem: Problem) -> Answer | None:
+    """None if the position is skipped."""
+    while True:
+        typed = read_line(f"{' '.join(map(str, problem.dice))}> ").strip()
+        if typed.lower() in ("quit", "exit", "q"):
+            raise EOFError
+        if typed.lower() == "skip":
+            return None
+        if typed.lower() in ("", "help", "?"):
+            say(_HELP)
+            continue
+        try:
+            return practice.grade(problem, typed)
+        except InputError as error:
+            say(for_terminal(error), fg="red")
