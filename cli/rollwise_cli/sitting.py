@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from itertools import islice
 
-from rollwise import Game, InputError, Match, TableNeededError, TooLargeError
+from rollwise import Game, InputError
 from rollwise.coach import practice
 from rollwise.coach.practice import Answer, Problem
-from rollwise.coach.review import Decision
 from rollwise.progress import Progress
 from rollwise.text import quoted
 from rollwise_cli import lessons
@@ -19,7 +16,7 @@ from rollwise_cli.output import say
 from rollwise_cli.play.saves import saves_folder
 from rollwise_cli.play.screen import draw_dice
 from rollwise_cli.play.session import read_line
-from rollwise_cli.reviews import review_of, seats_of
+from rollwise_cli.reviews import seats_of
 from rollwise_cli.stored import HistoryFile, records_in
 from rollwise_cli.waiting import with_progress
 
@@ -30,16 +27,20 @@ _HELP = "Type the dice to keep (44, or none), or a box (fours, fh). Also: skip a
 
 class Sitting:
     def __init__(self, game: Game, player: str | None, seed: int | None) -> None:
-        self.game, self.player, self.seed = game, player, seed
+        self.game, self.seed = game, seed
         self.asked: list[str] = []
         self.answers: list[Answer] = []
         self.file = HistoryFile(saves_folder() / "practice.json")
         saved = records_in(saves_folder(), last_first=True) if saves_folder().is_dir() else ()
-        own = (match for _, match in saved if match.game == game and self._seats(match))
-        self.matches = list(islice(own, MOST_GAMES))
-        if player is not None and not self.matches:
+        played = (
+            (match, seat)
+            for _, match in saved
+            for seat in seats_of(match, player)
+            if match.game == game and match.bots[seat] is None
+        )
+        self.played = list(islice(played, MOST_GAMES))
+        if player is not None and not self.played:
             raise InputError(f"No saved game of {game.name} has a player called {quoted(player)}.")
-        self._review = cache(lambda match: review_of(match, self._seats(match), None))
 
     def run(self, count: int) -> None:
         say(f"Practice for the best average score. {_HELP}")
@@ -57,18 +58,9 @@ class Sitting:
             say()
             say(lessons.sitting_words(self.answers, len(unlearned)), bold=True)
 
-    def _seats(self, match: Match) -> list[int]:
-        return [seat for seat in seats_of(match, self.player) if match.bots[seat] is None]
-
-    def _mistakes(self) -> Iterator[Decision]:
-        for match in self.matches:
-            with suppress(TableNeededError, TooLargeError):
-                for player in self._review(match).players:
-                    yield from player.mistakes
-
     def _next_problem(self, progress: Progress) -> Problem:
-        history, mistakes = self.file.history, self._mistakes()
-        return practice.next_problem(self.game, history, self.asked, mistakes, self.seed, progress)
+        history, played = self.file.history, self.played
+        return practice.next_problem(self.game, history, self.asked, played, self.seed, progress)
 
     def _take(self, problem: Problem, answer: Answer) -> None:
         self.answers.append(answer)

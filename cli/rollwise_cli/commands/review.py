@@ -89,12 +89,18 @@ def _reviews(
     from rollwise_cli.stored import warn_of_skipping
 
     reviews, has_people = [], any(None in one.match.bots for one in found)
-    for path, match, is_in_folder in found:
+
+    def tell_of_solves(task: str, share: float) -> None:
+        if task.startswith("Solving") or not found[1:]:
+            progress(task, share)
+
+    for number, (path, match, is_in_folder) in enumerate(found):
+        progress("Reviewing", number / len(found))
         seats = seats_of(match, player)
         if is_in_folder and has_people and player is None:
             seats = [seat for seat in seats if match.bots[seat] is None]
         try:
-            reviews.append((path, review_of(match, seats, progress)))
+            reviews.append((path, review_of(match, seats, tell_of_solves)))
         except RollwiseError as error:
             if not is_in_folder or (path == found[-1].path and not reviews):
                 raise

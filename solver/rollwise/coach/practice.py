@@ -10,6 +10,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from rollwise.advice.advise import Advice, advise
@@ -21,7 +22,7 @@ from rollwise.cards.moves import Keep, Move, Score
 from rollwise.coach.bots import bot_move, is_natural
 from rollwise.coach.match import Match
 from rollwise.coach.moves import MoveLike, legal_move
-from rollwise.coach.review import Decision
+from rollwise.coach.review import judge, position_of
 from rollwise.errors import InputError
 from rollwise.progress import Progress
 from rollwise.rules.dice import show_dice
@@ -115,22 +116,22 @@ def next_problem(
     game: Game,
     history: History,
     asked: Sequence[str] = (),
-    mistakes: Iterable[Decision] = (),
+    played: Iterable[tuple[Match, int]] = (),
     seed: int | None = None,
     progress: Progress | None = None,
 ) -> Problem:
     """The next position of a sitting, given the keys of those `asked` in it so far.
 
-    Two in three are the player's own, while any are due. `mistakes` are from reviews of the
-    player's games, and are read only as far as the first that has not been practised.
+    Two in three are the player's own, while any are due. `played` has the player's matches, each
+    with their seat, and is read only as far as the first mistake that has not been practised.
     """
-    own = _own_problems(game, history, asked, mistakes) if len(asked) % 3 < 2 else iter(())
+    own = _own_problems(game, history, asked, played) if len(asked) % 3 < 2 else iter(())
     stream = random.Random(None if seed is None else f"{seed}/practice/{len(asked)}")
     return next(own, None) or _new_problem(game, asked, stream, progress)
 
 
 def _own_problems(
-    game: Game, history: History, asked: Sequence[str], mistakes: Iterable[Decision]
+    game: Game, history: History, asked: Sequence[str], played: Iterable[tuple[Match, int]]
 ) -> Iterator[Problem]:
     for entry in unlearned(history, game):
         if _key(entry) not in (asked if entry["streak"] else asked[-GAP:]):
@@ -141,12 +142,33 @@ def _own_problems(
                 )
                 yield Problem(known.card, known.dice, known.rolls_left, "again")
     seen = {*asked, *map(_key, history["positions"])}
-    for mistake in mistakes:
-        step = mistake.step
-        if step.card and step.card.game == game and mistake.kind and mistake.loss >= WRONG:
-            problem = Problem(step.card, tuple(sorted(step.dice)), step.rolls_left, "game")
-            if problem.key not in seen:
+    for match, seat in played:
+        for number, problem in _costly_moves(match, seat) if match.game == game else ():
+            # Telling a gamble to win from a mistake is slow, so it is left until last.
+            if problem.key not in seen and _is_mistake(match, number):
                 yield problem
+
+
+@lru_cache(maxsize=64)
+def _costly_moves(match: Match, seat: int) -> list[tuple[int, Problem]]:
+    """The steps that lost points, by their numbers, the costliest first."""
+    found = []
+    for number, step in enumerate(match.steps):
+        if step.seat == seat and step.dice and step.move:
+            position = position_of(match, number)
+            advice = position.advice()
+            assert isinstance(advice, Advice)
+            loss = next((move.loss for move in advice.moves if move.move == step.move), 0)
+            if loss >= WRONG:
+                found.append(
+                    (-loss, number, Problem(advice.card, advice.dice, advice.rolls_left, "game"))
+                )
+    return [(number, problem) for _, number, problem in sorted(found)]
+
+
+@lru_cache(maxsize=256)
+def _is_mistake(match: Match, number: int) -> bool:
+    return judge(position_of(match, number), match.steps[number], 0).kind is not None
 
 
 def _new_problem(
