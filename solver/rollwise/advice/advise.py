@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rollwise.advice.ranking import Ranked, Ranking, keep_moves
-from rollwise.cards.card import Card, moment_of, scorings, state_of
+from rollwise.advice.ranking import Ranked, Ranking, Valued, first_good, keep_moves
+from rollwise.cards.card import Card, moment_of, score_of, scorings, state_of
 from rollwise.cards.game import CardLike, GameLike, Opponents, game_of, read_card, read_cards
 from rollwise.cards.moves import Move, Score
 from rollwise.errors import InputError
 from rollwise.goals.goal import Goal, Outlook
 from rollwise.goals.points import Points
 from rollwise.model.states import FINISHED
-from rollwise.model.turn import Moment
+from rollwise.model.turn import CardTurn, Moment
 from rollwise.progress import Progress
 from rollwise.rules.dice import DiceLike, read_roll
-from rollwise.rules.lattice import Dice, Floats
+from rollwise.rules.lattice import Dice, Floats, Ints, lattice
 from rollwise.rules.rules import Rules
 from rollwise.text import listed, quoted, whole
 
@@ -143,27 +144,54 @@ def outlook_on(goal: Goal, card: Card, now: Moment, progress: Progress | None = 
 
 def advice_on(card: Card, roll: Dice, now: Moment, goal: Goal, progress: Progress | None) -> Advice:
     outlook = outlook_on(goal, card, now, progress)
-    moves, values = _valued(goal, outlook, card, roll, now)
-    expected = None
-    if goal.is_chance:
-        values = values.clip(0, 1)
-        if goal.needs_card:
-            expected = _valued(POINTS, outlook_on(POINTS, card, now, progress), card, roll, now)[1]
-    ranking = Ranking(moves, values, outlook.turn.tie, expected)
+    has_points = goal.is_chance and goal.needs_card
+    for_points = outlook_on(POINTS, card, now, progress) if has_points else None
+    position = _Position(card, roll, now, goal, outlook, for_points)
+    ranking = Ranking(position.best, position.ranked)
     return Advice(
         card, roll, now.rerolls, goal.name, ranking, outlook.exact, outlook.exact_with, goal
     )
 
 
-def _valued(
-    goal: Goal, outlook: Outlook, card: Card, roll: Dice, now: Moment
-) -> tuple[Sequence[Move], Floats]:
-    moves, values = goal.stops(card, roll, now, outlook.turn)
-    if now.rerolls:
-        keeps, numbers = keep_moves(roll)
-        moves = [*moves, *keeps]
-        values = np.concatenate([values, outlook.turn.values(now).take(numbers)])
-    return moves, outlook.base + values
+class _Position(NamedTuple):
+    card: Card
+    roll: Dice
+    now: Moment
+    goal: Goal
+    outlook: Outlook
+    #: What breaks a tie between equal chances.
+    for_points: Outlook | None
+
+    def best(self) -> Move:
+        card, roll, now, goal, outlook, _ = self
+        turn = outlook.turn
+        if goal.is_chance:
+            return self.ranked()[0].move
+        if now.rerolls and (keep := first_good(turn.values(now)[_with_stop_first(roll)], turn.tie)):
+            return keep_moves(roll)[0][keep - 1]
+        assert isinstance(turn, CardTurn)
+        options = turn.options_of(now, roll)
+        return score_of(card, int(options[first_good(turn.worth(now.rerolls)[options], turn.tie)]))
+
+    def ranked(self) -> tuple[Ranked, ...]:
+        moves, values = self._valued(self.goal, self.outlook)
+        expected = self._valued(POINTS, self.for_points)[1] if self.for_points else None
+        values = values.clip(0, 1) if self.goal.is_chance else values
+        return Valued(moves, values, expected).ranked(self.outlook.turn.tie)
+
+    def _valued(self, goal: Goal, outlook: Outlook) -> tuple[Sequence[Move], Floats]:
+        moves, values = goal.stops(self.card, self.roll, self.now, outlook.turn)
+        if self.now.rerolls:
+            keeps, numbers = keep_moves(self.roll)
+            moves = [*moves, *keeps]
+            values = np.concatenate([values, outlook.turn.values(self.now).take(numbers)])
+        return moves, outlook.base + values
+
+
+@cache
+def _with_stop_first(roll: Dice) -> Ints:
+    """The numbers of a roll's keeps, after that of the whole roll."""
+    return np.append(lattice(len(roll)).index[roll], keep_moves(roll)[1])
 
 
 def score(

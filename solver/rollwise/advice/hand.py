@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from rollwise.advice.ranking import Ranked, Ranking, keep_moves
+from rollwise.advice.ranking import Ranked, Valued, keep_moves
 from rollwise.cards.moves import Move, Stand
 from rollwise.errors import InputError, prefixed
 from rollwise.goals.showdown import Seat, move_prospects, whole_game
@@ -114,7 +114,7 @@ def advise_hand(
     }
     order = tuple(
         Ranked(*move[:3], **results[move.move])
-        for move in Ranking(moves, prospects[:, 0], CHANCE_TIE).ranked
+        for move in Valued(moves, prospects[:, 0]).ranked(CHANCE_TIE)
     )
 
     def name(hand: Dice | None) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -54,42 +54,55 @@ def keep_moves(roll: Dice) -> tuple[list[Move], Ints]:
 _keep = cache(Keep)
 
 
-class Ranking:
-    """Moves with their values, given in the order that breaks ties. It sorts them when asked.
+class Valued(NamedTuple):
+    """Moves with their values, in the order that breaks ties."""
 
-    Of equal moves, the one with the most `expected` points comes first, if those are given.
-    """
+    moves: Sequence[Move]
+    values: Floats
+    #: If these points are given, the one of equal moves with the most of them comes first.
+    expected: Floats | None = None
 
-    def __init__(
-        self, moves: Sequence[Move], values: Floats, tie: float, expected: Floats | None = None
-    ) -> None:
-        self._moves, self._tie = moves, tie
-        self._values: list[float] = values.tolist()
-        self._expected: list[float] | None = None if expected is None else expected.tolist()
-
-    @property
-    def best(self) -> Move:
-        if self._expected is not None:
-            return self.ranked[0].move
-        enough = max(self._values) - self._tie
-        return next(self._moves[n] for n, value in enumerate(self._values) if value >= enough)
-
-    @cached_property
-    def ranked(self) -> tuple[Ranked, ...]:
-        values, count = self._values, len(self._values)
-        levels, best = _levels(values, self._tie), max(values)
-        by_points = _levels(self._expected, POINTS_TIE) if self._expected else [0.0] * count
-        expected: Sequence[float | None] = self._expected or [None] * count
-        order = sorted(range(count), key=lambda n: (-levels[n], -by_points[n]))
+    def ranked(self, tie: float) -> tuple[Ranked, ...]:
+        values: list[float] = self.values.tolist()
+        levels, best = _levels(values, tie), max(values)
+        expected: list[Any] = [None] * len(values)
+        order: Sequence[int] = range(len(values))
+        if self.expected is not None:
+            expected = self.expected.tolist()
+            order = sorted(order, key=_levels(expected, POINTS_TIE).__getitem__, reverse=True)
         return tuple(
             Ranked(
-                self._moves[n],
+                self.moves[n],
                 values[n],
                 0.0 if levels[n] == best else best - values[n],
                 expected[n],
             )
-            for n in order
+            for n in sorted(order, key=levels.__getitem__, reverse=True)
         )
+
+
+def first_good(values: Floats, tie: float) -> int:
+    listed: list[float] = values.tolist()
+    enough = max(listed) - tie
+    return next(n for n, value in enumerate(listed) if value >= enough)
+
+
+class Ranking:
+    """The moves of a position. Most callers want only the best, so each part waits to be asked."""
+
+    def __init__(self, best: Callable[[], Move], ranked: Callable[[], tuple[Ranked, ...]]) -> None:
+        self._best, self._ranked = best, ranked
+
+    @property
+    def best(self) -> Move:
+        return self.ranked[0].move if "ranked" in vars(self) else self._best()
+
+    @cached_property
+    def ranked(self) -> tuple[Ranked, ...]:
+        return self._ranked()
+
+    def __getstate__(self) -> dict[str, object]:
+        return {"ranked": self.ranked}
 
     def explain(self, whys: Sequence[Why]) -> None:
         """Give each ranked move its `why`."""

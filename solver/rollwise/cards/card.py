@@ -66,6 +66,10 @@ class Card:
             parts = [is_open, *parts, ("upper", self.upper), ("total", self.total)]
         return ", ".join(f"{name}={value}" for name, value in parts if value is not None)
 
+    def __hash__(self) -> int:
+        # Cards key caches on the way to every answer, so this leaves out the slow part: the game.
+        return hash((self.open, self.points, self.total))
+
     def __repr__(self) -> str:
         return f"<Card {self.game.id}: {str(self) or 'empty'}>"
 
@@ -86,20 +90,18 @@ def rerolls(card: Card) -> int:
 
 def moment_of(card: Card, rolls_left: int | None) -> Moment:
     """The point in the turn that someone asks about. The default is its first roll."""
-    rules, most = card.game, rerolls(card)
+    rules, in_hand = card.game, rerolls(card)
     if rolls_left is None:
-        return Moment(most, first=True)
-    # Saved rerolls need not be on the card, unless they tell a first roll from a later one.
-    is_told = (
-        card.saved or any(box.first_roll for box in rules.boxes) if rules.save_rerolls else True
-    )
-    if not is_told:
-        most = (rules.rolls - 1) * card.turn
-    what = (
-        f"With saved={card.saved}, rolls left" if is_told and rules.save_rerolls else "Rolls left"
-    )
+        return Moment(in_hand, True)
+    what, most = "Rolls left", in_hand
+    if rules.save_rerolls:
+        # Saved rerolls need not be on the card, unless they tell a first roll from a later one.
+        if card.saved or any(box.first_roll for box in rules.boxes):
+            what = f"With saved={card.saved}, rolls left"
+        else:
+            most = (rules.rolls - 1) * card.turn
     left = whole(rolls_left, what, 0, most)
-    return Moment(left, first=left >= rerolls(card))
+    return Moment(left, left >= in_hand)
 
 
 def _upper_bits(card: Card) -> int:
@@ -199,37 +201,37 @@ def _upper_bonuses(card: Card) -> list[int]:
     return bonuses
 
 
-def _legal(card: Card, roll: Dice, rolls_left: int | None) -> tuple[list[tuple[int, Option]], bool]:
-    """The roll's options, and whether the card is armed, which it need tell only if it matters."""
+def _legal(card: Card, roll: Dice, rolls_left: int | None) -> list[tuple[int, Option]]:
+    """The roll's options. The card need tell whether it is armed only if that matters to them."""
     rules, bits = card.game, open_bits(card)
     first, armed = rolls_left is None or rolls_left >= rerolls(card), armed_bit(rules)
     legal = legal_options(rules, bits, roll, first)
-    if armed and any(option.extra or option.mask & armed for _, option in legal) and is_armed(card):
-        return legal_options(rules, bits | armed, roll, first), True
-    return legal, False
+    if armed and any(option.mask & armed for _, option in legal) and is_armed(card):
+        return legal_options(rules, bits | armed, roll, first)
+    return legal
+
+
+def score_of(card: Card, option: int) -> Score:
+    """What an option that is legal on the card earns."""
+    rules = card.game
+    box, _, _, _, points, extra, joker = options(rules).all[option]
+    bonus = _upper_bonuses(card)[option] if box < upper_count(rules) else 0
+    return _shared_score(
+        rules.boxes[box].id, points, joker, bonus, extra and extra * is_armed(card)
+    )
 
 
 def scorings(card: Card, roll: Dice, rolls_left: int | None = None) -> dict[int, Score]:
     """The boxes that the roll may fill and what each earns, by option number, in card order."""
-    (legal, armed), bonuses, boxes = (
-        _legal(card, roll, rolls_left),
-        _upper_bonuses(card),
-        card.game.boxes,
-    )
-    return {
-        number: _shared_score(boxes[box].id, points, joker, bonuses[number], extra * armed)
-        for number, (box, _, _, _, points, extra, joker) in legal
-    }
+    return {number: score_of(card, number) for number, _ in _legal(card, roll, rolls_left)}
 
 
 def scoring(card: Card, box: int, roll: Dice, rolls_left: int | None = None) -> Score:
     """What the roll earns in one box, or the reason why it may not go there."""
-    rules, (legal, armed) = card.game, _legal(card, roll, rolls_left)
+    rules, legal = card.game, _legal(card, roll, rolls_left)
     for number, option in legal:
         if option.box == box:
-            bonus = _upper_bonuses(card)[number] if box < upper_count(rules) else 0
-            id = rules.boxes[box].id
-            return _shared_score(id, option.points, option.joker, bonus, option.extra * armed)
+            return score_of(card, number)
     if rules.boxes[box].id not in card.open:
         raise InputError(f"{rules.boxes[box].name} is already filled: choose an open box.")
     allowed = listed((rules.boxes[option.box].id for _, option in legal), "or")

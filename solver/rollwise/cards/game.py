@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from numbers import Real
 
-from rollwise.cards.card import Card, empty_card
+from rollwise.cards.card import Card, empty_card, for_a_turn
 from rollwise.cards.remarks import remark
 from rollwise.errors import InputError
 from rollwise.rules.files import DEFAULT_GAME, built_in_ids, load_rules, toml_of
@@ -108,13 +108,26 @@ def read_card(rules: Rules, card: CardLike, poker: bool = False, player: str | N
             raise InputError(f"This card is for {card.game.name}, not for {rules.name}.")
         return card
 
+    if isinstance(card, str):
+        read, assumed = _typed_card(rules, card, poker)
+    elif isinstance(card, Mapping):
+        read, assumed = _written_card(rules, card, poker)
+    else:
+        raise InputError(f"{quoted(card)} is not a card: write it like ones=3, fours=12.")
+    if assumed:
+        remark(assumed)
+    return read
+
+
+def _written_card(
+    rules: Rules, card: str | Mapping[str, object], poker: bool
+) -> tuple[Card, str | None]:
+    """The card, and a remark if its names belong to another game."""
     from rollwise.cards.entries import card_from
     from rollwise.cards.notation import assumed_game, mapped_entries, typed_entries
 
-    if not isinstance(card, str | Mapping):
-        raise InputError(f"{quoted(card)} is not a card: write it like ones=3, fours=12.")
     entries = typed_entries(card) if isinstance(card, str) else mapped_entries(card)
-    read = card_from(rules, entries, poker)
-    if assumed := assumed_game(rules, entries):
-        remark(assumed)
-    return read
+    return card_from(rules, entries, poker), assumed_game(rules, entries)
+
+
+_typed_card = for_a_turn(_written_card)

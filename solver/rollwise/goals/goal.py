@@ -101,7 +101,10 @@ class TableGoal(Goal):
 
 
 class Steps(NamedTuple):
-    """[rerolls saved, legal option]: the state that it leads to, and its gain."""
+    """[legal option]: the state that it leads to, and its gain.
+
+    Where rerolls are saved, `after` is [rerolls in hand, legal option].
+    """
 
     after: Ints
     gain: Ints
@@ -112,10 +115,9 @@ def turn_of_steps(
 ) -> CardTurn:
     """The state's turn, from a value for each step. It keeps no hold on where they came from."""
     legal = model.legal(state)
-    saved = np.arange(model.rerolls(state) * model.saves + 1)
-    after, gain = model.step(state, legal, saved[:, None])
-    worth = np.full((len(saved), len(model.box)), -np.inf)
-    worth[:, legal] = value(Steps(after, gain))
+    saved = np.arange(model.rerolls(state) + 1)[:, None] if model.saves else 0
+    worth = np.full((np.size(saved), len(model.box)), -np.inf)
+    worth[:, legal] = value(Steps(*model.step(state, legal, saved)))
     return CardTurn(model, worth.__getitem__, tie)
 
 

@@ -88,6 +88,17 @@ class Model:
         return not np.array_equal(*self.by_roll)
 
     @cached_property
+    def options_in_two_parts(self) -> list[tuple[Ints, Ints, Ints]]:
+        """`by_roll` as far as most rolls need it; the rolls with more, for jokers; and theirs."""
+        parts = []
+        for by_roll in self.by_roll:
+            counts = (by_roll != by_roll[-1]).sum(axis=0) + 1
+            usual = np.sort(counts)[len(counts) * 9 // 10]
+            rolls = np.flatnonzero(counts > usual)
+            parts.append((by_roll[:usual], rolls, by_roll[:, rolls].copy()))
+        return parts
+
+    @cached_property
     def first_state(self) -> int:
         return int(self.state((1 << self.boxes) - 1))
 
@@ -136,20 +147,25 @@ class Model:
 
     def allows(self, state: Any, option: Any) -> Any:
         row_allows = (self.row(state) & self.row_mask[option]) == self.row_want[option]
-        return row_allows & (self.next_column[self.effect[option], self.column(state)] != ILLEGAL)
+        return row_allows & (self.next_column.take(self._place(state, option)) != ILLEGAL)
 
     def step(self, state: Any, option: Any, rerolls: Any = 0) -> tuple[Any, Any]:
         """The state after a legal option taken with so many rerolls in hand, and its whole gain."""
-        row, column, effect = self.row(state), self.column(state), self.effect[option]
+        row, place = self.row(state), self._place(state, option)
         after = self.state_at(
-            row ^ self.row_toggle[option], self.next_column[effect, column], rerolls * self.saves
+            row ^ self.row_toggle[option], self.next_column.take(place), rerolls * self.saves
         )
-        bonuses = self.bonus[effect, column] + self.extra[option] * self.is_armed(state)
+        bonuses = self.bonus.take(place) + self.extra[option] * ((row & self.armed) > 0)
         return after, self.points[option] + bonuses
+
+    def _place(self, state: Any, option: Any) -> Any:
+        """In `next_column` and `bonus`, taken as flat, which is faster."""
+        return self.effect[option] * self.width + self.column(state)
 
     def legal(self, state: int) -> Ints:
         """The numbers of the options that some roll has in this state."""
-        return np.flatnonzero(self.allows(state, slice(None)))
+        numbers: Ints = self.allows(state, slice(None)).nonzero()[0]
+        return numbers
 
     def bounds(self, state: Any) -> Bounds:
         is_open, column, row = self.is_open(state), self.column(state), self.row(state)

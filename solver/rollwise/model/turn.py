@@ -21,7 +21,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwise.rules.lattice import Floats, Ints, Lattice, lattice
+from rollwise.rules.lattice import Dice, Floats, Ints, Lattice, lattice
 
 if TYPE_CHECKING:
     from rollwise.model.states import Model
@@ -32,6 +32,8 @@ CHANCE_TIE = 1e-12
 #: States to solve at once. More would leave the processor's cache.
 LANES = 128
 
+_SIXTHS = np.full(6, 1 / 6)
+
 
 def average(keeps: Lattice, rolls: Floats) -> Floats:
     """[keep]: the mean of a value of the rolls, after throwing the dice that the keep lacks."""
@@ -39,7 +41,9 @@ def average(keeps: Lattice, rolls: Floats) -> Floats:
     values[keeps.first_roll :] = rolls
     if rolls.ndim == 1:
         # For one lane, the cost is in the number of calls and not in the arithmetic.
-        np.dot(keeps.chances, rolls, out=values[: keeps.first_roll])
+        top = keeps.levels[-2]
+        np.dot(_SIXTHS, rolls.take(keeps.last_die), out=values[top])
+        np.dot(keeps.chances_but_one, values[top], out=values[: top.start])
         return values
     for level in reversed(keeps.levels[:-1]):
         np.add.reduce(values.take(keeps.larger[level].T, axis=0), axis=0, out=values[level])
@@ -47,12 +51,12 @@ def average(keeps: Lattice, rolls: Floats) -> Floats:
     return values
 
 
-def choose(keeps: Lattice, values: NDArray[Any]) -> NDArray[Any]:
-    """[keep]: the highest value of the keep and of all the keeps in it."""
+def choose(keeps: Lattice, values: Floats) -> Floats:
+    """[roll]: the highest value of the roll and of all the keeps in it."""
     best = values.copy()
-    for level, parts in keeps.parts:
+    for level, parts in keeps.parts_in_two_steps if values.ndim == 1 else keeps.parts:
         np.maximum.reduce(best.take(parts, axis=0), axis=0, out=best[level])
-    return best
+    return best[keeps.first_roll :]
 
 
 def throw(keeps: Lattice, kept: Floats) -> Floats:
@@ -100,11 +104,10 @@ class Turn:
 
     def best(self, now: Moment) -> Floats:
         """[roll]: what its best move is worth."""
-        return self._best_within(now)[self.keeps.first_roll :] if now.rerolls else self.stop(now)
-
-    def _best_within(self, now: Moment) -> Floats:
         if now not in self._best:
-            self._best[now] = choose(self.keeps, self.values(now))
+            self._best[now] = (
+                choose(self.keeps, self.values(now)) if now.rerolls else self.stop(now)
+            )
         return self._best[now]
 
     def value(self, rerolls: int) -> Any:
@@ -124,7 +127,8 @@ class Turn:
                 good *= within >= best[level] - self.tie
                 # Keeps are numbered as the rule for ties ranks them, so the highest good one wins.
                 np.maximum.reduce(good, axis=0, out=chosen[level])
-            self._best[now], self._best_keeps[now] = best, chosen[self.keeps.first_roll :]
+            rolls = self.keeps.levels[-1]
+            self._best[now], self._best_keeps[now] = best[rolls], chosen[rolls]
         return self._best_keeps[now]
 
     def endings(self, now: Moment, rolls: Floats) -> Iterator[tuple[Moment, Floats]]:
@@ -157,6 +161,10 @@ class CardTurn(Turn):
 
     def worth(self, rerolls: int) -> Floats:
         return self._options.worth(rerolls)
+
+    def options_of(self, now: Moment, roll: Dice) -> Ints:
+        """The options that a roll allows on any card, in card order."""
+        return self._options.model.by_roll[int(now.first), :, self.keeps.roll_number(roll)]
 
     def best_options(self, now: Moment) -> Ints:
         """[roll]: the option to stop with."""
@@ -191,6 +199,12 @@ class _Settling:
         saved = now.rerolls * self.model.saves
         first = int(now.first and self.model.has_first_roll_scores)
         if (saved, first) not in self._settled:
-            by_roll = self.worth(saved).take(self.model.by_roll[first], axis=0)
-            self._settled[saved, first] = np.maximum.reduce(by_roll, axis=0)
+            worth, (usual, rolls, further) = (
+                self.worth(saved),
+                self.model.options_in_two_parts[first],
+            )
+            settled = np.maximum.reduce(worth.take(usual, axis=0), axis=0)
+            if len(rolls):
+                settled[rolls] = np.maximum.reduce(worth.take(further, axis=0), axis=0)
+            self._settled[saved, first] = settled
         return self._settled[saved, first]

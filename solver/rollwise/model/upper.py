@@ -74,6 +74,8 @@ class UpperSection:
         self.levels: Ints = np.searchsorted(is_open.sum(axis=1)[self.bits], np.arange(count + 2))
 
     def index(self, subtotal: Any) -> Any:
+        if isinstance(subtotal, int):
+            return min(max(subtotal, self.lowest), self.highest) - self.lowest
         return np.minimum(np.maximum(subtotal, self.lowest), self.highest) - self.lowest
 
     def _subtotals_that_arise(self, box_points: list[list[int]]) -> NDArray[np.bool_]:

@@ -55,12 +55,37 @@ class Lattice:
         return found
 
     @cached_property
+    def parts_in_two_steps(self) -> list[tuple[slice, Ints]]:
+        """As `parts`, but the keeps that lack one die go straight to all the keeps in them."""
+        level = self.levels[-2]
+        rows = [
+            [self.index[part] for part in (keep, *keeps_of(keep))] for keep in self.keeps[level]
+        ]
+        longest = max(map(len, rows))
+        within = np.array([row + row[:1] * (longest - len(row)) for row in rows]).T.copy()
+        return [(level, within), self.parts[-1]]
+
+    @cached_property
+    def last_die(self) -> Ints:
+        """[face, keep that lacks one die]: the roll that it becomes."""
+        return self.larger[self.levels[-2]].T.copy() - self.first_roll
+
+    @cached_property
+    def chances_but_one(self) -> Floats:
+        """As `chances`, from the smaller keeps to those that lack one die."""
+        return self._chances_of(len(self.levels) - 2)
+
+    @cached_property
     def chances(self) -> Floats:
         """[keep, roll]: the chance of that roll after throwing the dice that the keep lacks."""
-        chances = np.eye(len(self.keeps), len(self.rolls), -self.first_roll)
-        for level in reversed(self.levels[:-1]):
+        return self._chances_of(len(self.levels) - 1)
+
+    def _chances_of(self, size: int) -> Floats:
+        goal = self.levels[size]
+        chances = np.eye(goal.stop, goal.stop - goal.start, -goal.start)
+        for level in reversed(self.levels[:size]):
             chances[level] = chances[self.larger[level].T].sum(axis=0) / 6
-        return chances[: self.first_roll]
+        return chances[: goal.start]
 
 
 @cache

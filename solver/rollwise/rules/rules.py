@@ -52,7 +52,7 @@ class Rules:
 
     def __hash__(self) -> int:
         # Rules key every cache, so the hash leaves out the slow part: the boxes.
-        return hash((self.id, self.dice, self.rolls, len(self.boxes)))
+        return hash(self.id) + self.dice + self.rolls
 
     def __repr__(self) -> str:
         return f"<Game {self.id}>"
