@@ -4,6 +4,7 @@ A message names an argument in backticks, as `rolls_left=`. A front end puts its
 control in that place.
 """
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -84,9 +85,8 @@ def prefixed(prefix: str) -> Iterator[None]:
 def command_line(words: list[str]) -> str:
     """A command as this system's shell reads it."""
     if sys.platform == "win32":
-        from subprocess import list2cmdline
-
-        return list2cmdline(words)
+        # Only double quotes hide a space or an & from cmd, and no path there can hold one.
+        return " ".join(w if re.fullmatch(r"[\w.:/\\+=~-]+", w) else f'"{w}"' for w in words)
     import shlex
 
     return shlex.join(words)
