@@ -8,7 +8,7 @@ import rollwise
 from rollwise import RollwiseError
 from rollwise.progress import Progress
 from rollwise.text import quoted
-from rollwise_cli.views import advice, cards, matches, positions, reviews
+from rollwise_cli.views import advice, cards, matches, positions, practice, reviews
 from rollwise_cli.views.catalog import Catalog as Catalog
 from rollwise_cli.views.refusals import quick_build, refusal
 from rollwise_cli.views.request import Json, Request
@@ -48,5 +48,7 @@ ROUTES: dict[str, Callable[[Request], Json]] = {
     "odds": advice.odds,
     "review": reviews.review,
     "trend": reviews.trend,
+    "problem": practice.problem,
+    "grade": practice.grade,
     "build": _build,
 }

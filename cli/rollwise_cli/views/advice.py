@@ -6,12 +6,23 @@ from collections.abc import Callable
 from typing import Any
 
 import rollwise
-from rollwise import Advice, Card, Game, InputError, Ranked, RollwiseError, TooLargeError
+from rollwise import (
+    Advice,
+    Card,
+    HandAdvice,
+    InputError,
+    Keep,
+    Move,
+    Ranked,
+    RollwiseError,
+    TooLargeError,
+)
 from rollwise.cards.card import state_of
 from rollwise.goals.forecast import forecast_work
-from rollwise.rules.lattice import Dice
+from rollwise.goals.points import expected_score
 from rollwise.text import counted
 from rollwise_cli import words
+from rollwise_cli.reasons import reasons
 from rollwise_cli.views.positions import cards_in, poker_faces, seat_in
 from rollwise_cli.views.refusals import for_page, refusal
 from rollwise_cli.views.request import Json, Request
@@ -22,54 +33,55 @@ MOST_ODDS_WORK = 1_500_000
 
 def score(request: Request) -> Json:
     dice, left = request.need("dice", list), request.need("left", int)
-    scores = rollwise.score(dice, card=cards_in(request)[0], rolls_left=left)
+    return {"scores": offers(cards_in(request)[0], dice, left)}
+
+
+def offers(card: Card, dice: list[int], left: int) -> Json:
     return {
-        "scores": {
-            score.box: {
-                "points": score.points,
-                "bonus": score.upper_bonus + score.extra_bonus,
-                "missed": score.points <= 0,
-            }
-            for score in scores
+        score.box: {
+            "points": score.points,
+            "bonus": score.upper_bonus + score.extra_bonus,
+            "missed": score.points == words.box_of(card.game, score.box).miss,
         }
+        for score in rollwise.score(dice, card=card, rolls_left=left)
     }
 
 
 def advise(request: Request) -> Json:
+    """Every move, with the reasons for the best against the `hold`, or against the runner-up."""
     dice, left = request.need("dice", list), request.need("left", int)
+    against = Keep(request.need("hold", list)) if request.has("hold") else None
     if request.is_poker():
         seat = seat_in(request.part("position"))
         hand = rollwise.advise_hand(poker_faces(dice), rolls_left=left, **seat)
-        header, rows = words.hand_table(hand.moves, poker=True)
-        remarks = [" ".join(words.hand_situation(hand))]
-        return _moves_view(hand.moves, hand.dice, None, rows, "Share of the pot") | {
-            "header": header,
-            "remarks": remarks,
-        }
+        return advice_view(hand, against)
     card, *others = cards_in(request)
 
     def advice_for(goal: dict[str, Any]) -> Json:
         found = rollwise.advise(dice, card=card, rolls_left=left, progress=request.progress, **goal)
-        return advice_view(found, _label(request) if goal else None)
+        return advice_view(found, against)
 
     answer, setback = _attempt(request, card, others, advice_for, "Meanwhile, this is for points.")
     return (answer or advice_for({})) | {"setback": setback}
 
 
 def odds(request: Request) -> Json:
+    """The goal's `chance` and the final `scores`, before the turn. Either may be out of reach."""
     card, *others = cards_in(request)
-    check_distribution(card)
 
     def chance_of(goal: dict[str, Any]) -> Json:
+        if "target" in goal:
+            check_distribution(card)
         found = rollwise.odds(card, progress=request.progress, **goal)
-        return {
-            "label": _label(request) + ("" if found.exact else " (estimate)"),
-            "value": found.value,
-        }
+        return {"label": _chance_label(found.aim, found.exact), "value": found.value}
 
-    for_points = rollwise.odds(card, progress=request.progress).to_json()
     chance, setback = _attempt(request, card, others, chance_of)
-    return for_points | {"chance": chance, "setback": setback}
+    answer = {"chance": chance, "setback": setback, "to_come": card.total is None}
+    try:
+        check_distribution(card)
+        return answer | {"scores": rollwise.odds(card, progress=request.progress).to_json()}
+    except TooLargeError:
+        return answer | {"mean": expected_score(card, request.progress)}
 
 
 def check_distribution(card: Card) -> None:
@@ -97,7 +109,9 @@ def _attempt(
 
 
 def _goal(request: Request, card: Card, others: list[Card]) -> dict[str, Any]:
-    goal = request.get("goal", str)
+    goal = request.get("goal", str) or ""
+    if goal.startswith("for:"):
+        return {"for_": goal.removeprefix("for:")}
     if goal == "target":
         if not request.has("target"):
             raise InputError("Type the score that you want to reach.")
@@ -121,25 +135,29 @@ def _check_in_step(card: Card, others: list[Card], names: list[str]) -> None:
         expected = other.turn if other.open else expected
 
 
-def _label(request: Request) -> str:
-    if request.get("goal", str) == "target":
-        return f"Chance to reach {request.need('target', int)}"
-    return "Chance to win"
+def _chance_label(aim: str, is_exact: bool) -> str:
+    return f"Chance {aim}" + ("" if is_exact else " (estimate)")
 
 
-def advice_view(advice: Advice, label: str | None) -> Json:
-    header, rows = words.advice_table(advice, advice.moves)
-    label = (label or header[1]) + ("" if advice.exact else " (estimate)")
-    remarks = [remark for remark in words.remarks(advice) if remark != words.TO_COME]
-    view = _moves_view(advice.moves, advice.dice, rollwise.game(advice.card.game), rows, label)
-    return view | {"header": header, "remarks": list(map(for_page, remarks))}
+def advice_view(advice: Advice | HandAdvice, against: Move | None = None) -> Json:
+    if isinstance(advice, HandAdvice):
+        game, label = None, "Share of the pot"
+        header, rows = words.hand_table(advice.moves, poker=True)
+        remarks = [" ".join(words.hand_situation(advice))]
+    else:
+        game, goal = advice.card.game, advice.played_for
+        header, rows = words.advice_table(advice, advice.moves)
+        label = _chance_label(goal.aim, advice.exact) if goal.is_chance else header[1]
+        remarks = [for_page(remark) for remark in words.remarks(advice) if remark != words.TO_COME]
 
-
-def _moves_view(
-    moves: tuple[Ranked, ...], dice: Dice, game: Game | None, rows: list[list[str]], label: str
-) -> Json:
     def row(ranked: Ranked, cells: list[str]) -> Json:
-        sentence = words.move_sentence(ranked.move, dice, game, poker=game is None)
+        sentence = words.move_sentence(ranked.move, advice.dice, game, poker=game is None)
         return ranked.to_json() | {"cells": cells, "sentence": sentence}
 
-    return {"moves": list(map(row, moves, rows)), "worth": f"{label}: {rows[0][1]}."}
+    return {
+        "header": header,
+        "moves": list(map(row, advice.moves, rows)),
+        "worth": f"{label}: {rows[0][1]}.",
+        "reasons": reasons(advice, against, poker=game is None),
+        "remarks": remarks,
+    }

@@ -11,6 +11,7 @@ from rollwise.coach.history import at_time, before, roll_time
 from rollwise.coach.review import judge, position_of
 from rollwise.coach.steps import Step
 from rollwise.rules.hands import hand_name
+from rollwise_cli.reasons import reasons_for
 from rollwise_cli.views.actions import acted
 from rollwise_cli.views.cards import card_view
 from rollwise_cli.views.positions import ending_of, position_in
@@ -91,8 +92,9 @@ def _coach(match: Match, first: int, request: Request) -> Json:
         worst = max(decisions, key=lambda decision: decision.loss)
         words = verdict(worst, match.poker)
         if worst.loss and match.own_dice:
-            words = f"{step_words(worst.step, worst.played.move).capitalize()}: {words}"
-        return {"coach": {"words": words, "good": not worst.kind}}
+            words = f"{step_words(worst.step, worst.played.move).capitalize()}? {words}"
+        why = reasons_for(worst, match) if worst.loss else []
+        return {"coach": {"words": words, "good": not worst.kind, "reasons": why}}
     return {}
 
 

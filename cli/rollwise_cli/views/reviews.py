@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
+from statistics import fmean
 
 import rollwise
 from rollwise import InputError, Match, Review, Trend
 from rollwise.coach.review import Decision, PlayerReview, position_of
+from rollwise.rules.dice import show_dice
 from rollwise.text import counted
 from rollwise_cli.figures import figure
+from rollwise_cli.reasons import reasons_for
 from rollwise_cli.views.cards import card_view
 from rollwise_cli.views.matches import step_words
 from rollwise_cli.views.positions import position_in
 from rollwise_cli.views.request import Json, Request
 from rollwise_cli.words import verdict
 
-MOST_TREND_GAMES = 50
+MOST_RECORDS = 50
+WEAKNESSES_SHOWN = 4
 _MOST_REMEMBERED = 100
 _reviews: dict[Match, Review] = {}
 
@@ -76,48 +81,60 @@ def _decision_view(match: Match, game: str, decision: Decision) -> Json:
         "best_words": step_words(step, decision.best.move),
         "cost": figure(bool(match.cards))(decision.loss),
         "verdict": verdict(decision, step.card is None),
+        "reasons": reasons_for(decision, match),
         "sheet": card_view(step.card) if step.card else None,
         "position": roll | position_in(position_of(match, number)),
     }
 
 
-def trend(request: Request) -> Json:
-    """Each person's trend over these records of one game, the oldest first."""
-    reviews = []
-    for record in request.each("records", str)[-MOST_TREND_GAMES:]:
-        # One record that no longer reads must not hide the trend of the others.
+def reviews_in(request: Request) -> Iterator[Review]:
+    """The reviews of the `records`, made as they are wanted, and of people only."""
+    for record in request.each("records", str)[-MOST_RECORDS:]:
+        # One record that no longer reads must not hide the others.
         with suppress(InputError):
             found = _reviewed(record, request)
             seats = zip(found.players, found.match.bots, strict=True)
-            reviews.append(found._replace(players=tuple(one for one, bot in seats if not bot)))
-    trends = sorted(rollwise.trend(reviews), key=lambda one: -len(one.games))
+            yield found._replace(players=tuple(player for player, bot in seats if not bot))
+
+
+def trend(request: Request) -> Json:
+    """Each person's trend over these records of one game, the oldest first."""
+    trends = sorted(rollwise.trend(reviews_in(request)), key=lambda one: -len(one.games))
     return {"players": [_trend_view(one, not request.is_poker()) for one in trends]}
 
 
-def _trend_view(whole: Trend, has_card: bool) -> Json:
-    show, games = figure(has_card), whole.games
-    graded = whole._replace(games=tuple(g for g in games if not all(d.forced for d in g.decisions)))
-    scores, losses = [g.score for g in games], [g.loss_per_decision for g in graded.games]
-    mean = show(sum(scores) / len(scores), digits=1)
-    summary = f"{whole.name}: {counted(len(games), 'game')}, with an average of {mean}."
-    if graded.change:
-        way = "fallen" if graded.change < 0 else "risen"
-        summary += f" The loss for each choice has {way} by {show(abs(graded.change))}."
+def _trend_view(trend: Trend, has_card: bool) -> Json:
+    show, games = figure(has_card), trend.games
+    scores = [game.score for game in games]
+    losses = [game.loss_per_decision for game in games if game.decisions]
+    mean = show(fmean(scores), digits=1)
+    summary = f"{trend.name}: {counted(len(games), 'game')}, with an average of {mean}."
+    if show(abs(trend.change)) != show(0):
+        way = "fallen" if trend.change < 0 else "risen"
+        summary += f" The loss for each choice has {way} by {show(abs(trend.change))}."
 
     def chart(title: str, values: list[float], digits: int) -> Json:
-        return {
-            "title": title,
-            "values": values,
-            "labels": [show(v, digits=digits) for v in values],
-        }
+        labels = [show(value, digits=digits) for value in values]
+        return {"title": title, "values": values, "labels": labels}
 
     charts = [chart("Result of each game", scores, 0), chart("Loss for each choice", losses, 2)]
     return {
-        "name": whole.name,
+        "name": trend.name,
         "summary": summary,
-        "charts": [chart for chart in charts if chart["values"]],
+        "charts": [chart for chart in charts if chart["values"][1:]],
         "weaknesses": [
-            {"name": kind.capitalize(), "cost": f"{show(loss / len(losses), digits=1)} a game"}
-            for kind, (_, loss) in graded.kinds.items()
+            {
+                "name": weakness.name[0].upper() + weakness.name[1:],
+                "cost": f"{show(weakness.loss_per_game, digits=1)} a game",
+                "example": _example(weakness.example),
+            }
+            for weakness in trend.weaknesses[:WEAKNESSES_SHOWN]
         ],
     }
+
+
+def _example(mistake: Decision) -> str:
+    step = mistake.step
+    played, best = (step_words(step, ranked.move) for ranked in (mistake.played, mistake.best))
+    dice = show_dice(sorted(step.dice), step.card is None)
+    return f"In turn {step.turn} with {dice}: {played}, where {best} was best."

@@ -37,29 +37,22 @@ class Api:
 
         def advise(progress: Progress | None) -> Json:
             advice = rollwise.advise(
-                query.dice,
-                game=game,
-                card=card,
-                rolls_left=query.rolls_left,
-                target=query.target,
-                vs=query.vs,
-                progress=progress,
+                game=game, card=card, why=query.why, progress=progress, **query.arguments()
             )
             return advice.to_json() | ({} if query.id is None else {"id": query.id})
 
-        if query.target is None and query.vs in (None, []):
+        if query.target is None and query.for_ is None and not query.has_opponents():
             return await self._lanes.for_points(request, game, advise)
         return await self._lanes.slow(request, advise)
 
     async def odds(self, request: Request, query: OddsQuery) -> Json:
-        """What to expect before the turn: `value`, and without `vs` the `distribution` too."""
+        """What to expect: `value`, and without `vs` or `for` the `distribution` too."""
         card = self._catalog.game(query.game).card(query.card)
 
         def odds(progress: Progress | None) -> Json:
-            if query.vs in (None, []):
+            if query.for_ is None and not query.has_opponents():
                 check_distribution(card)
-            vs, target = query.vs, query.target
-            return rollwise.odds(card, target=target, vs=vs, progress=progress).to_json()
+            return rollwise.odds(card, progress=progress, **query.arguments()).to_json()
 
         return await self._lanes.slow(request, odds)
 

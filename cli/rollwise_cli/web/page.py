@@ -22,7 +22,7 @@ from rollwise_cli.web.lanes import Lanes
 #: A trend sends many records at once.
 MAX_PAGE_BODY = 1024 * 1024
 #: These share the API's queue, so that they never hold up a move.
-_SLOW = ("odds", "review", "trend")
+_SLOW = ("odds", "review", "trend", "problem")
 _REPORT_SECONDS = 0.25
 
 

@@ -33,7 +33,7 @@ class Query(BaseModel):
             return cls.model_validate(read_json(decode(body)))
         except ValidationError as failure:
             errors = failure.errors()
-        fields = cls.model_fields
+        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
         # A misspelt key is also a missing one, and the spelling is the better thing to report.
         error = min(errors, key=lambda error: error["type"] == "missing")
         key = str(next(iter(error["loc"]), error["input"]))
@@ -55,15 +55,26 @@ class ScoreQuery(CardQuery):
 
 
 class OddsQuery(CardQuery):
+    dice: Dice | None = Field(None, description='a roll like "13244" or [1, 3, 2, 4, 4]')
+    rolls_left: Number = None
     target: Number = None
+    for_: Dice | None = Field(None, alias="for", description='a box, dice or "upper-bonus"')
     vs: list[_Card | int] | _Card | int | None = Field(
         None, description="a list of the opponents' cards, in the order in which they move"
     )
 
+    def arguments(self) -> dict[str, Any]:
+        """Those that `advise` and `odds` share, but for the card."""
+        return {key: getattr(self, key) for key in ("dice", "rolls_left", "target", "vs", "for_")}
+
+    def has_opponents(self) -> bool:
+        """An empty card is an opponent too."""
+        return self.vs not in (None, [])
+
 
 class AdviseQuery(OddsQuery):
     dice: Dice
-    rolls_left: Number = None
+    why: Flag = False
     id: Annotated[str, Field(max_length=200)] | int | None = Field(
         None, description="a short text or a number, which the answer repeats"
     )

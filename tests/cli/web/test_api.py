@@ -27,6 +27,13 @@ LATE = "open=sixes+chance, total=170"
             {"dice": "13244", "card": LATE, "vs": [LATE]},
             ["13244", "--card", LATE, "--vs", LATE],
         ),
+        ("advise", {"dice": "13244", "why": True}, ["13244", "--why"]),
+        ("advise", {"dice": "13244", "for": "full-house"}, ["13244", "--for", "full-house"]),
+        (
+            "odds",
+            {"dice": "13244", "rolls_left": 1, "for": "444"},
+            ["13244", "-r", "1", "--for", "444"],
+        ),
         ("odds", {"card": LATE}, ["--card", LATE]),
         ("odds", {"card": LATE, "vs": LATE}, ["--card", LATE, "--vs", LATE]),
         ("score", {"dice": "13244", "card": "ones=3"}, ["13244", "--card", "ones=3"]),
@@ -75,7 +82,9 @@ def test_openapi_describes_the_public_routes_and_no_others(client):
     names = "health advise odds score hand review games"
     assert set(paths) == {f"/api/{name}" for name in names.split()}
     schema = paths["/api/advise"]["post"]["requestBody"]["content"]["application/json"]["schema"]
-    assert set(schema["properties"]) == {"game", "dice", "rolls_left", "card", "target", "vs", "id"}
+    assert set(schema["properties"]) == set(
+        ["game", "dice", "rolls_left", "card", "target", "vs", "for", "why", "id"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -88,6 +97,7 @@ def test_openapi_describes_the_public_routes_and_no_others(client):
         ("advise", '{"dise": "13244"}', "Did you mean dice?"),
         ("advise", '{"\\ud800": 1, "dice": "13244"}', "Unknown key"),
         ("advise", '{"dice": "13244", "id": "\\ud800"}', "id must be"),
+        ("advise", '{"dice": "13244", "for": 1.5}', "for must be a box"),
         ("advise", '{"dice": "1324"}', "4 dice given"),
         ("advise", '{"dice": "13244", "rolls_left": "two"}', "rolls_left must be a whole number"),
         ("advise", '{"dice": "13244", "card": {"ones": [1]}}', "Ones must be a whole number"),

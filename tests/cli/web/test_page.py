@@ -32,6 +32,7 @@ def test_the_players_own_hold_outlasts_undo_a_reload_and_a_correction(phone):
     phone.open()
     phone.roll("13244")
     phone.press("Why?", "Keep 4 4")
+    phone.says("4 4", ".reasons")
     phone.roll("1")
     phone.press("Undo")
     phone.reload()
@@ -42,6 +43,25 @@ def test_the_players_own_hold_outlasts_undo_a_reload_and_a_correction(phone):
     phone.press("Erase")
     phone.roll("556")
     assert phone.dice() == "4 4 5 5 6"
+
+
+def test_advice_for_a_box_gives_its_chance_and_lasts_one_turn(phone):
+    phone.open()
+    phone.pick("Advice for", "Large straight")
+    phone.roll("23455")
+    # Two tries at either end of the run: 1 - (4/6)**2.
+    phone.says("Chance to make Large straight: 55.56%")
+    phone.roll("6")
+    phone.press("Score 40 in Large straight ")
+    phone.roll("66621")
+    phone.says("Expected final")
+
+
+def test_asking_for_advice_does_not_make_final_dice_a_first_roll(phone):
+    phone.start("Ann")
+    phone.roll("66621")
+    phone.press("Advice", "Score it")
+    assert [step.known for step in phone.match().steps] == ["dice"]
 
 
 def test_a_family_enters_turns_in_all_three_ways_and_only_known_choices_are_graded(phone):
@@ -102,6 +122,7 @@ def test_a_game_against_a_bot_is_played_to_its_review_and_its_trend(phone):
     phone.says("This is a link")
     phone.follow("Games")
     phone.says(f"Åsa: 1 game, with an average of {match.cards[0].total}.0.")
+    phone.says(rollwise.trend([rollwise.review(match)])[0].weaknesses[0].name[1:])
 
 
 def test_a_double_tap_rolls_once_and_does_not_go_on_past_the_last_box(phone):
@@ -149,6 +170,7 @@ def test_poker_dice_in_the_open_is_scored_and_a_hand_corrected(phone):
     phone.says("Bob", ".who")
     phone.roll("KKQJ9")
     phone.press("Next")
+    phone.press("Roll 1")
     phone.roll("AAQJ9")
     phone.press("Advice")
     advice = rollwise.advise_hand("AAQJ9", vs="KKQJ9")

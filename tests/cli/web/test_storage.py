@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import rollwise
 from phone import expect
 
 FORMATS = Path(__file__).parents[3] / "seeds/formats"
@@ -186,3 +187,40 @@ def test_a_thousand_games_are_listed_a_page_at_a_time(phone):
     phone.press("980 more")
     expect(rows(phone)).to_have_count(120)
     assert len(json.loads(phone.download("Export"))["games"]) == 1000
+
+
+def test_a_mistake_of_a_game_is_practised_and_comes_back_after_a_miss(phone, tmp_path):
+    phone.open()
+    phone.roll("23456")
+    phone.press("Score 20 in Chance")
+    phone.follow("Practice")
+    phone.says("From a game of yours")
+    phone.press("Score 2 in Twos")
+    advice = rollwise.advise("23456")
+    loss = next(one.loss for one in advice.moves if one.move == rollwise.Score("twos"))
+    phone.says(f"Twos for 2 costs {loss:.2f}. Best is to score 40 in Large straight.")
+    phone.open("#games")
+    file = tmp_path / "games.json"
+    file.write_text(phone.download("Export"), encoding="utf-8")
+    phone.page.evaluate("localStorage.clear()")
+    phone.import_file(file)
+    phone.says("Games added: 1.")
+    phone.reload()
+    phone.follow("Practice")
+    phone.says("Once more")
+    phone.press("Score 40 in Large straight")
+    phone.says("1 of 1 right")
+    [position] = json.loads(phone.storage()["rollwise.practice"])["positions"]
+    assert (position["dice"], position["misses"], position["streak"]) == ("23456", 1, 1)
+
+
+@pytest.mark.parametrize("history", ['{"version": 1, "posi', '{"version": 2}'])
+def test_a_practice_history_that_cannot_be_read_is_not_stored_over(phone, history):
+    phone.store({"rollwise.practice": history})
+    phone.open("#practice")
+    phone.says("It is kept, but your answers are not saved.")
+    phone.press("Score ")
+    phone.says(" of 1 right")
+    assert phone.storage() == {"rollwise.practice": history}
+    phone.press("Start a new one")
+    assert list(phone.storage().values()) == [history]

@@ -115,7 +115,7 @@ PARTS = st.dictionaries(
 KEYS = "move dice left rolls write hand rename add again undo position goal target players bots"
 
 
-@pytest.mark.parametrize("route", [route for route in ROUTES if route != "odds"])
+@pytest.mark.parametrize("route", [route for route in ROUTES if route not in ("odds", "problem")])
 @given(
     game=st.sampled_from(["yacht", "classic-poker"]),
     keys=st.dictionaries(st.sampled_from(KEYS.split()), VALUES | PARTS, max_size=4),

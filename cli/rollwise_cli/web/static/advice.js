@@ -12,10 +12,14 @@ export function goalMenu({ game, entry, table }, act) {
   const { goal, target } = entry.help;
   const { position } = entry.state;
   const canWin = position || table?.players.length > 1;
+  const open = table?.players[table.seat].card?.open ?? [];
+  const isAim = (box) => goal === `for:${box.id}` || (!box.face && open.includes(box.id));
   const goals = [
     ["points", "The most points"],
     canWin && ["win", "The win"],
     ["target", "A target"],
+    game.bonus && ["for:upper-bonus", "The upper bonus"],
+    ...game.boxes.filter(isAim).map((box) => [`for:${box.id}`, box.name]),
   ];
   const pick = (goal) => {
     if (goal === "win" && position?.vs.length === 0) act.setPosition({ vs: [""] });
@@ -37,7 +41,7 @@ export function goalMenu({ game, entry, table }, act) {
   );
 }
 
-export function details({ game, advice, dice, held, shown }, act) {
+export function details({ game, advice, reasons, dice, held, shown }, act) {
   const name = (move) =>
     move.dice?.length ? ["Keep ", smallDice(game, move.dice)] : capital(move.cells[0]);
   const isHeld = (move, n) =>
@@ -49,7 +53,7 @@ export function details({ game, advice, dice, held, shown }, act) {
       h(
         "th",
         { scope: "row" },
-        button(name(move), () => act.take(move)),
+        button(name(move), () => act.take?.(move)),
       ),
       h("td", move.cells[1]),
       h("td", move.loss ? move.cells[2] : h("span.badge", "best")),
@@ -63,7 +67,7 @@ export function details({ game, advice, dice, held, shown }, act) {
   return h(
     "section.panel.moves",
     { "aria-label": "Moves" },
-    advice.reasons?.length > 0 && h("p.reasons", advice.reasons.join(" ")),
+    reasons && h("p.reasons", reasons.join(" ")),
     h("table", h("thead", h("tr", heads)), h("tbody", moves.map(row))),
     advice.remarks.map((remark) => h("p.note", remark)),
     (allMoves || moves.length < advice.moves.length) &&
@@ -76,6 +80,7 @@ export function oddsPanel({ game, entry, table, odds: { answer, refusal }, shown
   const { goal, target } = entry.help;
   const { name } = table.players[table.seat];
   const figure = (label, value) => h("div", h("dt", label), h("dd", value));
+  const { scores, chance } = answer ?? {};
   const trouble = refusal ?? answer?.setback;
   return h(
     "details.panel",
@@ -84,14 +89,24 @@ export function oddsPanel({ game, entry, table, odds: { answer, refusal }, shown
     answer && [
       h(
         "dl.figures",
-        figure(answer.to_come ? "Points to come" : "Expected final", answer.mean.toFixed(1)),
-        answer.chance
-          ? figure(answer.chance.label, percent(answer.chance.value))
-          : figure("9 games in 10", `${answer.percentiles[5]} to ${answer.percentiles[95]}`),
-        answer.upper_bonus !== undefined && figure("Bonus", percent(answer.upper_bonus)),
+        figure(
+          answer.to_come ? "Points to come" : "Expected final",
+          (scores ?? answer).mean.toFixed(1),
+        ),
+        chance
+          ? figure(chance.label, percent(chance.value))
+          : scores &&
+              figure("9 games in 10", `${scores.percentiles[5]} to ${scores.percentiles[95]}`),
+        scores?.upper_bonus !== undefined && figure("Bonus", percent(scores.upper_bonus)),
       ),
-      distribution(answer, goal === "target" ? target : null),
-      h("p.note", "Before this turn's first roll. The chart is of play for points."),
+      scores && distribution(scores, goal === "target" ? target : null),
+      h(
+        "p.note",
+        "Before this turn's first roll. ",
+        scores
+          ? "The chart is of play for points."
+          : "The chart of all scores is too much work here.",
+      ),
     ],
     trouble ? setback(game.id, trouble) : !answer && h("p.note.pending", "Working out the odds…"),
   );

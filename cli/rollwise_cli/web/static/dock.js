@@ -4,7 +4,7 @@ import { details } from "./advice.js";
 import { button, capital, menu, range, segments } from "./controls.js";
 import { heldOf, keypad, tray } from "./dice.js";
 import { classes, h } from "./dom.js";
-import { setback } from "./shell.js";
+import { openDialog, setback } from "./shell.js";
 import { NEW_TURN, keepOf } from "./turn.js";
 
 const counted = (count, one, many) => `${count} ${count === 1 ? one : many}`;
@@ -24,10 +24,14 @@ export function dock(now, act) {
 }
 
 const undo = (now, act) => button("Undo", act.undo, { off: !now.canUndo, "data-repeats": true });
-const coach = ({ table, entry }) =>
-  entry.help.coach &&
-  table?.coach &&
-  h("p.coach", { class: table.coach.good ? "good" : "bad" }, table.coach.words);
+
+function coach({ table, entry }) {
+  if (!entry.help.coach || !table?.coach) return null;
+  const { words, good, reasons } = table.coach;
+  const explain = () => openDialog("The coach", h("p", words), h("p", reasons.join(" ")));
+  const why = reasons?.length > 0 && button("Why?", explain, { "aria-label": "Why, coach?" });
+  return h("p.coach", { class: good ? "good" : "bad" }, words, " ", why);
+}
 
 function ending(now, act) {
   const { game, table, entry } = now;
@@ -91,7 +95,11 @@ function words(now) {
   const worth = keep?.loss ? `Your hold loses ${keep.cells[2]}.` : advice.worth;
   const mayHaveRolls = !now.thrown && !now.left && now.rerolls && !now.turn.rolls.length;
   const next = now.canType ? prompt(now) : mayHaveRolls ? "Rolls left? Pick the roll above." : "";
-  return [h("h2.headline", `${capital(best.sentence)}.`), h("p.prompt", `${worth} ${next}`)];
+  return [
+    now.entry.help.always && coach(now),
+    h("h2.headline", `${capital(best.sentence)}.`),
+    h("p.prompt", `${worth} ${next}`),
+  ];
 }
 
 function prompt(now) {

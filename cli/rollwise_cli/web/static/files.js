@@ -1,8 +1,7 @@
 // Files that leave the browser and come back: one game's record, or everything.
 
 import { VERSION, add, all, isSound, newEntry, rawOf, saveRaw } from "./library.js";
-import { OLD_KEYS } from "./migrate.js";
-import { fingerprint, read } from "./storage.js";
+import { fingerprint, keys, read, recall, remember, write } from "./storage.js";
 
 const FORMAT = "rollwise-games";
 const MOST_RECORD_BYTES = 64 * 1024;
@@ -30,7 +29,10 @@ export function exportAll() {
     version: VERSION,
     games: entries.filter((entry) => !entry.unread),
     unread: texts(unread, rawOf),
-    other: texts(OLD_KEYS, read),
+    other: texts(
+      keys().filter((key) => !key.startsWith("game.")),
+      read,
+    ),
   };
   download(`rollwise-games-${today()}.json`, JSON.stringify(file), "application/json");
 }
@@ -73,5 +75,21 @@ function importGames(name, text) {
   for (const [id, raw] of [...Object.entries(file.unread ?? {}), ...damaged]) {
     const isFree = id && [null, raw].includes(rawOf(id));
     saveRaw(isFree ? id : fingerprint(raw), String(raw));
+  }
+  if (typeof file.other?.practice === "string") importPractice(file.other.practice);
+}
+
+/** Adds the positions that this browser's history lacks. What cannot be merged is kept beside it. */
+function importPractice(text) {
+  if (read("practice") === null) return write("practice", text);
+  const nameOf = ({ game, card, dice, rolls_left }) => String([game, card, dice, rolls_left]);
+  try {
+    const [here, there] = [recall("practice"), JSON.parse(text)];
+    if (here.version !== 1 || there.version !== 1) throw new RangeError("Another version.");
+    const known = new Set(here.positions.map(nameOf));
+    const added = there.positions.filter((position) => !known.has(nameOf(position)));
+    remember("practice", { ...here, positions: [...added, ...here.positions] });
+  } catch {
+    write(`practice.${fingerprint(text)}`, text);
   }
 }

@@ -66,7 +66,7 @@ export function draw() {
         notice && h("p.warning", { role: "status" }, notice),
         h(
           "div.actions",
-          button("Export", exportAll, { off: !entries.length }),
+          button("Export", exportAll),
           h("label.button", "Import", h("input.unseen", file)),
           h("a.button", { href: "#review" }, "Type a record"),
         ),

@@ -6,6 +6,7 @@ import { watch } from "./engine.js";
 import { exportAll } from "./files.js";
 import * as games from "./games.js";
 import { migrate } from "./migrate.js";
+import * as practice from "./practice.js";
 import * as review from "./review.js";
 import * as setup from "./setup.js";
 import { closeDialog, lookUp, redraw, retry, setView, showProblem } from "./shell.js";
@@ -16,6 +17,7 @@ import * as table from "./table.js";
 const VIEWS = new Map([
   ["table", [table, "#table"]],
   ["games", [games, "#games"]],
+  ["practice", [practice, "#practice"]],
   ["new", [setup, "#games"]],
   ["review", [review, "#games"]],
 ]);

@@ -6,8 +6,6 @@ import { entryOf } from "./links.js";
 import { fingerprint, hasUnsaved, read, recall, remember } from "./storage.js";
 import { NEW_TURN } from "./turn.js";
 
-export const OLD_KEYS = ["advise", "match", "held", "setup", "review"];
-
 /** The history of Advise ran on from game to game, so it may hold several. */
 function fromAdvise(history) {
   const games = [];

@@ -70,7 +70,7 @@ function cell({ name, card, offers, score, edit, best, last, waiting = [] }, box
     const bonus = offer.bonus ? `${offer.bonus > 0 ? "+" : ""}${offer.bonus}` : "";
     const isBest = best === box.id;
     // A miss is as likely meant for an old score, so it asks first.
-    const take = offer.missed && !isBest ? () => edit(box) : () => score(box.id);
+    const take = offer.missed && edit && !isBest ? () => edit(box) : () => score(box.id);
     return button(h("span", offer.points, h("small", bonus)), take, {
       class: classes({ offer: true, best: isBest, zero: offer.missed }),
       "aria-label": `Score ${offer.points}${bonus} in ${box.name}${isBest ? ", the best move" : ""}`,

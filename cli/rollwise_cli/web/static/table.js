@@ -21,6 +21,7 @@ let shown = { details: false, allMoves: false, odds: false };
 
 const current = () => unlisted ?? library.load(id);
 const isLink = () => Boolean(unlisted?.state.position);
+const isForOneTurn = (goal) => goal.startsWith("for:") && goal !== "for:upper-bonus";
 const keyOf = (state) => fingerprint(library.sourceOf(state));
 
 export function open(offered, asked, keys) {
@@ -141,6 +142,9 @@ function situation({ entry, isFresh, refusal }, game) {
   const best = advised.answer?.moves[0];
   const usual = best ? heldOf(dice, best.dice) : thrown ? heldOf(dice, thrown.kept) : null;
   const held = isRolled && left ? (turn.held ?? usual) : null;
+  const isOwnHold = best && held && String(held) !== String(usual) && held.includes(false);
+  const against = isOwnHold && { ...asked, ...goal, hold: keepOf(dice, held) };
+  const compared = against ? lookUp("advise", against, { line: "reasons" }) : {};
   const mayReroll = left > 0 && !state.queue.length && (held ? held.includes(false) : !isAdvised);
   const canType = !thrown && !(isFresh && !table.position) && (!isRolled || mayReroll);
   const wantsOdds = shown.odds && isFresh && table.position && game.boxes;
@@ -151,6 +155,7 @@ function situation({ entry, isFresh, refusal }, game) {
     canUndo: entry.past.length > 0 || Boolean(isFresh && table.can_undo),
     scores: scored.answer?.scores,
     advice: advised.answer,
+    reasons: (compared.answer ?? advised.answer)?.reasons,
     refusal: refusal ?? advised.refusal ?? scored.refusal ?? table?.setback,
     odds: wantsOdds ? lookUp("odds", before, { isExtra: true }) : {},
   };
@@ -232,11 +237,13 @@ const actions = {
     const { thrown, dice, left, turn } = now;
     shown = { ...shown, details: false };
     send(thrown ? { move } : { move, dice, left, rolls: turn.rolls }, NEW_TURN);
+    if (isForOneTurn(now.entry.help.goal)) actions.setHelp({ goal: "points" });
   },
   take(move) {
     shown = { ...shown, details: false };
-    if (move.action === "keep") actions.hold(heldOf(now.dice, move.dice));
-    else actions.finish(move.box ?? "stand");
+    if (move.box || (move.action === "stand" && !now.game.boxes))
+      actions.finish(move.box ?? "stand");
+    else actions.hold(heldOf(now.dice, move.dice));
   },
   write: (write) => send({ write, had_dice: now.dice.length > 0 }),
   send,
