@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rollwise import Card, Game, HouseRules
 from rollwise.cards.card import box_points, upper_bonus
-from rollwise.cards.corrections import EXTRA_BONUS, rows
+from rollwise.cards.corrections import EXTRA_BONUS, SAVED, rows
 from rollwise.coach.variants import variant
 from rollwise.rules import describe
 from rollwise.rules.dice import POKER_FACES
@@ -39,14 +39,18 @@ def _sheet_view(game: Game) -> Json:
         for number, box in enumerate(game.boxes)
     ]
     extras = [game.extra_bonus * count for count in range(1, len(boxes))]
-    extra = {"id": EXTRA_BONUS, "name": "Extra bonus", "holds": extras}
+    other_rows = [{"id": EXTRA_BONUS, "name": "Extra bonus", "holds": extras}] * bool(
+        game.extra_bonus
+    )
+    if game.save_rerolls:
+        counts = list(range((game.rolls - 1) * len(boxes)))
+        other_rows.append({"id": SAVED, "name": "Rerolls saved", "holds": counts})
     return {
         "boxes": boxes,
         "uppers": upper_count(game),
         "bonus": _bonus_label(game),
-        "saves_rerolls": game.save_rerolls,
         "has_first_roll_scores": any(box.first_roll for box in game.boxes),
-        "extra": extra if game.extra_bonus else None,
+        "other_rows": other_rows,
     }
 
 
@@ -66,6 +70,5 @@ def card_view(card: Card) -> Json:
         "points": {box: points for box, points in rows(card).items() if points is not None},
         "upper": card.upper,
         "bonus": None if card.upper is None else upper_bonus(card),
-        "saved": card.saved,
         "total": card.total,
     }

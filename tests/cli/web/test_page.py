@@ -249,3 +249,22 @@ def test_ten_long_names_neither_widen_the_page_nor_hide_the_headings(phone, size
     expect(phone.page.get_by_role("rowheader", name="Chance")).to_be_in_viewport()
     heights = phone.page.locator(".felt button").evaluate_all("all => all.map(b => b.offsetHeight)")
     assert min(heights) >= 40
+
+
+def test_saved_rerolls_and_first_roll_scores_follow_what_was_entered(phone):
+    phone.start("Ann", game="Maxi Yatzy (Swedish)")
+    phone.roll("123456")
+    phone.press("Score 21 ")
+    phone.says("4 rerolls left", ".felt")
+    phone.press("Ann, Ettor:")
+    phone.page.get_by_label("Rerolls left over").select_option(label="3")
+    phone.press("2")
+    assert phone.match().cards[0].saved == 3
+    phone.write("Ann", "Rerolls saved", 1)
+    assert phone.match().cards[0].saved == 1
+    phone.pick("Game", "Generala")
+    phone.roll("12345")
+    phone.says("pick Roll 1 first")
+    expect(phone.button("Score 20 ")).to_be_visible()
+    phone.press("Roll 1", "Score 25 ")
+    phone.has_totals(25)

@@ -22,7 +22,9 @@ export function askPoints({ name, card }, box, write, { offer, take, rerolls }) 
     box.words && h("p.note", box.words),
     offer && button(`Score these dice for ${offer.points}`, closing(take), { class: "main" }),
     offer && h("p.note", "Or write the points of an earlier turn:"),
-    rerolls > 0 && !isFilled && menu("Rerolls left over", lefts, 0, (n) => (left = n)),
+    rerolls > 0 &&
+      card.open.includes(box.id) &&
+      menu("Rerolls left over", lefts, 0, (n) => (left = n)),
     h("div.choices", box.holds.map(choice)),
     isFilled && button("Empty this box", () => closing(write)(null)),
   );

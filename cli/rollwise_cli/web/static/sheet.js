@@ -31,7 +31,7 @@ export function sheet(game, columns) {
     const props = { scope: "col", title: column.name, class: look(column), onshow };
     return h("th", props, column.rename ? button(name, column.rename) : name);
   };
-  const { bonus, extra, boxes, uppers } = game;
+  const { bonus, other_rows, boxes, uppers } = game;
   return h(
     "div.sheet",
     h(
@@ -46,8 +46,7 @@ export function sheet(game, columns) {
       h(
         "tbody",
         boxes.slice(uppers).map(boxRow),
-        extra ? boxRow({ ...extra, isExtra: true }) : null,
-        game.saves_rerolls ? sumRow("Rerolls saved", "saved") : null,
+        other_rows.map((row) => boxRow({ ...row, isExtra: true })),
       ),
       h("tfoot", sumRow("Total", "total", "total")),
     ),
