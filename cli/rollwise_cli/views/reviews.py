@@ -9,9 +9,9 @@ from statistics import fmean
 import rollwise
 from rollwise import InputError, Match, Review, Trend
 from rollwise.coach.review import Decision, PlayerReview, position_of
-from rollwise.rules.dice import show_dice
 from rollwise.text import counted
 from rollwise_cli.figures import figure
+from rollwise_cli.lessons import mistake_words
 from rollwise_cli.reasons import reasons_for
 from rollwise_cli.views.cards import card_view
 from rollwise_cli.views.matches import step_words
@@ -25,9 +25,8 @@ _MOST_REMEMBERED = 100
 _reviews: dict[Match, Review] = {}
 
 
-def _reviewed(record: str, request: Request) -> Review:
+def _reviewed(match: Match, request: Request) -> Review:
     """The trend asks about the same games again and again, so their reviews are kept."""
-    match = request.catalog.match(record, request.get("game", str))
     found = _reviews.get(match) or rollwise.review(match, progress=request.progress)
     if len(_reviews) >= _MOST_REMEMBERED:
         _reviews.clear()
@@ -35,8 +34,8 @@ def _reviewed(record: str, request: Request) -> Review:
 
 
 def review(request: Request) -> Json:
-    found = _reviewed(request.need("record", str), request)
-    match, game = found.match, request.catalog.id_of(found.match)
+    match = request.catalog.match(request.need("record", str), request.get("game", str))
+    found, game = _reviewed(match, request), request.catalog.id_of(match)
     return {
         "title": match.variant.name + ("" if match.is_over else ", unfinished"),
         "finished": match.is_over,
@@ -87,19 +86,22 @@ def _decision_view(match: Match, game: str, decision: Decision) -> Json:
     }
 
 
-def reviews_in(request: Request) -> Iterator[Review]:
-    """The reviews of the `records`, made as they are wanted, and of people only."""
+def matches_in(request: Request) -> Iterator[Match]:
     for record in request.each("records", str)[-MOST_RECORDS:]:
         # One record that no longer reads must not hide the others.
         with suppress(InputError):
-            found = _reviewed(record, request)
-            seats = zip(found.players, found.match.bots, strict=True)
-            yield found._replace(players=tuple(player for player, bot in seats if not bot))
+            yield request.catalog.match(record, request.get("game", str))
+
+
+def _of_people(review: Review) -> Review:
+    seats = zip(review.players, review.match.bots, strict=True)
+    return review._replace(players=tuple(player for player, bot in seats if not bot))
 
 
 def trend(request: Request) -> Json:
     """Each person's trend over these records of one game, the oldest first."""
-    trends = sorted(rollwise.trend(reviews_in(request)), key=lambda one: -len(one.games))
+    reviews = (_of_people(_reviewed(match, request)) for match in matches_in(request))
+    trends = sorted(rollwise.trend(reviews), key=lambda one: -len(one.games))
     return {"players": [_trend_view(one, not request.is_poker()) for one in trends]}
 
 
@@ -126,15 +128,8 @@ def _trend_view(trend: Trend, has_card: bool) -> Json:
             {
                 "name": weakness.name[0].upper() + weakness.name[1:],
                 "cost": f"{show(weakness.loss_per_game, digits=1)} a game",
-                "example": _example(weakness.example),
+                "example": mistake_words(weakness.example, poker=not has_card),
             }
             for weakness in trend.weaknesses[:WEAKNESSES_SHOWN]
         ],
     }
-
-
-def _example(mistake: Decision) -> str:
-    step = mistake.step
-    played, best = (step_words(step, ranked.move) for ranked in (mistake.played, mistake.best))
-    dice = show_dice(sorted(step.dice), step.card is None)
-    return f"In turn {step.turn} with {dice}: {played}, where {best} was best."

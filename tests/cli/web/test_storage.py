@@ -198,7 +198,7 @@ def test_a_mistake_of_a_game_is_practised_and_comes_back_after_a_miss(phone, tmp
     phone.press("Score 2 in Twos")
     advice = rollwise.advise("23456")
     loss = next(one.loss for one in advice.moves if one.move == rollwise.Score("twos"))
-    phone.says(f"Twos for 2 costs {loss:.2f}. Best is to score 40 in Large straight.")
+    phone.says(f"That costs {loss:.2f} points. Best is Large straight for 40.")
     phone.open("#games")
     file = tmp_path / "games.json"
     file.write_text(phone.download("Export"), encoding="utf-8")

@@ -13,6 +13,8 @@ export async function ask(route, request, { signal, onProgress } = {}) {
       body: JSON.stringify(request),
       signal,
     });
+    if (response.status === 500)
+      return { error: "Rollwise met a fault, which its terminal shows." };
     // Long work sends a line for each step, and the answer last.
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let text = "";

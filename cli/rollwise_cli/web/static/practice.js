@@ -11,8 +11,7 @@ import { fingerprint, read, recall, remember, write } from "./storage.js";
 import { keepOf } from "./turn.js";
 
 const KEY = "practice";
-/** Each has to be reviewed before its mistakes can be set. */
-const LATEST_GAMES = 5;
+const LATEST_GAMES = 20;
 const SOURCES = { new: "A new position", game: "From a game of yours", again: "Once more" };
 
 let games, sitting, names;
