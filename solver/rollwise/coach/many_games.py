@@ -43,6 +43,8 @@ class ManyGames:
         #: The rerolls in hand once the dice are rolled.
         self.rolls_left = np.empty(count, np.int64)
         self._is_held = flags(np.arange(hold_count(game)), game.dice).astype(bool)
+        #: For a row: its card when last asked for, and its state then. It serves a whole turn.
+        self._cards: dict[int, tuple[int, Card]] = {}
         self.start(self.all)
 
     def start(self, rows: Ints) -> None:
@@ -51,6 +53,7 @@ class ManyGames:
         self.rolls_left[rows] = self.model.rerolls(self.model.first_state)
         for array in (self.points, self.upper, self.total, self.extra_bonus, self.hold):
             array[rows] = 0
+        self._cards.clear()
 
     def roll(self, rows: Ints, rng: np.random.Generator) -> None:
         # Held dice draw their numbers too. Seeded games depend on that.
@@ -104,6 +107,13 @@ class ManyGames:
         return PositionArrays(self.game, **cards, dice=dice, rolls_left=self.rolls_left[rows])
 
     def card(self, row: int) -> Card:
+        state, card = self._cards.get(row, (None, None))
+        if card is None or state != self.state.item(row):
+            card = self._new_card(row)
+            self._cards[row] = self.state.item(row), card
+        return card
+
+    def _new_card(self, row: int) -> Card:
         is_open, points = self.is_open[row].tolist(), self.points[row].tolist()
         return Card(
             self.game,

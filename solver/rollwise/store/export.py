@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -37,6 +40,11 @@ def export_table(
     rules, suffix = find_game(game), Path(path).suffix.lower()
     if suffix not in _WRITERS:
         raise InputError(f"{printable(os.fspath(path))} must end in {listed(_WRITERS, 'or')}.")
+    if suffix == ".parquet" and find_spec("pyarrow") is None:
+        raise InputError(
+            "Writing .parquet needs the extra parquet: run `pip install pyarrow`, "
+            "or export to .csv or .npz."
+        )
     table = points_table(rules, None, progress)
     columns = np.sort(table.model.upper.column[table.model.upper.arises])
     count = int(np.searchsorted(columns, table.layout.lengths).sum())
@@ -92,7 +100,26 @@ def _write_npz(file: BinaryIO, rules: Rules, parts: Iterator[Part]) -> None:
     np.savez_compressed(file, version=VERSION, boxes=[box.id for box in rules.boxes], **arrays)
 
 
+def _write_parquet(file: BinaryIO, rules: Rules, parts: Iterator[Part]) -> None:
+    import pyarrow
+    import pyarrow.parquet
+
+    boxes = [box.id for box in rules.boxes]
+    about = {"rollwise": json.dumps({"version": VERSION, "game": rules.id, "boxes": boxes})}
+
+    def table_of(part: Part) -> Any:
+        columns = [*part.pop("open").T, *part.values()]
+        return pyarrow.table(columns, names=[*boxes, *part], metadata=about)
+
+    tables = map(table_of, parts)
+    first = next(tables)
+    with pyarrow.parquet.ParquetWriter(file, first.schema) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
+
+
 _WRITERS: dict[str, Callable[[BinaryIO, Rules, Iterator[Part]], None]] = {
     ".csv": _write_csv,
     ".npz": _write_npz,
+    ".parquet": _write_parquet,
 }
