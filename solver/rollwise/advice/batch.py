@@ -134,7 +134,9 @@ def batch_advice(
         line, column = np.divmod(positions.state[waiting], model.width)
         is_held = column < table.layout.lengths[line]
         rows, waiting = waiting[is_held], waiting[~is_held]
-        some = _advice_from(table, Positions(*(array[rows] for array in positions)), holds, threads)
+        some = _advice_from(
+            table, Positions._make(array[rows] for array in positions), holds, threads
+        )
         advice.values[rows], advice.best[rows] = some.values, some.best
     return advice
 

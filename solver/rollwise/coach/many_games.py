@@ -17,6 +17,7 @@ from rollwise.advice.arrays import (
     arrays_of,
     box_option,
     hold_count,
+    open_bits,
     roll_numbers,
 )
 from rollwise.advice.batch import BatchAdvice, batch_advice
@@ -88,7 +89,7 @@ class ManyGames:
             rows = rows[self.state[rows] == before]
 
     def is_over(self) -> Flags:
-        is_over: Flags = ~self.is_open.any(axis=1)
+        is_over: Flags = open_bits(self.is_open) == 0
         return is_over
 
     def advice(self, rows: Ints, threads: int | None = None) -> BatchAdvice:

@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rollwise.advice.advise import advise
 from rollwise.advice.arrays import roll_numbers
@@ -180,7 +181,19 @@ def _ask_for_arrays(policy: Callable[..., Any], has_vs: bool, question: Question
     is_legal = (numbers == moves) & (advice.values[np.arange(len(rows)), numbers] > -np.inf)
     for wrong in np.flatnonzero(~is_legal):
         _legal(moves.item(wrong), _Position.of(question, rows[wrong]))
+    is_keep = numbers < advice.holds
+    numbers[is_keep] = _holding_the_first(games.dice[rows[is_keep]], numbers[is_keep])
     return numbers
+
+
+def _holding_the_first(dice: NDArray[np.uint8], holds: Ints) -> Ints:
+    """The same keeps as `move_number` has them, so that the same moves draw the same dice."""
+    count = dice.shape[1]
+    for _ in range(count - 1):
+        for die in range(count - 1):
+            holds_only_the_next = ((holds >> die) & 0b11) == 0b10
+            holds = holds - ((holds_only_the_next & (dice[:, die] == dice[:, die + 1])) << die)
+    return holds
 
 
 def _ask_program(program: Program, position: _Position) -> Move:
@@ -197,9 +210,8 @@ def _ask_program(program: Program, position: _Position) -> Move:
     }
     try:
         answer = program.ask(question)
-        with_same_meaning = _meaning(answer)
         for move, offer in zip(moves, offers, strict=True):
-            if _meaning(offer) == with_same_meaning:
+            if _meaning(offer) == _meaning(answer):
                 return move
         raise ProgramError(
             f"its answer {quoted(json.dumps(answer))} is not among the legal moves. "

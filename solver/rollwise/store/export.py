@@ -105,6 +105,10 @@ def _write_parquet(file: BinaryIO, rules: Rules, parts: Iterator[Part]) -> None:
     import pyarrow.parquet
 
     boxes = [box.id for box in rules.boxes]
+    if taken := {"armed", "saved", "value"}.intersection(boxes):
+        raise InputError(
+            f"A column is called {min(taken)} too: rename that box, or export to .npz."
+        )
     about = {"rollwise": json.dumps({"version": VERSION, "game": rules.id, "boxes": boxes})}
 
     def table_of(part: Part) -> Any:
