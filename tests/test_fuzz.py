@@ -11,12 +11,13 @@ from contextlib import suppress
 import pytest
 
 import rollwise
-from helpers import SEEDS
+from helpers import ROOT, SEEDS
 from rollwise import InputError
 from rollwise_tables import DamagedTableError, Table
 
 #: Set ROLLWISE_FUZZ to a larger number for a longer run.
 ROUNDS = int(os.environ.get("ROLLWISE_FUZZ", 400))
+SAMPLES = ROOT / "tests/solver/sheets/samples"
 SCRAPS = [
     *b"\n\r\t ,;:=+-.#|/\\\"'[]{}()x019\x00\x1b\xff\xe5",
     *(b"null", b"true", b"NaN", b"1e999", b"-1", b"9" * 5000, b"[" * 2000, b"{}", b"[]", b'""'),
@@ -99,8 +100,15 @@ def test_moves(sample):
         (b"  Ann Bob\nOnes 1 3\nTwos\nFours - 12", "yatzy", "Bob"),
         (b"Player,Box,Points\nAnn,ones,1\nBob,ones,3", "yatzy", "Bob"),
         (b'{"players": [{"name": "A", "card": {"ones": 3}}, {"name": "B"}]}', "yatzy", "A"),
+        ((SAMPLES / "family-log.csv").read_bytes(), "yahtzee", "Kim"),
+        ((SAMPLES / "side-by-side.txt").read_bytes(), "yahtzee", None),
+        ((SAMPLES / "aligned-columns.txt").read_bytes(), "yahtzee", "Bob"),
+        ((SAMPLES / "used-flag.csv").read_bytes(), "yahtzee", None),
+        (b"Ann: Ones 3 (1 1 1 2 3)\nBob: Twos 4 (2 2 1 5 3)", "yahtzee", "Bob"),
+        (b'{"players": ["A"], "ones": {"score": 3, "used": true}, "2s": null}', "yatzy", None),
+        (b'{"upper": {"ones": 3, "twos": 0}, "used": ["ones"], "dice": [[1], {}]}', "yatzy", None),
     ],
-    ids=range(7),
+    ids=range(14),
 )
 def test_sheets(tmp_path, sample, game, player):
     def read(data):

@@ -56,7 +56,7 @@ def roles_of(rules: Rules, columns: list[Column], is_whole: bool, is_turned: boo
     owners = sorted(found["owner"], key=lambda column: is_points(column.texts[0]))[:1]
     points = headed + found["player"]
     # A heading alone never rules a player out: Won, Day and Dice may all be people.
-    asides = found["aside"] + found["game"] + found["counter"]
+    asides = found["aside"] + found["game"] + found["date"] + found["counter"]
     if named and not (owners or headed):
         points += [column for column in asides if _share_that_fits(rules, column) > 0.5]
     fitting = [c for c in found["remark"] + asides + found["owner"] if _share_that_fits(rules, c)]
@@ -70,6 +70,8 @@ def roles_of(rules: Rules, columns: list[Column], is_whole: bool, is_turned: boo
             points.append(column)
         elif not (is_whole and (column.has_blanks or points[0].has_blanks)):
             owners.append(column)
+    if len(points) == 1 and not owners:
+        owners = [column for column in asides if column not in points and _has_names(column)]
     if owners[1:]:
         raise _unclear(owners[1], "the players' names", "Player")
     if owners and points[1:]:
@@ -80,7 +82,10 @@ def roles_of(rules: Rules, columns: list[Column], is_whole: bool, is_turned: boo
     for column in found["counter"] if len(points) == 1 and not owners else ():
         if len(set(column.texts)) < len(column.texts) and column not in points:
             raise _unclear(column, "the turns of several players", "Player")
-    games = [column for column in found["game"] if column not in points]
+    # A game may go on past midnight, so dates part games only where a box is filled twice.
+    turns = {(x.box, cell.text) for x, cell in (owners or points or columns)[0].marks}
+    has_repeats = len(turns if owners else {box for box, _ in turns}) < len(columns[0].marks)
+    games = [c for c in found["game"] or found["date"] * has_repeats if c not in points + owners]
     numbers = (sorted(c.number for c in some) for some in (points, owners, games, found["used"]))
     return Roles(next(numbers) or [len(columns) - 1], *numbers)
 
@@ -100,6 +105,7 @@ def _role(rules: Rules, column: Column, is_turned: bool) -> str:
     if kind in ("box", "corner", "section") or (kind == "game" and heading[-1].isdigit()):
         kind = ""
     has_points = any(map(is_points, texts))
+    kind = "" if kind == "points" and texts and not has_points else kind
     if not texts or (is_turned and not has_points):
         is_title = is_turned and column.is_before
         return kind or "player" if heading and kind in ("", "points") and not is_title else ""
@@ -113,16 +119,25 @@ def _role(rules: Rules, column: Column, is_turned: bool) -> str:
         return "dice"
     if _is_numbering(column, kind) or _is_maxima(rules, column):
         return ""
+    if all(read_label(rules, text).kind in ("section", "sum") for text in texts):
+        return ""
     if kind:
-        return kind if kind in ("remark", "game", "counter") else "aside"
-    is_known = (DATE.fullmatch(t) or read_label(rules, t).kind in ("section", "sum") for t in texts)
+        return kind if kind in ("remark", "game", "date", "counter") else "aside"
     is_other_name = (read_label(rules, c.text).box == label.box for label, c in column.marks)
     hints = sum(bool(_HINT.search(text[:200])) for text in texts)
     phrases = len({text for text in texts if " " in text}) if len(texts) > 5 else 0
     is_hints = 2 * max(hints, phrases) > len(texts) and not column.is_before
-    if all(is_known) or all(is_other_name) or is_hints:
+    if all(map(DATE.fullmatch, texts)) or all(is_other_name) or is_hints:
         return "remark"
     return "player" if has_points else "words"
+
+
+def _has_names(column: Column) -> bool:
+    """Whether it could say whose each turn is, under a heading such as Team or Id."""
+    names = set(column.texts)
+    is_wordy = all(re.fullmatch(r"[^\W\d]+( \w+)?", name) for name in names)
+    is_placed = column.is_before or len(names) < len(column.texts)
+    return is_wordy and is_placed and len(names) > 1 and not column.has_blanks
 
 
 def _is_numbering(column: Column, kind: str) -> bool:
@@ -152,5 +167,5 @@ def _is_maxima(rules: Rules, column: Column) -> bool:
     if not column.heading.lower().startswith("max"):
         return False
     held = _held(rules, column)
-    is_telling = len(held) > 3 or sum(len(holds) > 2 for _, holds in held) > 1
+    is_telling = sum(len(holds) > 2 for _, holds in held) > 1
     return is_telling and all(text == holds[-1] for text, holds in held)

@@ -63,7 +63,8 @@ def _clean(value: object) -> str:
     text = "" if value is None else " ".join(str(value).replace("\u200b", "").split())
     # Spreadsheets guard a cell's text as '12 or ="12", and Markdown stresses it as **12**.
     guarded = re.fullmatch(r"""="(.*)"|'(.*?)'?|\*\*(.*)\*\*""", text)
-    return "".join(guarded.groups("")) if guarded else text
+    text = "".join(guarded.groups("")) if guarded else text
+    return "" if text in ("NA", "N/A", "NaN", "nan", "null", "NULL") else text
 
 
 def count_boxes(rules: Rules, rows: Iterable[Iterable[str]]) -> int:

@@ -22,7 +22,10 @@ MAX_LABEL = 80
 _WORDS = tomllib.loads((files("rollwise.sheets") / "words.toml").read_text("utf-8"))
 _KINDS = {kind: re.compile("|".join(patterns)) for kind, patterns in _WORDS.items()}
 # Printed sheets number their rows and add hints: "9. Full house (25)", "Aces ⚀ = 1".
-_PRINTED = re.compile(r"^\d+[.)]\s+|\(.*\)|\[.*\]|(?<=[^\W\d]{2})\W*= ?[1-6]$")
+_PRINTED = re.compile(
+    r"(?i)^\d+[.)]\s+|\(.*\)|\[.*\]|(?<=[^\W\d]{2})\W*= ?[1-6]$"
+    r"|(?<=\w) (sequence of \d|5 of a kind)"
+)
 
 
 class Label(NamedTuple):

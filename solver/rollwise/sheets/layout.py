@@ -11,11 +11,20 @@ from rollwise.rules.names import plain
 from rollwise.rules.rules import Rules
 from rollwise.sheets.columns import NO, Column, Roles, roles_of
 from rollwise.sheets.grids import BLANK, Cell, Grid
-from rollwise.sheets.labels import DATE, ENTRIES, Label, boxes_named, is_points, read_label
+from rollwise.sheets.labels import (
+    DATE,
+    ENTRIES,
+    Label,
+    boxes_named,
+    dice_pattern,
+    is_points,
+    read_label,
+)
 from rollwise.sheets.rows import Row, rows_of
 from rollwise.text import quoted
 
 _SUMS = ("sum", "points")
+_NAME = re.compile(r"[^\W\d]{2,}( \w+)?")
 _ASIDES = ("game", "date", "counter", "aside", "remark", "used")
 
 
@@ -27,6 +36,8 @@ class Written:
     name: str
     seat: int
     game: str
+    #: Whatever numbers or dates the card, be it only the number of its row.
+    when: str
     marks: list[tuple[Label, Cell]] = field(default_factory=list)
 
     @property
@@ -57,21 +68,25 @@ def cards_on(rules: Rules, grid: Grid) -> list[Written]:
         for n, cell in enumerate(header.cells if header else [BLANK] * len(rows[0].cells))
     ]
     roles = roles_of(rules, columns, is_whole, is_turned)
-    names = {n: _name(rules, columns[n].heading) for n in roles.points}
+    names = {
+        n: _name(rules, columns[n].heading or _over_dice(rules, columns, n)) for n in roles.points
+    }
 
     cards: dict[tuple[object, ...], Written] = {}
-    games = {"date": [""] * len(columns), "game": [""] * len(columns)}
+    games = {kind: [""] * len(columns) for kind in ("date", "game", *["counter"] * is_turned)}
     for number, row in enumerate(rows):
         kind, texts = row.label.kind, [cell.text for cell in row.cells]
         if row is header:
             continue
-        is_sum = kind in _SUMS and not any(text in names.values() for text in texts if text)
+        is_sum = kind in _SUMS and not any(map(_NAME.fullmatch, texts))
         if kind in ENTRIES or (is_sum and number > first and not roles.owner):
             for seat, (n, name) in enumerate(names.items(), 1):
                 name = "".join(texts[owner] for owner in roles.owner) if roles.owner else name
                 keys = [games["date"][n], games["game"][n], *(texts[m] for m in roles.game)]
-                game = " ".join(filter(None, keys))
-                card = cards.setdefault((n, name.casefold(), game), Written(name, seat, game))
+                game = " ".join(re.sub(r"[ T]\d+:\d\d.*", "", key) for key in keys if key)
+                when = " ".join(column[n] for column in games.values()) + game
+                card = Written(name, seat, game, when)
+                card = cards.setdefault((n, name.casefold(), game), card)
                 card.marks.append((row.label, _points(row, n, roles)))
         elif kind in games and number < last and (number < first or not is_whole):
             # A number or a date that is written once holds for the cells after it.
@@ -104,6 +119,13 @@ def _sum_in(rules: Rules, rows: list[Row], column: int) -> str:
     """A row of totals under many games says so in any of its cells."""
     texts = (row.cells[column].text for row in rows)
     return next((text for text in texts if read_label(rules, text).kind in ("sum", "remark")), "")
+
+
+def _over_dice(rules: Rules, columns: list[Column], column: int) -> str:
+    """One name may head both a player's dice and the points beside them."""
+    left = columns[column - 1]
+    has_dice = column and left.texts and re.fullmatch(dice_pattern(rules), left.texts[0])
+    return left.heading if has_dice and not read_label(rules, left.heading).kind else ""
 
 
 def _name(rules: Rules, heading: str) -> str:

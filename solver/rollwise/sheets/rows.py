@@ -51,9 +51,9 @@ def _runs_down(rules: Rules, grid: Grid) -> int:
     kinds = [[read_label(rules, cell.text).kind for cell in row] for row in grid]
     under = sum(a == b == "box" for column in zip(*kinds, strict=True) for a, b in pairwise(column))
     return under + sum(
-        cell.text.endswith("+") if kind == "open" else cell.text.isdigit()
+        bool(cell.text) and beside in ("box", "") if kind == "open" else cell.text.isdigit()
         for row, labels in zip(grid, kinds, strict=True)
-        for kind, cell in zip(labels, row[1:], strict=False)
+        for kind, beside, cell in zip(labels, labels[1:], row[1:], strict=False)
         if kind in ENTRIES
     )
 
@@ -84,8 +84,10 @@ def _labelled(rules: Rules, half: list[tuple[Cell, list[Cell]]], is_log: bool) -
         name = _FACES.get(head.text, head.text) if is_numbered or points else head.text
         label = read_label(rules, name)
         is_sum = any(read_label(rules, cell.text).kind == "sum" for cell in cells)
-        is_seats = not rows and points == list("123456789"[: len(points)])
-        if points and not label.kind and (name or not (is_sum or is_seats)):
+        is_on_top = not any(row.label.box for row in rows[:50])
+        if name in ("", "#") and points[:1] in (["0"], ["1"]) and points[1:] and is_on_top:
+            label = Label("counter")
+        elif points and not label.kind and (name or not is_sum):
             try:
                 label = Label("box", rules.boxes[find_box(rules, name)].id, name)
             except InputError as error:

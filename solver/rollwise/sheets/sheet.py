@@ -67,7 +67,7 @@ class Sheet(NamedTuple):
             cards.sort(key=lambda card: list(map(int, re.findall(r"\d{1,18}", card.game))))
         own = cards[-1]
         for earlier in cards[:-1]:
-            is_dated = earlier.game != own.game and _DATED.fullmatch(earlier.game)
+            is_dated = earlier.when != own.when and _DATED.fullmatch(earlier.when)
             if earlier.turns < len(self.rules.boxes) and not is_dated:
                 raise InputError(
                     f"{listed(card.marks[0][1].place for card in (earlier, own))} could each be "
@@ -159,7 +159,8 @@ def read_sheet(rules: Rules, path: os.PathLike[str], poker: bool = False) -> She
         cards, tabs = [], _tabs(rules, data)
         for title, grid in tabs.items():
             for card in cards_on(rules, grid):
-                card.game = f"{title} {card.game}".strip() if len(tabs) > 1 else card.game
+                if len(tabs) > 1:
+                    card.game, card.when = f"{title} {card.game}".strip(), title + card.when
                 cards.append(card)
         if not any(card.turns or len(card.marks) >= len(rules.boxes) for card in cards):
             raise InputError(

@@ -31,8 +31,8 @@ def text_grid(rules: Rules, text: str) -> Grid:
     table = max((_parted(lines, mark) for mark in marks), key=lambda rows: count_boxes(rules, rows))
     notes = [_note(rules, line) for line in lines]
     in_notes = count_boxes(rules, (row[:1] for rows in notes for row in rows))
-    in_table = count_boxes(rules, table)
-    if in_table >= max(in_notes, 1) and not _is_notes(table, lines):
+    clear = count_boxes(rules, (row[:1] for rows in notes for row in rows if _is_all_points(row)))
+    if count_boxes(rules, table) >= max(clear, 1) and not _is_notes(table, lines):
         return grid_of(table)
 
     scored = [row for rows in notes for row in rows if row[1:] and read_label(rules, row[0]).box]
@@ -104,7 +104,8 @@ def _words(rules: Rules, line: str) -> list[str]:
 
 def _note(rules: Rules, line: str) -> Rows:
     """A line of notes as rows, each a label and its values."""
-    line = re.sub(r"^[-*•] |(^| )(#|//).*", "", " ".join(line.split())[:5000])
+    line = re.sub(r"^[-*•] (\[ \] )?|(^| )(#|//).*", "", " ".join(line.split())[:5000])
+    line = re.sub(rf" {dice_pattern(rules)} ?(=>?|->|→)", " =", line).replace(": =", ":")
     if re.match(r"(?i)open ?[=:]", line) or re.search(r"[\dxX-] ?[,;] ?[^\W\d]|=.*=", line):
         try:
             return [[entry.name, str(entry.value)] for entry in typed_entries(line)]

@@ -10,7 +10,7 @@ from rollwise.errors import InputError
 from rollwise.rules.names import plain
 from rollwise.rules.rules import Rules
 from rollwise.sheets.grids import Cell, Grid, check_size, count_boxes, grid_of
-from rollwise.sheets.labels import DATE, ENTRIES, read_label
+from rollwise.sheets.labels import DATE, ENTRIES, is_points, read_label
 from rollwise.text import quoted
 
 Record = dict[str, Any]
@@ -21,6 +21,8 @@ _HALF = re.compile(r"(upper|lower|top|bottom|ober|unter).*")
 
 
 def json_grid(rules: Rules, text: str) -> Grid:
+    text, breaks = re.subn(r"\}[ \t]*\n\s*\{", "},{", text)  # JSON Lines.
+    text = f"[{text}]" if breaks else text
     try:
         records = _records(rules, read_json(f'{{"": {text}}}')[""])
     except RecursionError:
@@ -40,6 +42,7 @@ def json_grid(rules: Rules, text: str) -> Grid:
 
 
 def _records(rules: Rules, node: Any) -> list[Record]:
+    check_size(len(node), 0)
     if isinstance(node, dict):
         return _from_object(rules, node)
     if all(isinstance(row, list) and not any(isinstance(v, dict) for v in row) for row in node):
@@ -84,7 +87,10 @@ def _from_object(rules: Rules, node: Record) -> list[Record]:
         else:
             found += [outer | entries | record for record in records]
     for key, value in node.items():
-        if (used := _box_set(rules, key, value)) is not None:
+        is_names = isinstance(value, list) and all(isinstance(name, str) for name in value)
+        if is_names and read_label(rules, key).kind == "player":
+            found = _seated(found, value)
+        elif (used := _box_set(rules, key, value)) is not None:
             found = [_masked(rules, record, key, used) for record in found]
     return found
 
@@ -107,7 +113,7 @@ def _split(rules: Rules, node: Record) -> tuple[Record, dict[str, list[Record]]]
             parts.setdefault("card", []).extend(records)
         elif kind == "box" and isinstance(value, dict | list) and not has_boxes:
             cells = value if isinstance(value, dict) else dict(enumerate(value, 1))
-            cells = _tidied(rules, {str(name): cell for name, cell in cells.items()}, False)
+            cells = _tidied(rules, {str(name): cell for name, cell in cells.items()}, True)
             parts.setdefault("card", []).append(cells | {"box": key})
         elif records:
             parts |= {key: records} if kind != "remark" else {}
@@ -116,6 +122,14 @@ def _split(rules: Rules, node: Record) -> tuple[Record, dict[str, list[Record]]]
     for key in [key for key in values if "card" in parts and read_label(rules, key).box]:
         parts["card"].append({"box": key, "points": values.pop(key)})
     return values, parts
+
+
+def _seated(records: list[Record], names: list[str]) -> list[Record]:
+    """A list of names beside a list of cards, or of each box's points, goes in the same order."""
+    seats = {str(seat): name for seat, name in enumerate(names, 1)}
+    if len(records) == len(names) and not any("box" in r or "player" in r for r in records):
+        return [{"player": name} | record for name, record in zip(names, records, strict=True)]
+    return [{seats.get(key, key): value for key, value in record.items()} for record in records]
 
 
 def _box_set(rules: Rules, key: str, value: object) -> set[str] | None:
@@ -146,11 +160,13 @@ def _tidied(rules: Rules, values: Record, is_leaf: bool) -> Record:
     for key in sorted(values, key=lambda key: "name" not in key.lower()):
         kind, value = kinds[key], values[key]
         named = read_label(rules, value if isinstance(value, str) else "")
+        is_setting = not (kind or is_turn or is_points(str(value)))
+        is_game = named.is_game_name and kind != "corner"
         if isinstance(value, list) or kind == "open":
             # The last plus keeps a list of one box from being taken for that box's label.
             listed = "+".join(map(str, value if isinstance(value, list) else [value])) + "+"
-            own |= {key: listed} if kind != "player" else {}
-        elif named.is_game_name and kind != "corner" and "points" not in kinds.values():
+            own |= {key: listed} if kind not in ("player", "") else {}
+        elif is_setting or (is_game and "points" not in kinds.values()):
             continue
         elif kind == "corner" or (named.box and is_turn and kind in ("player", "counter", "")):
             own.setdefault("box", value)

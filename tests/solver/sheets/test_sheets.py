@@ -129,6 +129,7 @@ def test_a_file_may_hold_the_short_form(read):
     clean = "open=sixes+chance, upper=48, total=103"
     as_json = json.dumps({"open": ["sixes", "chance"], "upper": 48, "total": 103})
     assert read(clean) == read(clean.replace(", ", "\n")) == read(as_json) == clean
+    assert read("open,chance\ntotal,200") == "open=chance, total=200"
 
 
 @pytest.mark.parametrize(
