@@ -8,7 +8,8 @@ from pytest import approx
 
 import rollwise
 from helpers import SEEDS
-from rollwise.store import cost, long_solves
+from rollwise.store import cost, tiles
+from rollwise_tables import Table
 
 FORMATS = SEEDS / "formats"
 RULES = FORMATS / "rules-1.toml"
@@ -19,9 +20,7 @@ def stored(tables, monkeypatch):
     """The stored tables, with nothing small enough to solve unasked."""
     shutil.copytree(FORMATS, tables)
     monkeypatch.setattr(cost, "ON_DEMAND", 0)
-    long_solves._first_stored.cache_clear()
-    yield tables
-    long_solves._first_stored.cache_clear()
+    return tables
 
 
 @pytest.mark.parametrize("goal", [{}, {"target": 30}, {"vs": ""}], ids=["points", "target", "duel"])
@@ -33,14 +32,39 @@ def test_version_1_tables_give_what_a_fresh_solve_does(request, goal):
     assert {m.move: m.value for m in advice.moves} == approx({m.move: m.value for m in fresh.moves})
 
 
-def test_a_version_1_checkpoint_is_resumed(stored):
+@pytest.fixture
+def solved_layers(monkeypatch):
+    """The turns left in each tile that is solved."""
+    solved, solve = [], tiles.SolveTile.__call__
+
+    def watched(job, means):
+        solved.append(job.tiles.left)
+        solve(job, means)
+
+    monkeypatch.setattr(tiles.SolveTile, "__call__", watched)
+    return solved
+
+
+def test_a_version_1_checkpoint_is_resumed(stored, solved_layers):
     whole = rollwise.solve(RULES, "duel")
     resumed = rollwise.solve(RULES, "duel", force=True)
-    assert (whole.built, resumed.states, resumed.value) == (
-        False,
-        whole.states,
-        approx(whole.value),
-    )
+    assert (whole.built, resumed.states) == (False, whole.states)
+    assert resumed.value == approx(whole.value)
+    assert solved_layers == [3, 4, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("goal", "up_to", "rest"), [("duel", None, [4, 5, 6]), ("target", 40, [3])]
+)
+def test_version_1_tiles_are_resumed(tables, monkeypatch, solved_layers, goal, up_to, rest):
+    monkeypatch.setattr(cost, "ON_DEMAND", 0)
+    fresh = Table(rollwise.solve(RULES, goal, up_to=up_to).path)
+    shutil.copytree(FORMATS / "tiles-1", tables, dirs_exist_ok=True)
+    solved_layers.clear()
+    resumed = Table(rollwise.solve(RULES, goal, up_to=up_to, force=True).path)
+    assert solved_layers == rest
+    for name, array in fresh.arrays.items():
+        assert np.asarray(resumed.arrays[name]) == approx(np.asarray(array), abs=1e-6)
 
 
 def test_a_version_1_rule_file_and_export_open(tmp_path):

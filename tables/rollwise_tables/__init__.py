@@ -1,7 +1,15 @@
 """The table store: named arrays in one checked file. It knows nothing of dice."""
 
 from rollwise_tables.atomic import replacing
-from rollwise_tables.format import DamagedTableError, write_table
-from rollwise_tables.reader import CheckedArray, Table
+from rollwise_tables.format import DamagedTableError, Streamed, write_table
+from rollwise_tables.reader import CheckedArray, Table, TableReader
 
-__all__ = ["CheckedArray", "DamagedTableError", "Table", "replacing", "write_table"]
+__all__ = [
+    "CheckedArray",
+    "DamagedTableError",
+    "Streamed",
+    "Table",
+    "TableReader",
+    "replacing",
+    "write_table",
+]

@@ -9,11 +9,12 @@ import json
 import os
 import struct
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from rollwise_tables.atomic import replacing
 
@@ -50,53 +51,99 @@ class Header(NamedTuple):
     blocks: int
 
 
+class Streamed(NamedTuple):
+    """An array too large to hold, whose parts are made as they are written."""
+
+    dtype: DTypeLike
+    length: int
+    parts: Iterable[ArrayLike]
+
+
 def write_table(
-    path: str | os.PathLike[str], meta: Mapping[str, Any], arrays: Mapping[str, ArrayLike]
+    path: str | os.PathLike[str],
+    meta: Mapping[str, Any],
+    arrays: Mapping[str, ArrayLike | Streamed],
+    durable: bool = True,
 ) -> None:
-    """Write flat arrays and JSON metadata to a file, atomically."""
-    flat = {name: np.ravel(array) for name, array in arrays.items()}
-    flat = {name: a.astype(a.dtype.newbyteorder("<"), copy=False) for name, a in flat.items()}
-    index = [{"name": name, "type": a.dtype.str, "length": len(a)} for name, a in flat.items()]
+    """Write flat arrays and JSON metadata to a file, atomically. See `replacing` for `durable`."""
+    streams = {name: _streamed(array) for name, array in arrays.items()}
+    index = [
+        {"name": name, "type": _stored_type(stream).str, "length": stream.length}
+        for name, stream in streams.items()
+    ]
     header = json.dumps({"meta": meta, "arrays": index}).encode()
     header += b" " * (-(PREFIX.size + len(header)) % ALIGNMENT)
-    checksums = []
-    with replacing(path) as file:
+    sizes = [padded(stream.length * _stored_type(stream).itemsize) for stream in streams.values()]
+    checksums_at = PREFIX.size + len(header) + sum(sizes)
+    blocks = (block for stream in streams.values() for block in _blocks(stream))
+    with replacing(path, durable) as file:
         file.write(PREFIX.pack(MAGIC, VERSION, len(header), zlib.crc32(header)) + header)
-        for block in _blocks(flat.values()):
+
+        def write(block: bytes | memoryview) -> int:
             file.write(block)
-            checksums.append(zlib.crc32(block))
-            if len(checksums) % _BLOCKS_PER_FLUSH == 0:
+            return zlib.crc32(block)
+
+        # The checksums go to their place as they come, since terabytes have too many to hold.
+        while checksums := list(map(write, islice(blocks, _BLOCKS_PER_FLUSH))):
+            blocks_at = file.tell()
+            file.seek(checksums_at)
+            checksums_at += file.write(np.array(checksums, "<u4").tobytes())
+            file.seek(blocks_at)
+            if durable and len(checksums) == _BLOCKS_PER_FLUSH:
                 os.fsync(file.fileno())
-        file.write(np.array(checksums, "<u4").tobytes())
 
 
-def _blocks(arrays: Iterable[np.ndarray[Any, Any]]) -> Iterator[bytes | memoryview]:
-    for array in arrays:
-        data = array.view(np.uint8).data
-        for start in range(0, len(data), BLOCK):
-            block = data[start : start + BLOCK]
-            padding = -len(block) % ALIGNMENT
-            yield bytes(block) + bytes(padding) if padding else block
+def _streamed(array: ArrayLike | Streamed) -> Streamed:
+    if isinstance(array, Streamed):
+        return array
+    flat = np.ravel(array)
+    return Streamed(flat.dtype, len(flat), [flat])
+
+
+def _stored_type(stream: Streamed) -> np.dtype[Any]:
+    return np.dtype(stream.dtype).newbyteorder("<")
+
+
+def _blocks(stream: Streamed) -> Iterator[bytes | memoryview]:
+    dtype, length, rest = _stored_type(stream), 0, b""
+    for part in stream.parts:
+        data = np.ascontiguousarray(part, dtype).view(np.uint8).data
+        length += len(data) // dtype.itemsize
+        first = -len(rest) % BLOCK
+        rest += data[:first]
+        if len(rest) == BLOCK:
+            yield rest
+            rest = b""
+        for start in range(first, len(data), BLOCK):
+            if start + BLOCK <= len(data):
+                yield data[start : start + BLOCK]
+            else:
+                rest = bytes(data[start:])
+        del part, data  # The next part may need their memory.
+    if length != stream.length:
+        raise ValueError(f"An array of {stream.length} numbers came with {length}.")
+    if rest:
+        yield rest.ljust(padded(len(rest)), b"\0")
 
 
 def padded(size: int) -> int:
     return size + -size % ALIGNMENT
 
 
-def read_header(data: memoryview) -> Header:
-    """Check and parse the header of a whole file's bytes."""
-    if len(data) < PREFIX.size or data[: len(MAGIC)] != MAGIC:
+def read_header(read: Callable[[int], bytes], size: int) -> Header:
+    """Check and parse the header of a file of this size, which `read` reads from its start."""
+    prefix = read(PREFIX.size)
+    if len(prefix) < PREFIX.size or not prefix.startswith(MAGIC):
         raise DamagedTableError("is not a Rollwise table")
-    _, version, length, checksum = PREFIX.unpack_from(data)
+    _, version, length, checksum = PREFIX.unpack(prefix)
     if version != VERSION:
         raise DamagedTableError(f"has format {version}, and this Rollwise reads {VERSION}")
-    offset = PREFIX.size + length
-    text = data[PREFIX.size : offset]
+    offset, text = PREFIX.size + length, read(min(length, MAX_HEADER))
     if length > MAX_HEADER or offset % ALIGNMENT or zlib.crc32(text) != checksum:
         raise DamagedTableError("has a damaged header")
     places, block = {}, 0
     try:
-        header = json.loads(bytes(text))
+        header = json.loads(text)
         meta = dict(header["meta"])
         for array in header["arrays"]:
             dtype, count = np.dtype(TYPES[TYPES.index(array["type"])]), array["length"]
@@ -107,6 +154,6 @@ def read_header(data: memoryview) -> Header:
             block += -(-count * dtype.itemsize // BLOCK)
     except (ValueError, TypeError, KeyError, RecursionError):
         raise DamagedTableError("has a damaged header") from None
-    if len(data) != offset + 4 * block:
-        raise DamagedTableError("is cut off" if len(data) < offset + 4 * block else "is too long")
+    if size != offset + 4 * block:
+        raise DamagedTableError("is cut off" if size < offset + 4 * block else "is too long")
     return Header(meta, places, offset, block)

@@ -1,10 +1,13 @@
 from __future__ import annotations
 
+from typing import Any
+
 import click
 
 import rollwise
 from rollwise.text import printable
 from rollwise_cli import options
+from rollwise_cli.messages import for_terminal
 from rollwise_cli.output import say, say_json
 from rollwise_cli.waiting import with_progress
 
@@ -14,6 +17,8 @@ from rollwise_cli.waiting import with_progress
 @click.option("--goal", default="points", metavar="points|target|duel", help="[default: points]")
 @click.option("--up-to", type=int, metavar="N", help="With --goal target: the highest target.")
 @options.threads
+@click.option("--memory", metavar="SIZE", help="The most memory to use, such as 500MB.")
+@click.option("--scheduler", metavar="ADDRESS", help="Solve a target or duel on a Dask cluster.")
 @click.option("--force", is_flag=True, help="Solve again even if the table is there.")
 @click.option("--dry-run", is_flag=True, help="Only say what it would cost.")
 @options.as_json
@@ -22,40 +27,47 @@ def command(
     goal: str,
     up_to: int | None,
     threads: int | None,
+    memory: str | None,
+    scheduler: str | None,
     force: bool,
     dry_run: bool,
     as_json: bool,
 ) -> None:
     """Build a table. Advice builds the quick ones by itself.
 
-    A duel that is stopped goes on from where it was when you run the same command again.
+    A target or duel that is stopped goes on from where it was when you solve it again.
 
     \b
     Examples:
       rollwise solve --game maxi-yatzy
       rollwise solve --game yahtzee --goal target --up-to 500
-      rollwise solve --goal duel --dry-run
+      rollwise solve --goal duel --memory 1GB --dry-run
     """
-    from rollwise.goals.solving import table_goal
-    from rollwise.store.cost import check_fits, show_seconds
+    from rollwise.goals.solving import check_affordable, table_goal
+    from rollwise.store.cost import show_seconds
+    from rollwise.store.resources import read_size
 
-    rules = rollwise.game(game)
+    rules, budget = rollwise.game(game), None if memory is None else read_size(memory)
+    how: dict[str, Any] = {
+        "up_to": up_to,
+        "threads": threads,
+        "memory": budget,
+        "scheduler": scheduler,
+    }
     if dry_run:
-        cost = rollwise.solve_cost(rules, goal, up_to=up_to, threads=threads)
+        cost = rollwise.solve_cost(rules, goal, **how)
         try:
-            check_fits(cost, f"Solving {rules.name} for the goal {goal}")
+            check_affordable(rules, goal, cost, budget)
             fits, verdict = True, f"Solving {rules.name} for the goal {goal} would take {cost}."
         except rollwise.TooLargeError as error:
-            fits, verdict = False, str(error)
+            fits, verdict = False, for_terminal(error)
         if as_json:
             say_json({"game": rules.id, "goal": goal, **cost._asdict(), "fits": fits})
         else:
             say(verdict)
         return
     solved = with_progress(
-        lambda show: rollwise.solve(
-            rules, goal, up_to=up_to, threads=threads, force=force, progress=show
-        )
+        lambda show: rollwise.solve(rules, goal, force=force, progress=show, **how)
     )
     if as_json:
         say_json(solved.to_json())

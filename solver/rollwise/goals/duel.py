@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from rollwise.cards.card import Card, state_of
 from rollwise.errors import InputError, TooLargeError, prefixed
 from rollwise.executors import need_compiler
-from rollwise.goals.goal import Outlook, Resources, TableGoal, total_of
+from rollwise.goals.goal import Outlook, TableGoal, total_of
 from rollwise.goals.race import exact_turn
 from rollwise.model.layers import Race
 from rollwise.model.states import FINISHED
 from rollwise.progress import Progress
 from rollwise.rules.rules import Rules
-from rollwise.store import long_solves
 from rollwise.store.cost import Cost, check_fits
-from rollwise.store.files import to_solve
+from rollwise.store.files import checkpoint_bytes, to_solve
+from rollwise.store.resources import Resources
 from rollwise.text import counted, listed
 
 
@@ -52,17 +52,23 @@ class Duel(TableGoal):
         return f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "level"
 
     def cost(self, rules: Rules, resources: Resources) -> Cost:
-        return long_solves.duel_cost(rules, resources.threads)
+        from rollwise.store.plans import duel_plan
+
+        return duel_plan(rules).cost(resources)
 
     def build(self, rules: Rules, resources: Resources, progress: Progress | None) -> None:
-        long_solves.solve_duel(rules, resources.threads, progress)
+        from rollwise.store.long_solves import solve_in_tiles
+        from rollwise.store.plans import duel_plan
+
+        solve_in_tiles(duel_plan(rules), resources, progress)
 
     def result(self, value: float | None) -> str:
         return f"the first of two perfect players wins {value:.4%}"
 
     def _command(self, rules: Rules) -> str | None:
+        """The solve that would make the answer exact, if it can be done here."""
         try:
-            check_fits(self.cost(rules, Resources()), "")
+            check_fits(self.cost(rules, Resources()), "", checkpoint_bytes(rules, self.name))
         except TooLargeError:
             return None
         return to_solve(rules, self.name).command

@@ -19,6 +19,7 @@ from rollwise.rules.rules import Rules
 
 if TYPE_CHECKING:
     from rollwise.store.cost import Cost
+    from rollwise.store.resources import Resources
 
 
 class Outlook(NamedTuple):
@@ -68,12 +69,6 @@ class Goal(ABC):
 
     def __repr__(self) -> str:
         return f"<Goal {self.name}>"
-
-
-class Resources(NamedTuple):
-    """What a solve may use."""
-
-    threads: int | None = None
 
 
 class TableGoal(Goal):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rollwise.cards.card import Card, state_of
-from rollwise.goals.goal import Outlook, Resources, Steps, TableGoal, turn_of_steps
+from rollwise.goals.goal import Outlook, Steps, TableGoal, turn_of_steps
 from rollwise.model.states import model_of
 from rollwise.model.turn import POINTS_TIE, CardTurn
 from rollwise.progress import Progress
@@ -13,6 +13,7 @@ from rollwise.store.cache import cache
 from rollwise.store.cost import Cost
 from rollwise.store.files import folder
 from rollwise.store.points import build_points, points_cost, read_points
+from rollwise.store.resources import Resources
 
 
 class Points(TableGoal):

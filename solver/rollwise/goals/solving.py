@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rollwise.cards.game import GameLike, game as find_game
 from rollwise.errors import InputError
-from rollwise.goals.goal import Resources, TableGoal
+from rollwise.goals.goal import TableGoal
 from rollwise.progress import Progress
 from rollwise.rules.rules import Rules
 from rollwise.store import files
 from rollwise.store.cost import Cost, check_fits
+from rollwise.store.resources import Resources, read_resources
 from rollwise.text import quoted, suggest
-from rollwise_tables import DamagedTableError
+from rollwise_tables import DamagedTableError, TableReader
 
 if TYPE_CHECKING:
     from rollwise.store.listing import StoredTable
@@ -23,7 +24,7 @@ GOALS = ("points", "target", "duel")
 
 
 class Solved(NamedTuple):
-    """A stored table. `seconds` is the solve, without compiling or writing."""
+    """A stored table. `seconds` is the solve, without compiling or writing the table."""
 
     game: str
     goal: str
@@ -50,15 +51,38 @@ def table_goal(name: str, up_to: int | None) -> TableGoal:
     return kind.for_table(up_to)
 
 
+def _resources(
+    goal: str, threads: int | None, memory: int | str | None, scheduler: str | None
+) -> Resources:
+    if goal == "points" and scheduler is not None:
+        raise InputError(
+            "Points are solved on one machine. `scheduler=` is for `goal=` target or duel."
+        )
+    return read_resources(threads, memory, scheduler)
+
+
 def solve_cost(
     game: GameLike = None,
     goal: str = "points",
     *,
     up_to: int | None = None,
     threads: int | None = None,
+    memory: int | str | None = None,
+    scheduler: str | None = None,
 ) -> Cost:
-    """An estimate of what `solve` would take."""
-    return table_goal(goal, up_to).cost(find_game(game), Resources(threads))
+    """An estimate of what `solve` would take. If `memory` is too little, with the least it can."""
+    rules, wanted = find_game(game), table_goal(goal, up_to)
+    resources = _resources(goal, threads, memory, scheduler)
+    if resources.scheduler is not None:
+        from rollwise.store.cluster import count_threads
+
+        resources = resources._replace(threads=count_threads(resources.scheduler))
+    return wanted.cost(rules, resources)
+
+
+def check_affordable(rules: Rules, goal: str, cost: Cost, memory: int | None) -> None:
+    what = f"Solving {rules.name} for the goal {goal}"
+    check_fits(cost, what, files.checkpoint_bytes(rules, goal), memory)
 
 
 def solve(
@@ -67,16 +91,20 @@ def solve(
     *,
     up_to: int | None = None,
     threads: int | None = None,
+    memory: int | str | None = None,
+    scheduler: str | None = None,
     force: bool = False,
     progress: Progress | None = None,
 ) -> Solved:
-    """Build and store the table for "points", "target" or "duel", unless a sound one is there."""
-    rules, wanted, resources = find_game(game), table_goal(goal, up_to), Resources(threads)
-    cost = wanted.cost(rules, resources)
+    """Build and store the table for "points", "target" or "duel", unless a sound one is there.
+
+    `memory` is a budget, in bytes or such as "500MB". `scheduler` is a Dask scheduler's address.
+    """
+    rules, wanted = find_game(game), table_goal(goal, up_to)
+    resources = _resources(goal, threads, memory, scheduler)
     built = force or not _is_stored(rules, wanted)
     if built:
-        resumed = files.checkpoint_bytes(rules, goal)
-        check_fits(cost, f"Solving {rules.name} for the goal {goal}", resumed)
+        check_affordable(rules, goal, wanted.cost(rules, resources), resources.memory)
         files.check_writable()
         wanted.build(rules, resources, progress)
     table = files.open_table(rules, goal)
@@ -90,7 +118,8 @@ def _is_stored(rules: Rules, goal: TableGoal) -> bool:
         table = files.open_table(rules, goal.name)
         if table is None or not goal.is_served_by(table.meta):
             return False
-        table.verify()
+        with open(files.table_path(rules, goal.name), "rb") as file:
+            TableReader(file).verify()
     except DamagedTableError as error:
         files.warn_of_rebuilding(rules, goal.name, error)
         return False

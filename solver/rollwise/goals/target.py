@@ -8,15 +8,15 @@ from typing import Any, Self
 from rollwise.cards.card import Card
 from rollwise.cards.entries import MAX_SCORE
 from rollwise.errors import InputError, TableNeededError
-from rollwise.goals.goal import Outlook, Resources, TableGoal, total_of
+from rollwise.goals.goal import Outlook, TableGoal, total_of
 from rollwise.goals.race import exact_turn
 from rollwise.model.layers import Race
 from rollwise.model.states import FINISHED
 from rollwise.progress import Progress
 from rollwise.rules.rules import Rules
-from rollwise.store import long_solves
 from rollwise.store.cost import Cost, check_fits
 from rollwise.store.files import to_solve
+from rollwise.store.resources import Resources
 from rollwise.text import whole
 
 
@@ -42,7 +42,7 @@ class Target(TableGoal):
         if turn is not None:
             return Outlook(turn)
         up_to, what = max(self.score, 1), f"A target from so early a card of {rules.name}"
-        cost = long_solves.target_cost(rules, up_to)
+        cost = Target(up_to).cost(rules, Resources())
         check_fits(cost, what)
         needed = TableNeededError(f"{what} needs a table. That takes {cost}.", self.name, up_to)
         raise needed.fixed_by(to_solve(rules, self.name, up_to))
@@ -52,10 +52,15 @@ class Target(TableGoal):
         return f"{-lead} short of {self.score}" if lead < 0 else f"on {card.total}"
 
     def cost(self, rules: Rules, resources: Resources) -> Cost:
-        return long_solves.target_cost(rules, self.score, resources.threads)
+        from rollwise.store.plans import target_plan
+
+        return target_plan(rules, self.score).cost(resources)
 
     def build(self, rules: Rules, resources: Resources, progress: Progress | None) -> None:
-        long_solves.solve_target(rules, self.score, resources.threads, progress)
+        from rollwise.store.long_solves import solve_in_tiles
+        from rollwise.store.plans import target_plan
+
+        solve_in_tiles(target_plan(rules, self.score), resources, progress)
 
     def result(self, value: float | None) -> str:
         return f"targets up to {self.score} are ready"

@@ -7,18 +7,17 @@ target is a race against a card that is already full.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from rollwise.model.futures import Block, blocks_below, states_below, states_in
+from rollwise.model.futures import Block, blocks_below, states_below
 from rollwise.model.states import FINISHED, Model
 from rollwise.rules.lattice import Floats, Ints
 
 T = TypeVar("T")
 
-#: Rows, columns and states sampled for each turn, to count positions without listing them.
-_SAMPLE = 24
 #: However few its leads, a pair takes its place in the index and a whole vector's work.
 _LEAST_WIDTH = 8
 
@@ -52,6 +51,29 @@ class Layer(NamedTuple):
     chances: Any
 
 
+class Shape(NamedTuple):
+    """How large a layer is."""
+
+    movers: int
+    others: int
+    positions: int
+    #: The most leads that a pair has.
+    widest: int
+    #: The positions, with each narrow pair counted as what it costs.
+    effort: float
+
+
+class _Spans(NamedTuple):
+    """How many states have each span, from `least` up: the most still to come, less the least."""
+
+    least: int
+    counts: Floats
+
+    def plus(self, other: _Spans) -> _Spans:
+        """Of each of these states together with each of the other's."""
+        return _Spans(self.least + other.least, np.convolve(self.counts, other.counts))
+
+
 def turns_left(model: Model, race: Race) -> int:
     """On both cards together."""
     return int(model.turns_left(race.mover) + model.turns_left(race.other))
@@ -77,14 +99,20 @@ def _in_turns(race: Race, mine: Sequence[T], theirs: Sequence[T]) -> list[tuple[
 
 def windows(model: Model, race: Race, turn: int, movers: Ints, others: Ints) -> tuple[Ints, Ints]:
     """For each pair, the first lead and the number of leads that can arise and are undecided."""
-    if race.flips and turn % 2:
-        race = Race(race.other, race.mover, -race.high, -race.low, race.tie)
-    lowest_then, highest_then = open_leads(model, race.mover, race.other)
     lowest, highest = open_leads(model, movers[:, None], others)
+    skipped, widths = _window(model, race, turn, (highest - lowest).ravel())
+    return lowest.ravel() + skipped, widths
+
+
+def _window(model: Model, race: Race, turn: int, spans: Ints) -> tuple[Ints, Ints]:
+    """For pairs with these spans: the undecided leads too low to arise, and those that can."""
+    lowest, highest = open_leads(model, race.mover, race.other)
     # A lead can have moved only as far as the points still to come have changed.
-    lows = np.maximum(lowest, race.low - (highest_then - highest))
-    highs = np.minimum(highest, race.high + (lowest - lowest_then))
-    return lows.ravel(), np.maximum(highs - lows + 1, 0).ravel()
+    from_won, from_lost = highest - race.low, race.high - lowest
+    if race.flips and turn % 2:
+        from_won, from_lost = from_lost, from_won
+    skipped = np.maximum(spans - from_won, 0)
+    return skipped, np.maximum(np.minimum(spans, from_lost) - skipped + 1, 0)
 
 
 def sides(model: Model, race: Race) -> list[tuple[Ints, Ints]]:
@@ -99,28 +127,81 @@ def blank_layer(model: Model, race: Race, turn: int, movers: Ints, others: Ints)
     return Layer(movers, others, lows.astype(np.int32), starts, np.empty(starts[-1], np.float32))
 
 
-def layer_sizes(model: Model, race: Race) -> list[float]:
-    """About how many positions each layer holds. The sample is fixed, so all machines agree."""
-
-    def thin(items: Ints) -> Ints:
-        picks = min(len(items), _SAMPLE)
-        return items[(2 * np.arange(picks) + 1) * len(items) // (2 * picks)]
-
-    def sampled(state: int) -> list[tuple[Ints, int]]:
-        return [
-            (
-                thin(states_in(model, [Block(*map(thin, block)) for block in blocks])),
-                sum(block.size for block in blocks),
+@lru_cache(maxsize=64)
+def shapes(model: Model, race: Race) -> list[Shape]:
+    """Of each layer, from the first to the end of the game, counted without listing its states."""
+    mine, theirs = (_spans_below(model, state) for state in (race.mover, race.other))
+    found = []
+    for turn, (movers, others) in enumerate(_in_turns(race, mine, theirs)):
+        least, pairs = movers.plus(others)
+        widths = _window(model, race, turn, least + np.arange(len(pairs)))[1]
+        found.append(
+            Shape(
+                movers=int(movers.counts.sum()),
+                others=int(others.counts.sum()),
+                positions=int(pairs @ widths),
+                widest=int(widths[pairs > 0].max()),
+                effort=float(pairs @ np.maximum(widths, _LEAST_WIDTH)),
             )
-            for blocks in blocks_below(model, state)
-        ]
+        )
+    return found
 
-    sizes = []
-    pairs = _in_turns(race, sampled(race.mover), sampled(race.other))
-    for turn, ((movers, mover_count), (others, other_count)) in enumerate(pairs):
-        widths = windows(model, race, turn, movers, others)[1]
-        sizes.append(mover_count * other_count * float(np.maximum(widths, _LEAST_WIDTH).mean()))
-    return sizes
+
+def span(model: Model, states: Any) -> Any:
+    least, most = model.bounds(states)
+    return most - least
+
+
+@lru_cache(maxsize=64)
+def _spans_below(model: Model, state: int) -> list[_Spans]:
+    return [
+        _together([_spans_in(model, block) for block in blocks])
+        for blocks in blocks_below(model, state)
+    ]
+
+
+def _spans_in(model: Model, block: Block) -> _Spans:
+    def counted(spans: Ints) -> _Spans:
+        counts = np.bincount((spans - spans.min()).astype(np.intp))
+        return _Spans(int(spans.min()), counts.astype(float))
+
+    # Within a block, what a row adds to the span does not depend on the column.
+    by_row = span(model, model.state_at(block.rows, block.columns[0]))
+    by_column = span(model, model.state_at(block.rows[0], block.columns))
+    least, counts = counted(by_row).plus(counted(by_column - by_column[0]))
+    return _Spans(least, counts * len(block.saved))
+
+
+def _together(parts: list[_Spans]) -> _Spans:
+    least = min(part.least for part in parts)
+    counts = np.zeros(max(part.least + len(part.counts) for part in parts) - least)
+    for part in parts:
+        counts[part.least - least :][: len(part.counts)] += part.counts
+    return _Spans(least, counts)
+
+
+def successors(model: Model, states: Ints) -> Ints:
+    """The states that these can step to, sorted."""
+    options = _one_option_for_each_step(model)
+    after, _ = model.step(states[:, None], options)
+    is_legal, rerolls = model.allows(states[:, None], options), model.rerolls(states)
+    reached = [
+        model.with_saved(_distinct(after[is_legal & (rerolls[:, None] >= saved)]), saved)
+        for saved in range(rerolls.max() * model.saves + 1)
+    ]
+    return np.concatenate(reached)
+
+
+def _distinct(states: Ints) -> Ints:
+    # Several times as fast as np.unique, which hashes.
+    ordered = np.sort(states)
+    return ordered[np.diff(ordered, prepend=-1) > 0]
+
+
+@lru_cache(maxsize=64)
+def _one_option_for_each_step(model: Model) -> Ints:
+    steps = np.column_stack([model.row_mask, model.row_want, model.row_toggle, model.effect])
+    return np.unique(steps, axis=0, return_index=True)[1]
 
 
 def look_up(model: Model, layer: Layer, movers: Ints, others: Ints, leads: Ints) -> Floats | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import sys
 from contextlib import suppress
@@ -15,11 +16,11 @@ from rollwise.store.files import folder
 
 #: The most work that is started unasked: a few seconds. See `work` for the unit.
 ON_DEMAND = 16_000_000
-ON_DEMAND_IN_NUMPY = 400_000
+ON_DEMAND_IN_NUMPY = 2_000_000
 #: One core's time for a unit of work. A recent server takes less, and an old laptop more.
-SECONDS_PER_TURN = 0.4e-6
+SECONDS_PER_TURN = 0.25e-6
 #: Python, numpy and the compiler themselves.
-BASE_MEMORY = 250_000_000
+BASE_MEMORY = 200_000_000
 
 
 class Cost(NamedTuple):
@@ -61,13 +62,18 @@ def cost_of(states: float, turns: float, memory: float, disk: float, threads: in
     return Cost(round(states), seconds, round(memory) + BASE_MEMORY, round(disk))
 
 
-def check_fits(cost: Cost, what: str, disk_in_use: int = 0) -> None:
-    """Refuse work that this machine cannot hold. `disk_in_use` is what a resumed solve has."""
+def check_fits(cost: Cost, what: str, disk_in_use: int = 0, budget: int | None = None) -> None:
+    """Refuse work that cannot be held. `disk_in_use` is what a resumed solve has already."""
     memory, disk = machine_memory(), _free_disk() + disk_in_use
     if cost.memory > memory:
         short = f"this machine has {show_bytes(memory)} of memory"
     elif cost.disk > disk:
         short = f"only {show_bytes(disk)} is free for tables (ROLLWISE_TABLES moves them)"
+    elif budget is not None and cost.memory > budget:
+        raise TooLargeError(
+            f"{what} does not fit in {show_bytes(budget)}. "
+            f"The least `memory=` that works is {show_least(cost.memory)}."
+        )
     else:
         return
     raise TooLargeError(f"{what} would take {cost}, but {short}.")
@@ -110,6 +116,12 @@ def show_bytes(size: float) -> str:
     units = [("PB", 1e15), ("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3)]
     unit, scale = next((pair for pair in units if size >= pair[1]), units[-1])
     return f"{size / scale:,.{1 if size < 10 * scale else 0}f} {unit}"
+
+
+def show_least(size: float) -> str:
+    """Rounded up to two digits, so that what is shown is enough."""
+    step = 10 ** (len(str(int(size))) - 2)
+    return show_bytes(math.ceil(size / step) * step)
 
 
 def show_seconds(seconds: float) -> str:

@@ -16,7 +16,7 @@ from rollwise.model.upper import upper_section
 from rollwise.rules.rules import Rules
 from rollwise.store.cache import cache
 from rollwise.text import printable
-from rollwise_tables import DamagedTableError, Table, write_table
+from rollwise_tables import DamagedTableError, Streamed, Table, write_table
 
 SUFFIX = ".rwt"
 #: Ends the name of a folder of checkpoints.
@@ -76,7 +76,7 @@ def save_table(
     rules: Rules,
     goal: str,
     meta: Mapping[str, Any],
-    arrays: Mapping[str, ArrayLike],
+    arrays: Mapping[str, ArrayLike | Streamed],
     path: str | None = None,
 ) -> None:
     """Store the goal's table, or with a `path` a checkpoint of it."""

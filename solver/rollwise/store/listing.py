@@ -14,7 +14,7 @@ from rollwise.rules.rules import Rules
 from rollwise.store import files
 from rollwise.store.cache import cache
 from rollwise.text import printable
-from rollwise_tables import DamagedTableError, Table
+from rollwise_tables import DamagedTableError, TableReader
 
 _NAME = re.compile(rf"([a-z]+)-([0-9a-f]{{16}})({files.SUFFIX}|{files.PARTIAL})")
 
@@ -45,21 +45,28 @@ def stored_tables(rules: Rules | None, goal: str | None, verify: bool) -> list[S
 
 
 def _describe(path: Path, goal: str, key: str, verify: bool) -> StoredTable:
-    parts = sorted(path.glob(f"*{files.SUFFIX}")) if path.is_dir() else [path]
-    meta, size, status = {}, 0, "unfinished" if path.is_dir() else "ok"
-    for file in parts:
+    parts = path.rglob(f"*{files.SUFFIX}") if path.is_dir() else [path]
+    meta: dict[str, Any] = {}
+    size, status = 0, "unfinished" if path.is_dir() else "ok"
+    for part in parts:
         try:
-            size += file.stat().st_size
-            table = Table(file)
-            meta = table.meta
-            if meta.get("goal") != goal or not str(meta.get("rules")).startswith(key):
-                raise DamagedTableError("was made for other rules")
-            if verify:
-                table.verify()
+            size += part.stat().st_size
+            # A solve may have a million tiles, and one tells as much as all.
+            if meta and not verify:
+                continue
+            with part.open("rb") as file:
+                table = TableReader(file)
+                meta = table.meta
+                if meta.get("goal") != goal or not str(meta.get("rules")).startswith(key):
+                    raise DamagedTableError("was made for other rules")
+                if verify:
+                    table.verify()
         except DamagedTableError as error:
             status = str(error)
         except OSError as error:
-            status = f"cannot be read ({error.strerror})"
+            # A solve that is running removes the tiles that it is done with.
+            if part == path or not isinstance(error, FileNotFoundError):
+                status = f"cannot be read ({error.strerror})"
     game = printable(str(meta.get("game", "?")))
     return StoredTable(game, goal, str(path), size, status, meta.get("up_to"))
 

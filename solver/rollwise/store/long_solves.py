@@ -1,161 +1,215 @@
-"""Building the tables for targets and duels."""
+"""Solving a target's or a duel's table in tiles, from the end of the game to its start.
+
+The tiles on disk are all that a solve knows of its past, so a stopped one simply goes on.
+"""
 
 from __future__ import annotations
 
 import os
+import shutil
 import time
 import warnings
-from contextlib import suppress
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rollwise.errors import RollwiseWarning, TableError
 from rollwise.executors import executor
-from rollwise.model.layers import Layer, Race, layer_sizes, look_up
-from rollwise.model.options import bits_of, options
-from rollwise.model.race import agrees_with_numpy
-from rollwise.model.states import FINISHED, Model, model_of
+from rollwise.native.threads import thread_count
 from rollwise.progress import Meter, Progress
-from rollwise.rules.rules import Rules
 from rollwise.store import files
-from rollwise.store.cost import Cost, cost_of, is_quick
-from rollwise.store.races import count_positions, layers_in, race_work, save_layers, solve_layers
-from rollwise_tables import DamagedTableError, Table
+from rollwise.store.joining import join
+from rollwise.store.plans import Plan, Shares
+from rollwise.store.resources import Resources
+from rollwise.store.tiles import TILES_IN_A_FOLDER, CheckTile, SolveTile, Tiles
+from rollwise.store.workers import TILES_ARE_KEPT, Threads, Workers
+from rollwise.text import counted, printable
+from rollwise_tables import DamagedTableError, write_table
+from rollwise_tables.atomic import claim, flush
 
-#: Bytes for a position: its chance, and its share of the index.
-_BYTES = 4.06
+#: Times that a solve looks for damage and goes on, before it blames the disk.
+_ATTEMPTS = 3
+#: The table that holds the seconds spent so far, among the checkpoints.
+_CLOCK = "clock"
+_WAIT = 0.2
 
 
-def _target(model: Model, up_to: int) -> Race:
-    return Race(
-        model.first_state, FINISHED, -up_to, -int(model.bounds(model.first_state).least), 1.0
+def solve_in_tiles(plan: Plan, resources: Resources, progress: Progress | None) -> None:
+    root = os.path.abspath(files.table_path(plan.rules, plan.goal, files.PARTIAL))
+    threads = 1 if resources.scheduler else thread_count(resources.threads)
+    shares = plan.shares(threads, resources.memory)
+    try:
+        with _alone(root, progress) as has_waited:
+            if not (has_waited and _is_stored(plan)):
+                _solve_and_join(plan, root, resources, shares, progress)
+            files.remove_checkpoints(plan.rules, plan.goal)
+    except OSError as error:
+        raise _with_tiles_kept(files.cannot_write(error)) from None
+    finally:
+        with suppress(OSError):
+            os.rmdir(root)
+
+
+def _solve_and_join(
+    plan: Plan, root: str, resources: Resources, shares: Shares, progress: Progress | None
+) -> None:
+    task = f"Solving {plan.rules.name} for {'two players' if plan.race.flips else 'targets'}"
+    for _ in range(_ATTEMPTS):
+        try:
+            with (
+                _workers(plan, root, resources, shares) as workers,
+                Meter(progress, task, plan.positions) as meter,
+            ):
+                if resources.scheduler is None:
+                    executor().prepare_layers(plan.model)
+                solve = _Solve(plan, root, workers, meter)
+                solve.remove_damaged()
+                solve.finish()
+            try:
+                join(solve.layers[plan.first_kept :], solve.seconds, shares.joining, progress)
+            except TableError as error:
+                raise _with_tiles_kept(error) from None
+            return
+        except DamagedTableError as error:
+            cause = str(error)
+    raise _with_tiles_kept(
+        TableError(f"Again and again a tile in {printable(root)} {cause}. Check that disk.")
     )
 
 
-def _duel(model: Model) -> Race:
-    return Race(model.first_state, model.first_state, 0, 0, 0.5)
+def _with_tiles_kept(error: Exception) -> TableError:
+    return TableError(f"{error} {TILES_ARE_KEPT}")
 
 
-def target_cost(rules: Rules, up_to: int, threads: int | None = None) -> Cost:
-    model = model_of(rules)
-    race = _target(model, up_to)
-    count = count_positions(model, race)
-    return cost_of(count, race_work(model, race), _BYTES * count, _BYTES * count, threads)
+def _workers(
+    plan: Plan, root: str, resources: Resources, shares: Shares
+) -> AbstractContextManager[Workers]:
+    if resources.scheduler is None:
+        return closing(Threads(thread_count(resources.threads), shares))
+    from rollwise.store.cluster import cluster_for
+
+    return cluster_for(plan, root, resources.scheduler, resources.memory)
 
 
-def solve_target(rules: Rules, up_to: int, threads: int | None, progress: Progress | None) -> None:
-    model, run, layers = model_of(rules), executor(threads=threads), {}
-    race = _target(model, up_to)
-    with Meter(
-        progress, f"Solving {rules.name} for targets", count_positions(model, race)
-    ) as meter:
-        run.prepare_layers(model)
-        start = time.perf_counter()
-        for left, job, layer in solve_layers(model, race, run, meter):
-            layers[left] = layer
-            if job and not agrees_with_numpy(job):
-                raise files.disagreement(rules)
-        seconds = time.perf_counter() - start
-    count = sum(len(layer.chances) for layer in layers.values())
-    meta = {"value": None, "states": count, "seconds": seconds, "up_to": up_to}
-    save_layers(rules, "target", meta, layers)
-
-
-@lru_cache(maxsize=16)
-def _first_stored(rules: Rules) -> int:
-    """The fewest turns left in a stored duel layer. Later positions are solved when asked."""
-    model, points = model_of(rules), options(rules).box_points
-    richest = sorted(range(model.boxes), key=lambda box: -points[box][-1])
-
-    def card(boxes: int) -> int:
-        return int(model.state(bits_of(richest[:boxes])))
-
-    # With such rules no one card stands for the worst case, so those games store it all.
-    if rules.bonus.tiers or rules.order != "any" or rules.save_rerolls:
-        return 0
-    for left in range(2, 2 * model.boxes):
-        if not is_quick(race_work(model, Race(card((left + 1) // 2), card(left // 2), 0, 0, 0.5))):
-            return left - 1
-    return 2 * model.boxes - 1
-
-
-def duel_cost(rules: Rules, threads: int | None = None) -> Cost:
-    model = model_of(rules)
-    sizes = [_BYTES * size for size in reversed(layer_sizes(model, _duel(model)))]
-    two_layers = max(map(sum, pairwise(sizes)))
-    # The stored layers are on disk twice while they are joined into one file.
-    disk = max(two_layers, 2 * sum(sizes[_first_stored(rules) :]))
-    return cost_of(sum(sizes) / _BYTES, race_work(model, _duel(model)), two_layers, disk, threads)
-
-
-def solve_duel(rules: Rules, threads: int | None, progress: Progress | None) -> None:
-    """Solve the whole duel, saving each layer as it is done and going on from the last saved."""
-    model, run = model_of(rules), executor(threads=threads)
-    race, first, last = _duel(model), _first_stored(rules), 2 * len(rules.boxes)
-    task = f"Solving {rules.name} for two players"
-    with Meter(progress, task, count_positions(model, race)) as meter:
-        run.prepare_layers(model)
-        done, later, count, seconds = _resume(rules, first, last)
-        meter.add(count)
-        layers = solve_layers(model, race, run, meter, later, done)
-        del later  # Only two layers fit in memory.
-        start = time.perf_counter()
-        for left, job, layer in layers:
-            seconds += time.perf_counter() - start
-            if job and not agrees_with_numpy(job):
-                raise files.disagreement(rules)
-            del job
-            count += len(layer.chances)
-            meta = {"states": count, "seconds": seconds}
-            save_layers(rules, "duel", meta, {left: layer}, _checkpoint(rules, left))
-            _remove_checkpoints(rules, range(min(left, first)))
-            start = time.perf_counter()
-    try:
-        _join(rules, race, range(first, last + 1), {"states": count, "seconds": seconds})
-    except (DamagedTableError, OSError) as error:
-        changed = TableError(f"A checkpoint changed during the solve ({error}).")
-        raise changed.fixed_by(files.to_solve(rules, "duel")) from None
-    files.remove_checkpoints(rules, "duel")
-
-
-def _join(rules: Rules, race: Race, layers: range, meta: dict[str, float]) -> None:
-    stored: dict[int, Layer] = {}
-    for left in layers:
-        stored |= layers_in(Table(_checkpoint(rules, left)))
-    both = np.array([race.mover])
-    value = look_up(model_of(rules), stored[layers[-1]], both, both, np.array([0]))
-    assert value is not None
-    save_layers(rules, "duel", {"value": value[0], **meta}, stored)
-
-
-def _checkpoint(rules: Rules, left: int) -> str:
-    return files.checkpoint_path(rules, "duel", left)
-
-
-def _remove_checkpoints(rules: Rules, layers: range) -> None:
-    for left in layers:
-        with suppress(OSError):
-            os.remove(_checkpoint(rules, left))
-
-
-def _resume(rules: Rules, first: int, last: int) -> tuple[int, Layer | None, int, float]:
-    """The latest sound checkpoint with no stored layer missing before it, and the work so far."""
-    found: tuple[int, Layer | None, int, float] = (0, None, 0, 0.0)
-    for left in range(last + 1):
+@contextmanager
+def _alone(root: str, progress: Progress | None) -> Iterator[bool]:
+    """Two solves would remove each other's layers, so the second waits. Gives whether it did."""
+    path, has_waited = os.path.join(root, "lock"), False
+    while True:
+        with suppress(FileNotFoundError):  # The other solve may remove the folder as it ends.
+            os.makedirs(root, exist_ok=True)
+            if lock := claim(path):
+                break
+        if not has_waited and progress is not None:
+            progress("Waiting for another solve of the same table", 0)
+        has_waited = True
+        time.sleep(_WAIT)
+    with lock:
         try:
-            table = files.open_table(rules, "duel", _checkpoint(rules, left))
-            if table is not None:
-                table.verify()
-                layer = Layer(*map(np.asarray, layers_in(table)[left]))
-                found = (left, layer, table.meta["states"], table.meta["seconds"])
-                continue
-        except (DamagedTableError, KeyError) as error:
-            cause = error if isinstance(error, DamagedTableError) else "holds another layer"
-            message = f"The checkpoint {_checkpoint(rules, left)} {cause}. Solving that part again."
+            yield has_waited
+        finally:
+            if os.name == "nt":  # It cannot remove an open file.
+                lock.close()
+            with suppress(OSError):
+                os.remove(path)
+
+
+def _is_stored(plan: Plan) -> bool:
+    with suppress(DamagedTableError):
+        table = files.open_table(plan.rules, plan.goal)
+        return table is not None and table.meta.get("up_to", 0) >= (plan.up_to or 0)
+    return False
+
+
+class _Solve:
+    def __init__(self, plan: Plan, root: str, workers: Workers, meter: Meter) -> None:
+        self._plan, self._workers, self._meter = plan, workers, meter
+        whole = [Tiles(plan, root, left, is_whole=True) for left in range(plan.last + 1)]
+        self.layers = [tiles._replace(is_whole=os.path.exists(tiles.path(0))) for tiles in whole]
+        self._clock = files.checkpoint_path(plan.rules, plan.goal, _CLOCK)
+        self.seconds = self._seconds_so_far()
+
+    def remove_damaged(self) -> None:
+        jobs = (
+            CheckTile(tiles, int(tile))
+            for tiles in self.layers
+            for tile in np.flatnonzero(_on_disk(tiles))
+        )
+        count, first = 0, ""
+        for (tiles, tile), damage in self._workers.run(jobs, self._tick):
+            if damage:
+                Path(tiles.path(tile)).unlink(missing_ok=True)
+                self.layers[tiles.left] = tiles._replace(is_whole=False)
+                count, first = count + 1, first or f"{printable(tiles.path(tile))} {damage}"
+        if count:
+            more = f", and so for {counted(count - 1, 'other')}" if count > 1 else ""
+            message = f"The checkpoint {first}{more}. Solving that part again."
             warnings.warn(message, RollwiseWarning, 1)
-            _remove_checkpoints(rules, range(left, left + 1))
-        if left >= first:
-            break
+
+    def finish(self) -> None:
+        """Solve what the kept layers lack, and whatever that needs."""
+        missing: dict[int, NDArray[np.bool_]] = {}
+        for tiles in reversed(self.layers):
+            is_needed = tiles.left in self._plan.kept or tiles.left + 1 in missing
+            is_missing = ~_on_disk(tiles) & is_needed
+            if is_missing.any():
+                missing[tiles.left] = is_missing
+            self._meter.done += tiles.cut.shape.positions * (1 - is_missing.mean())
+        for left in range(len(self.layers)):
+            if left in missing:
+                self._solve_layer(self.layers[left], missing[left])
+            if 0 < left <= self._plan.first_kept:
+                _remove(self.layers[left - 1])
+
+    def _solve_layer(self, tiles: Tiles, is_missing: NDArray[np.bool_]) -> None:
+        start, cut = time.perf_counter(), tiles.cut
+        later = self.layers[tiles.left - 1] if tiles.left else None
+        folders = [os.path.dirname(tiles.path(n)) for n in range(0, cut.tiles, TILES_IN_A_FOLDER)]
+        for folder in folders:
+            os.makedirs(folder, exist_ok=True)
+        jobs = (SolveTile(tiles, int(tile), later) for tile in np.flatnonzero(is_missing))
+        # Waiting for the disk is left to this thread, which has nothing else to do. A layer
+        # of one tile is not worth the wait.
+        try:
+            for job, _ in self._workers.run(jobs, self._tick):
+                if cut.tiles > 1:
+                    flush(tiles.path(job.tile))
+                self._meter.add(cut.shape.positions / cut.tiles)
+            for folder in folders if cut.tiles > 1 else ():
+                flush(folder)
+        finally:
+            self.seconds += time.perf_counter() - start
+        self._save_seconds()
+
+    def _tick(self) -> None:
+        self._meter.report(0)
+
+    def _seconds_so_far(self) -> float:
+        with suppress(DamagedTableError):
+            clock = files.open_table(self._plan.rules, self._plan.goal, self._clock)
+            if clock is not None and clock.meta.get("up_to") == self._plan.up_to:
+                return float(clock.meta["seconds"])
+        return 0.0
+
+    def _save_seconds(self) -> None:
+        meta = {"game": self._plan.rules.id, **self._plan.identity, "seconds": self.seconds}
+        write_table(self._clock, meta, {}, durable=False)
+
+
+def _on_disk(tiles: Tiles) -> NDArray[np.bool_]:
+    found = np.zeros(tiles.cut.tiles, bool)
+    for first in range(0, len(found), TILES_IN_A_FOLDER):
+        with suppress(FileNotFoundError):
+            names = set(os.listdir(os.path.dirname(tiles.path(first))))
+            for tile in range(first, min(first + TILES_IN_A_FOLDER, len(found))):
+                found[tile] = os.path.basename(tiles.path(tile)) in names
     return found
+
+
+def _remove(tiles: Tiles) -> None:
+    shutil.rmtree(tiles.folder, ignore_errors=True)
+    with suppress(OSError):
+        os.remove(tiles._replace(is_whole=True).path(0))

@@ -1,4 +1,4 @@
-"""Targets and duels: stored, resumed, on demand and estimated."""
+"""Targets and duels: stored, on demand and estimated."""
 
 import random
 from pathlib import Path
@@ -9,9 +9,10 @@ from pytest import approx
 import rollwise
 import slow
 from helpers import house, play_at_random
-from rollwise import InputError, Keep, Match, RollwiseWarning, TableError
-from rollwise.store import cost, long_solves, races
+from rollwise import InputError, Keep, Match, TableError
+from rollwise.store import cost
 from rollwise.store.cache import cache
+from rollwise_tables import Table
 
 SMALL = house("dice-poker", without=["ones", "twos", "threes", "fours", "fives", "four-of-a-kind"])
 TINY = house(
@@ -19,17 +20,10 @@ TINY = house(
 )
 
 
-class Killed(Exception):
-    pass
-
-
 @pytest.fixture
 def small_budget(tables, monkeypatch):
     """A machine on which SMALL's opening is out of reach without a table."""
     monkeypatch.setattr(cost, "ON_DEMAND", 20_000)
-    long_solves._first_stored.cache_clear()
-    yield
-    long_solves._first_stored.cache_clear()
 
 
 def positions(game, seed):
@@ -37,20 +31,6 @@ def positions(game, seed):
     while not (match := play_at_random(match, stream, 1)).is_over:
         if match.pending:
             yield match
-
-
-def kill_after(monkeypatch, saves):
-    """Stops a duel at a save, and returns the turns left in the layers that were saved."""
-    saved = []
-
-    def save(rules, goal, meta, layers, path=None):
-        if len(saved) == saves:
-            raise Killed
-        saved.append(max(layers))
-        races.save_layers(rules, goal, meta, layers, path)
-
-    monkeypatch.setattr(long_solves, "save_layers", save)
-    return saved
 
 
 def test_a_whole_duel_agrees_with_the_slow_solver(tables):
@@ -77,34 +57,36 @@ def test_with_a_duel_table_every_position_is_exact(tables, request):
         assert slow.by_move(advice) == approx(values, abs=1e-6)
 
 
-@pytest.mark.parametrize("saves", [1, 5, 11, 15])
-def test_a_stopped_duel_loses_no_finished_layer(small_budget, monkeypatch, saves):
-    whole = rollwise.solve(SMALL, "duel")
-    rollwise.remove_table(*rollwise.list_tables())
-    kill_after(monkeypatch, saves)
-    with pytest.raises(Killed):
-        rollwise.solve(SMALL, "duel")
-    assert [table.status for table in rollwise.list_tables()] == ["unfinished"]
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"upper_bonus": {"threshold": 16, "points": 9}},
+        {"upper_bonus": {"threshold": 16, "points": 0, "otherwise": -9}},
+        {"order": "forced"},
+        {"save_rerolls": True},
+    ],
+    ids=["bonus", "penalty", "ordered", "saved"],
+)
+def test_any_game_keeps_only_its_opening_and_is_exact_throughout(tables, monkeypatch, keys):
+    boxes = {"fives": {"face": 5}, "sixes": {"face": 6}, "pair": {"groups": [2]}}
+    game = house(dice=2, rolls=2, boxes=boxes | {"luck": {"any": True}}, **keys)
+    matches = [match for seed in range(3) for match in positions(game, seed)]
+    on_demand = [slow.by_move(match.advice(to_win=True)) for match in matches]
+    monkeypatch.setattr(cost, "ON_DEMAND", 30)
+    layers = Table(rollwise.solve(game, "duel").path).meta["layers"]
+    assert 0 < layers[0] < layers[-1] == 8
+    for match, values in zip(matches, on_demand, strict=True):
+        cache.close()
+        advice = match.advice(to_win=True)
+        assert advice.exact
+        assert slow.by_move(advice) == approx(values, abs=1e-6)
 
-    saved = kill_after(monkeypatch, None)
-    resumed = rollwise.solve(SMALL, "duel")
-    assert saved == [*range(saves, 15), 14]
-    assert (resumed.value, resumed.states) == (whole.value, whole.states)
-    assert [table.status for table in rollwise.list_tables(verify=True)] == ["ok"]
 
-
-@pytest.mark.parametrize("saves", [4, 13])
-def test_a_damaged_checkpoint_is_solved_again(small_budget, tables, monkeypatch, saves):
-    value = rollwise.solve(SMALL, "duel").value
-    kill_after(monkeypatch, saves)
-    with pytest.raises(Killed):
-        rollwise.solve(SMALL, "duel", force=True)
-    checkpoint = min(tables.glob("*.partial/*.rwt"), key=lambda path: int(path.stem))
-    data = checkpoint.read_bytes()
-    checkpoint.write_bytes(data[:-500] + b"\x01" * 100 + data[-400:])
-    kill_after(monkeypatch, None)
-    with pytest.warns(RollwiseWarning, match="checkpoint"):
-        assert rollwise.solve(SMALL, "duel", force=True).value == value
+def test_an_estimate_suggests_no_solve_that_cannot_be_done(small_budget):
+    assert rollwise.advise("13244", game=SMALL, vs="").exact_with
+    four = "open=ones+twos+threes+fours+fives, upper=24, five-of-a-kind=0, total=100"
+    yahtzee = rollwise.advise("13244", game="yahtzee", card=four, vs=four)
+    assert (yahtzee.exact, yahtzee.exact_with) == (False, None)
 
 
 def test_a_damaged_duel_table_is_neither_used_nor_touched(small_budget):
@@ -179,7 +161,7 @@ def test_the_estimate_is_near_the_exact_chance(tables, request):
     [
         ({"vs": "open=ones+twos+threes, total=90"}, "cannot occur together"),
         ({"vs": ["open=ones, total=90", "open=ones+twos, total=90"]}, "in the order"),
-        ({"vs": "open=ones, total=90", "target": 200}, "two different goals"),
+        ({"vs": "open=ones, total=90", "target": 200}, "different goals"),
         ({"vs": ["open=ones, total=90"] * 10}, "the limit is 9"),
         ({"target": -1}, "target must be a whole number"),
     ],

@@ -87,15 +87,16 @@ def test_late_cards_of_a_slow_game_are_solved_from_the_position(tables, monkeypa
 
 
 def test_what_cannot_fit_is_refused_with_its_cost(tables, monkeypatch):
-    with pytest.raises(TooLargeError, match="TB of memory"):
+    usage = shutil.disk_usage(".")._replace(free=20e9)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
+    with pytest.raises(TooLargeError, match="TB of disk"):
         rollwise.solve("yahtzee", "duel")
     monkeypatch.setattr(cost, "machine_memory", lambda: 8e9)
     with pytest.raises(TooLargeError, match=r"GB of memory.*this machine has 8\.0 GB"):
         rollwise.odds(game="maxi-yatzy")
-    with pytest.raises(TooLargeError, match="GB of memory"):
+    with pytest.raises(TooLargeError, match="GB of disk"):
         rollwise.advise("123456", game="maxi-yatzy", target=400)
-    usage = shutil.disk_usage(".")._replace(free=1000)
-    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
+    usage = usage._replace(free=1000)
     with pytest.raises(TooLargeError, match="is free"):
         rollwise.solve()
 
