@@ -17,6 +17,7 @@ from rollwise.text import quoted
 YES = ("yes", "true", "y", "ja", "oui", "used", "filled")
 NO = ("no", "false", "n", "nein", "nej", "non", "open", "unused")
 
+_ASIDES = ("aside", "game", "date", "counter")
 _HINT = re.compile(r"(?i)\b(count|add|sum|total|score|dice)\b.|\S+ \S+ \S+ \S")
 
 
@@ -36,6 +37,10 @@ class Column(NamedTuple):
         return len(self.texts) < len(self.marks)
 
 
+#: Columns by what `_role` takes them for.
+Found = defaultdict[str, list[Column]]
+
+
 class Roles(NamedTuple):
     """Numbers of columns. A turn log has one that says whose each row is."""
 
@@ -49,45 +54,58 @@ def roles_of(rules: Rules, columns: list[Column], is_whole: bool, is_turned: boo
     """`is_whole` says that every box is there once, as on a printed card."""
     if any(label.kind == "open" for label, _ in columns[0].marks):
         return Roles([column.number for column in columns if column.texts] or [0])
-    found = defaultdict(list)
+    found: Found = defaultdict(list)
     for column in columns:
         found[_role(rules, column, is_turned)].append(column)
-    headed, named = found["points"], [column for column in found["player"] if column.heading]
-    owners = sorted(found["owner"], key=lambda column: is_points(column.texts[0]))[:1]
-    points = headed + found["player"]
-    # A heading alone never rules a player out: Won, Day and Dice may all be people.
-    asides = found["aside"] + found["game"] + found["date"] + found["counter"]
-    if named and not (owners or headed):
-        points += [column for column in asides if _share_that_fits(rules, column) > 0.5]
-    fitting = [c for c in found["remark"] + asides + found["owner"] if _share_that_fits(rules, c)]
-    points = points or fitting[:1] or found["dice"] or found["words"] or found["owner"]
-    owners = [column for column in owners if column not in points]
-
-    for column in found["words"] if points and not owners else ():
-        if column in points or (column.is_before and named[1:]):
-            continue
-        if column.has_blanks and named and column.heading and not column.is_before:
-            points.append(column)
-        elif not (is_whole and (column.has_blanks or points[0].has_blanks)):
-            owners.append(column)
-    if len(points) == 1 and not owners:
-        owners = [column for column in asides if column not in points and _has_names(column)]
+    points = _points_columns(rules, found)
+    found = defaultdict(list, {role: [c for c in found[role] if c not in points] for role in found})
+    owners = _owner_columns(found, points, is_whole)
     if owners[1:]:
         raise _unclear(owners[1], "the players' names", "Player")
     if owners and points[1:]:
-        likely = headed or [column for column in points if _share_that_fits(rules, column) == 1]
+        headed = [c for c in points if read_label(rules, c.heading).kind == "points"]
+        likely = headed or [c for c in points if _share_that_fits(rules, c) == 1]
         if len(likely) != 1:
             raise _unclear((likely or points)[-1], "the points", "Points")
         points = likely
     for column in found["counter"] if len(points) == 1 and not owners else ():
-        if len(set(column.texts)) < len(column.texts) and column not in points:
+        if len(set(column.texts)) < len(column.texts):
             raise _unclear(column, "the turns of several players", "Player")
+
     # A game may go on past midnight, so dates part games only where a box is filled twice.
-    turns = {(x.box, cell.text) for x, cell in (owners or points or columns)[0].marks}
-    has_repeats = len(turns if owners else {box for box, _ in turns}) < len(columns[0].marks)
-    games = [c for c in found["game"] or found["date"] * has_repeats if c not in points + owners]
-    numbers = (sorted(c.number for c in some) for some in (points, owners, games, found["used"]))
-    return Roles(next(numbers) or [len(columns) - 1], *numbers)
+    marks = (owners or columns)[0].marks
+    turns = {(label.box, cell.text.casefold() if owners else "") for label, cell in marks}
+    games = found["game"] or (found["date"] if len(turns) < len(marks) else [])
+    numbers = [sorted(c.number for c in some) for some in (points, owners, games, found["used"])]
+    return Roles(numbers[0] or [len(columns) - 1], *numbers[1:])
+
+
+def _points_columns(rules: Rules, found: Found) -> list[Column]:
+    points = found["points"] + found["player"]
+    asides = [column for role in _ASIDES for column in found[role]]
+    if any(column.heading for column in found["player"]) and not found["owner"]:
+        # A heading alone never rules a player out: Won, Day and Dice may all be people.
+        if not found["points"]:
+            points += [column for column in asides if _share_that_fits(rules, column) > 0.5]
+        # Nor do cells that cannot be read.
+        points += [c for c in found["words"] if c.heading and c.has_blanks and not c.is_before]
+    fitting = [c for c in found["remark"] + asides + found["owner"] if _share_that_fits(rules, c)]
+    return points or fitting[:1] or found["dice"] or found["words"] or found["owner"]
+
+
+def _owner_columns(found: Found, points: list[Column], is_whole: bool) -> list[Column]:
+    """The columns that may say whose each turn is. Names are better than ids."""
+    if found["owner"] or not points:
+        return sorted(found["owner"], key=lambda column: is_points(column.texts[0]))[:1]
+    is_form = is_whole and points[0].has_blanks
+    has_players = sum(column.heading != "" for column in points) > 1
+    words = [
+        column
+        for column in found["words"]
+        if not (is_form or (is_whole and column.has_blanks) or (column.is_before and has_players))
+    ]
+    asides = [c for role in _ASIDES for c in found[role] if len(points) == 1 and _has_names(c)]
+    return words or asides
 
 
 def _unclear(column: Column, what: str, heading: str) -> InputError:

@@ -76,6 +76,12 @@ def cards_on(rules: Rules, grid: Grid) -> list[Written]:
     games = {kind: [""] * len(columns) for kind in ("date", "game", *["counter"] * is_turned)}
     for number, row in enumerate(rows):
         kind, texts = row.label.kind, [cell.text for cell in row.cells]
+        if kind == "game" and row.head.text[-1].isdigit() and not is_turned:
+            # "Game 2" heads a card, and any names beside it are the players'.
+            games[kind] = [row.head.text] * len(texts)
+            if row is not header and first < number < last:
+                _check_same_card(rules, row._replace(label=Label("corner")), names, is_whole)
+            continue
         if row is header:
             continue
         is_sum = kind in _SUMS and not any(map(_NAME.fullmatch, texts))

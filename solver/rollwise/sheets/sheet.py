@@ -6,6 +6,7 @@ import os
 import re
 import warnings
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 from rollwise.cards.card import Card, box_points, upper_bonus
@@ -62,9 +63,12 @@ class Sheet(NamedTuple):
     def _find(self, player: str | None) -> tuple[Written, list[Written], str]:
         """The player's last card, the cards of that game, and words that say which game it is."""
         cards = self._cards_of(player)
-        cards = [card for card in cards if card.turns] or cards[:1]
-        if all(_IN_ORDER.fullmatch(card.game) for card in cards):
-            cards.sort(key=lambda card: list(map(int, re.findall(r"\d{1,18}", card.game))))
+        whens = {card: card.game or card.when.strip() for card in cards}
+        if all(map(_IN_ORDER.fullmatch, whens.values())):
+            cards.sort(key=lambda card: list(map(int, re.findall(r"\d{1,18}", whens[card]))))
+        # Of the empty cards, only one that follows a finished game is in play.
+        after = [new for old, new in pairwise(cards) if old.turns >= len(self.rules.boxes)]
+        cards = [card for card in cards if card.turns or card in after[-1:]] or cards[:1]
         own = cards[-1]
         for earlier in cards[:-1]:
             is_dated = earlier.when != own.when and _DATED.fullmatch(earlier.when)

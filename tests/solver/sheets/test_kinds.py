@@ -67,6 +67,12 @@ def test_max_is_an_opponent_and_not_a_column_of_maxima(cli):
     assert "total 282" in err
 
 
+def test_a_game_that_has_just_begun_is_the_last_one(read):
+    log = (SAMPLES / "family-log.csv").read_text()
+    assert read(log + "2,Lou\n3,Lou\n3,Kim\n", "Lou") == ""
+    assert read(log + "3,Kim\n", "Kim") == str(YAHTZEE.card(KIM))
+
+
 def test_the_library_logs_what_it_read(caplog):
     with caplog.at_level(logging.INFO, "rollwise"):
         YAHTZEE.card(SAMPLES / "family-log.csv", player="Kim")
@@ -185,6 +191,7 @@ def test_one_players_card(read, text):
         "Our scores,, / Player,Ones,Fours / Ann,1, / Bob,3,12 / Average,2,12 / Total,4,12",
         "Id,Player,Ones,Fours / 1,Ann,1,4 / 2,Bob,3,12 / Total,,4,16",
         ",player,Ones,Twos,Fours / 0,Bob,1,NaN,4 / 1,Ann,1,NaN,4 / 2,Bob,3,NaN,12",
+        "Id,Player,Ones,Fours / 3,Bob,3,12 / 2,Ann,1,4 / 1,Bob,1,4",
         "Name   Ones  Twos  Fours / Ann       1     2 / Bob       3           12",
         "Name Ones Fours / Ann 1 4 / Bob 3 12",
         # Columns lined up with spaces.
@@ -200,6 +207,7 @@ def test_one_players_card(read, text):
         "Game,Ann,Bob / Ones,1,3 / Fours,,12 / Winner,,x / Rank,2,1 / Punkte,1,15",
         "Box,Ann,,Bob, / ,Dice,Pts,Dice,Pts / Ones,12345,1,11123,3 / Fours,,,44412,12",
         ",Ann,Bob / Aces,1,3 / Fours,,12 / Sm. Straight Sequence of 4,30, / YAHTZEE 5 of a kind,,",
+        "Game 1,Ann,Bob / Ones,2,2 / Game 2,Ann,Bob / Ones,1,3 / Fours,,12",
         ",Ann,Bob / ,Points,Points / Ones,1,3 / Fours,,12",
         "Box,Ann,Bob,,Box,Ann,Bob / Ones,1,3,,Chance,20, / Fours,,12,,Yahtzee,,",
         "Box,Ann,Bob,Total / Ones,1,3,4 / Fours,4,12,16",
@@ -258,6 +266,7 @@ def test_one_of_several_players(read, text):
         ("Upper,Ann,Lower,Bob / Ones,3,3K,20 / Twos,,4K,", 'cell D1: "Bob" could begin'),
         ("Seat,Box,Points / 1,Ones,3 / 2,Twos,4", "several players"),
         ("Box,Ann,Max / FH,0,25 / SS,0,30 / LS,0,40 / Yahtzee,0,50", '"Ann" or "Max"'),
+        ("Game 1,Ann,Bob / Ones,1,2 / Game 2,Bob,Ann / Ones,3,4", 'cell B3: "Bob" could begin'),
         ("Box,Ann,Ann / Ones,1,2", "cell B2 and cell C2 could each be the card"),
         ("Ones,3,Ones,2 / Twos,4,Twos,6", "given twice"),
         ("      Ann   Bob / Ones 3 / Full house 25", "does not show whose points"),
