@@ -65,7 +65,7 @@ def verify(game: str | None, goal: str | None, as_json: bool) -> None:
 @click.option("--force", is_flag=True, help="Replace the file if it is there.")
 @options.as_json
 def export(file: str, game: str | None, force: bool, as_json: bool) -> None:
-    """Write each state and its expected points to come to a .csv or .npz FILE."""
+    """Write each state and its expected points to come to a .csv, .npz or .parquet FILE."""
     if not force and os.path.isfile(file) and os.path.getsize(file):
         raise InputError(
             f"{printable(file)} is there already: add --force, or choose another name."

@@ -15,8 +15,7 @@ from rollwise.rules.lattice import Floats
 from rollwise.rules.rules import Rules
 from rollwise.store import files
 from rollwise.store.cache import cache
-from rollwise.store.cost import is_quick
-from rollwise.store.races import Layers, layers_in, race_work, solve_from
+from rollwise.store.races import Layers, is_quick_race, layers_in, solve_from
 from rollwise_tables import DamagedTableError
 
 
@@ -40,11 +39,11 @@ def exact_turn(rules: Rules, race: Race, progress: Progress | None = None) -> Ca
                 return turn
             is_past_the_opening = race.flips and turns_left(model, race) <= min(layers_in(table))
     except DamagedTableError as error:
-        if goal and not is_quick(race_work(model, race)):
+        if goal and not is_quick_race(model, race):
             up_to = max(-race.low, 1) if goal == "target" else None
             raise files.too_costly_to_rebuild(rules, goal, error, up_to) from None
     # A duel table holds the opening, and promises that the rest is solved when asked.
-    if not (is_past_the_opening or is_quick(race_work(model, race))):
+    if not (is_past_the_opening or is_quick_race(model, race)):
         return None
     # The last race that was solved also holds the later positions of the same contest.
     key = ("race", rules, race.flips, race.tie)

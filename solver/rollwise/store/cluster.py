@@ -132,7 +132,7 @@ def _lost() -> RollwiseError:
 async def _greet(address: str) -> None:
     """A client's own timeout leaves out the handshake, so a silent port would hold it for ever."""
     from distributed import Security
-    from distributed.comm import connect
+    from distributed.comm.core import connect
 
     arguments = Security().get_connection_args("client")  # type: ignore[no-untyped-call]
     async with asyncio.timeout(PATIENCE):

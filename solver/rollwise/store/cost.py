@@ -16,7 +16,10 @@ from rollwise.store.files import folder
 
 #: The most work that is started unasked: a few seconds. See `work` for the unit.
 ON_DEMAND = 16_000_000
-ON_DEMAND_IN_NUMPY = 2_000_000
+ON_DEMAND_IN_NUMPY = 100_000
+#: A race's last turns are worth a longer wait, where there is no compiler to estimate them with.
+LAST_TURNS = 3
+LAST_TURNS_IN_NUMPY = 2_500_000
 #: One core's time for a unit of work. A recent server takes less, and an old laptop more.
 SECONDS_PER_TURN = 0.25e-6
 #: Python, numpy and the compiler themselves.
@@ -51,8 +54,10 @@ def work(model: Model, states: float, after: int | None = None) -> float:
     return states * max(len(lattice(model.dice).keeps) / len(lattice(5).keeps) * rolls / 3, 0.25)
 
 
-def is_quick(turns: float) -> bool:
-    return turns <= (ON_DEMAND if has_compiler() else ON_DEMAND_IN_NUMPY)
+def is_quick(turns: float, is_near_the_end: bool = False) -> bool:
+    if has_compiler():
+        return turns <= ON_DEMAND
+    return turns <= (LAST_TURNS_IN_NUMPY if is_near_the_end else ON_DEMAND_IN_NUMPY)
 
 
 def cost_of(states: float, turns: float, memory: float, disk: float, threads: int | None) -> Cost:

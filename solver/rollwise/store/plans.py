@@ -19,8 +19,8 @@ from rollwise.model.layers import Race, Shape, shapes, span, turns_left
 from rollwise.model.states import FINISHED, Model, model_of
 from rollwise.native.threads import thread_count
 from rollwise.rules.rules import Rules
-from rollwise.store.cost import BASE_MEMORY, SECONDS_PER_TURN, Cost, is_quick, machine_memory
-from rollwise.store.races import race_work
+from rollwise.store.cost import BASE_MEMORY, SECONDS_PER_TURN, Cost, machine_memory
+from rollwise.store.races import is_quick_race, race_work
 from rollwise.store.resources import Resources
 
 #: Bytes of a tile: enough to be worth a file and a task, and few enough for a small budget.
@@ -199,7 +199,7 @@ def duel_plan(rules: Rules) -> Plan:
     last = turns_left(model, race)
     for left in range(2, last):
         cards = _hardest_card(model, (left + 1) // 2), _hardest_card(model, left // 2)
-        if not is_quick(race_work(model, Race(*cards, 0, 0, 0.5))):
+        if not is_quick_race(model, Race(*cards, 0, 0, 0.5)):
             return Plan(rules, "duel", race, left - 1)
     return Plan(rules, "duel", race, last - 1)
 

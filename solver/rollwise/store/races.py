@@ -9,7 +9,7 @@ from rollwise.model.layers import Layer, Race, blank_layer, shapes, sides
 from rollwise.model.race import LayerJob
 from rollwise.model.states import Model
 from rollwise.progress import Meter, Progress
-from rollwise.store.cost import work
+from rollwise.store.cost import LAST_TURNS, is_quick, work
 from rollwise_tables import DamagedTableError, Table
 
 #: Layers by the number of turns that are left in them.
@@ -18,6 +18,11 @@ Layers = Mapping[int, Layer]
 
 def race_work(model: Model, race: Race) -> float:
     return work(model, sum(shape.effort for shape in shapes(model, race)), race.mover)
+
+
+def is_quick_race(model: Model, race: Race) -> bool:
+    most_turns = max(model.turns_left(race.mover), model.turns_left(race.other))
+    return is_quick(race_work(model, race), most_turns <= LAST_TURNS)
 
 
 def solve_from(model: Model, race: Race, progress: Progress | None) -> Layers:

@@ -54,7 +54,7 @@ def read_size(size: object) -> int:
     if not (prefix or unit) and number < _LEAST_BYTES:
         raise InputError(f"`memory=` needs a unit, such as {digits}MB or {digits}GB.")
     power = "kmgt".index(prefix) + 1 if prefix else 0
-    count = round(number * (1024 if is_binary else 1000) ** power)
+    count: int = round(number * (1024 if is_binary else 1000) ** power)
     if count < _LEAST_BYTES:
         raise InputError(f"No solve fits in {quoted(size)}: give `memory=` in MB or GB.")
     return count

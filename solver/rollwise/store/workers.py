@@ -59,8 +59,9 @@ class Threads(Workers):
         # Where the budget or the layer has too few tiles for the threads, they share tiles.
         at_once = min(self._shares.jobs, job.tiles.cut.tiles)
         threads = (self._threads + job.tile % at_once) // at_once
+        means = Means(threads, self._shares.room, self._stop_if_closed)
         try:
-            return self._pool.submit(job, Means(threads, self._shares.room, self._stop_if_closed))
+            return self._pool.submit(lambda: job(means))
         except RuntimeError:
             raise RollwiseError(
                 f"The system would not start {self._threads} threads. "
