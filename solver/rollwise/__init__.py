@@ -22,6 +22,7 @@ _HOMES = {
     "cards.moves": "Keep Move Score Stand",
     "coach.match": "Match",
     "coach.bots": "bot_move",
+    "coach.cheat_sheet.sheet": "CheatSheet cheatsheet",
     "coach.records": "read_record write_record",
     "coach.review": "Review review",
     "coach.sampling": "sample_positions",
@@ -58,6 +59,7 @@ if TYPE_CHECKING:
     from rollwise.cards.game import Game as Game, game as game, games as games
     from rollwise.cards.moves import Keep as Keep, Move as Move, Score as Score, Stand as Stand
     from rollwise.coach.bots import bot_move as bot_move
+    from rollwise.coach.cheat_sheet.sheet import CheatSheet as CheatSheet, cheatsheet as cheatsheet
     from rollwise.coach.match import Match as Match
     from rollwise.coach.records import read_record as read_record, write_record as write_record
     from rollwise.coach.review import Review as Review, review as review

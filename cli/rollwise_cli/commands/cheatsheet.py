@@ -1,0 +1,93 @@
+from __future__ import annotations
+
+import os
+
+import click
+
+import rollwise
+from rollwise.errors import InputError
+from rollwise.text import printable
+from rollwise_cli import cheat_page, options
+from rollwise_cli.output import say, say_json, table
+from rollwise_cli.waiting import with_progress
+from rollwise_tables import replacing
+
+
+@click.command("cheatsheet")
+@options.game
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(),
+    metavar="FILE",
+    help="Write it to an .html file that prints on one page.",
+)
+@click.option("--force", is_flag=True, help="Replace the file if it is there.")
+@options.as_json
+def command(game: str | None, output: str | None, force: bool, as_json: bool) -> None:
+    """Make a one-page strategy to follow at the table.
+
+    It has a par for each box and at most 12 rules for what to keep, and says exactly what they
+    score on average. The first one for a game takes a search, whose result is stored.
+
+    \b
+    Examples:
+      rollwise cheatsheet
+      rollwise cheatsheet --game yahtzee -o sheet.html
+    """
+    rules = rollwise.game(game)
+    if output is not None:
+        output = os.path.expanduser(output)
+        _check(output, force)
+    sheet = with_progress(lambda show: rollwise.cheatsheet(rules, progress=show), rules)
+    if output is not None:
+        _write(output, cheat_page.page(sheet), force)
+    if as_json:
+        say_json(sheet.to_json() | ({"path": output} if output else {}))
+        return
+    say(f"{cheat_page.title(sheet)}.", bold=True)
+    say(cheat_page.promise(sheet))
+    if output is None:
+        _show(sheet)
+    else:
+        say(f"Wrote {printable(output)}. Open it in a browser to print it.")
+
+
+def _check(path: str, force: bool) -> None:
+    """Better to fail now than after a search."""
+    name = printable(path)
+    if not path.lower().endswith((".html", ".htm")) or os.path.isdir(path):
+        raise InputError(
+            f"{name or 'The output'} must be a file that ends in .html, such as sheet.html. "
+            "A browser can print that, or save it as a PDF."
+        )
+    if not os.path.isdir(os.path.dirname(path) or "."):
+        raise InputError(f"There is no folder for {name}: make it, or choose another name.")
+    if os.path.exists(path) and os.path.getsize(path) and not force:
+        raise InputError(f"{name} is there already: add --force, or choose another name.")
+
+
+def _write(path: str, page: str, force: bool) -> None:
+    # A file may have come while the search ran.
+    _check(path, force)
+    try:
+        with replacing(path) as file:
+            file.write(page.encode())
+    except OSError as error:
+        raise InputError(f"Cannot write {printable(path)}: {error.strerror}.") from None
+
+
+def _show(sheet: rollwise.CheatSheet) -> None:
+    first_note, *other_notes = sheet.keep_notes
+    say()
+    say(cheat_page.KEEP_TITLE, bold=True)
+    say(first_note)
+    for number, rule in enumerate(sheet.keep_rules, 1):
+        say(f"{number:4}. {rule}")
+    for note in other_notes:
+        say(note)
+    say()
+    say(cheat_page.BOX_TITLE, bold=True)
+    for note in sheet.box_notes:
+        say(note)
+    table(*cheat_page.par_table(sheet))
