@@ -6,7 +6,6 @@ import io
 import re
 import threading
 import warnings
-import zipfile
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -73,6 +72,8 @@ def count_boxes(rules: Rules, rows: Iterable[Iterable[str]]) -> int:
 
 def workbook_grids(rules: Rules, data: bytes) -> dict[str, Grid]:
     """The visible tabs that name boxes, by title."""
+    import zipfile
+
     try:
         import openpyxl
     except ImportError:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 import tomllib
 from functools import lru_cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from rollwise.cards.notation import game_names
@@ -19,8 +19,8 @@ ENTRIES = ("box", "open", "saved", "extra", "bonus")
 SINGULARS = ("one", "two", "three", "four", "five", "six")
 MAX_LABEL = 80
 
-_WORDS = tomllib.loads((files("rollwise.sheets") / "words.toml").read_text("utf-8"))
-_KINDS = {kind: re.compile("|".join(patterns)) for kind, patterns in _WORDS.items()}
+with open(os.path.join(os.path.dirname(__file__), "words.toml"), "rb") as _file:
+    _KINDS = {kind: re.compile("|".join(words)) for kind, words in tomllib.load(_file).items()}
 # Printed sheets number their rows and add hints: "9. Full house (25)", "Aces ⚀ = 1".
 _PRINTED = re.compile(
     r"(?i)^\d+[.)]\s+|\(.*\)|\[.*\]|(?<=[^\W\d]{2})\W*= ?[1-6]$"

@@ -243,10 +243,12 @@ def _check_game(rules: Rules, marks: list[tuple[Label, Cell]]) -> None:
             return "no upper bonus"
         return "no extra bonus" if "extra" in kinds and not game.extra_bonus else ""
 
+    if not lacks(rules) and (ids(rules) == boxes or not lists_all):
+        return
     fitting = [game for game in built_in_rules() if not lacks(game)]
     exact = [game for game in fitting if ids(game) == boxes]
     cause = lacks(rules)
-    if not cause and exact and lists_all and ids(rules) != boxes:
+    if not cause and exact:
         cause = f"{listed(sorted(ids(rules) - boxes))}, which the sheet lacks"
     if cause:
         games = (
