@@ -103,7 +103,7 @@ def test_a_program_is_sent_all_that_advice_needs_and_just_the_legal_moves(progra
         ("print(3)", 'its answer "3" is not among the legal moves'),
         ("""print('{"action": "keep", "dice": [7]}')""", "not among the legal moves"),
         ("""print('{"action": "keep", "dice": [1, "a"]}')""", "not among the legal moves"),
-        ("""while True: print('{"action": "keep", "dice": []}')""", "not among the legal moves"),
+        ("""while input(): print('{"action": "keep", "dice": []}')""", "rolls left 0"),
     ],
 )
 def test_a_programs_fault_gets_one_message_with_the_position(program, cli, source, message):

@@ -88,7 +88,7 @@ def command(
     how: dict[str, Any] = {"games": games, "seed": seed or 0, "game": rules, "threads": threads}
     how |= {"program": programs, "time_limit": time_limit, "record": record}
     # What a policy prints is no part of the result.
-    with redirect_stdout(sys.stderr), _stopping_in_order():
+    with redirect_stdout(sys.stderr), _stopping_in_order(bool(programs)):
         loaded = [_load(policy) for policy in policies]
         result = with_progress(lambda show: rollwise.simulate(*loaded, **how, progress=show), rules)
     named = zip(result.policies, programs + policies or ["perfect"], strict=True)
@@ -106,9 +106,10 @@ def command(
 
 
 @contextmanager
-def _stopping_in_order() -> Iterator[None]:
-    """Being told to end is as Ctrl-C: programs are ended too, and the position is named."""
-    endings = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+def _stopping_in_order(has_programs: bool) -> Iterator[None]:
+    """Ctrl-C names the position. Programs would outlive other signals, so those then act alike."""
+    names = ("SIGTERM", "SIGHUP") if has_programs else ()
+    endings = [each for each in signal.Signals if each.name in names]
     # What the caller ignores, as nohup does, stays ignored.
     fatal = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]
     for each in fatal:

@@ -17,7 +17,6 @@ from rollwise.advice.arrays import (
     arrays_of,
     box_option,
     hold_count,
-    open_bits,
     roll_numbers,
 )
 from rollwise.advice.batch import BatchAdvice, batch_advice
@@ -38,20 +37,22 @@ class ManyGames:
         self.is_open = np.empty((count, len(game.boxes)), bool)
         self.points = np.empty((count, len(game.boxes)), np.int64)
         self.upper, self.total, self.extra_bonus = np.empty((3, count), np.int64)
+        self.turns_left = np.empty(count, np.int64)
         self.dice = np.ones((count, game.dice), np.uint8)
         #: The bits of the dice that are held for the next roll.
         self.hold = np.empty(count, np.int64)
         #: The rerolls in hand once the dice are rolled.
         self.rolls_left = np.empty(count, np.int64)
         self._is_held = flags(np.arange(hold_count(game)), game.dice).astype(bool)
-        #: For a row: its card when last asked for, and its state then. It serves a whole turn.
-        self._cards: dict[int, tuple[int, Card]] = {}
+        #: For a row, the card that was last asked for. It serves a whole turn.
+        self._cards: dict[int, Card] = {}
         self.start(self.all)
 
     def start(self, rows: Ints) -> None:
         """Give these games an empty card."""
         self.state[rows], self.is_open[rows] = self.model.first_state, True
         self.rolls_left[rows] = self.model.rerolls(self.model.first_state)
+        self.turns_left[rows] = self.model.boxes
         for array in (self.points, self.upper, self.total, self.extra_bonus, self.hold):
             array[rows] = 0
         self._cards.clear()
@@ -67,7 +68,8 @@ class ManyGames:
         is_keep = moves < holds
         self.hold[rows] = moves * is_keep
         self.rolls_left[rows] -= is_keep
-        self._fill(rows[~is_keep], moves[~is_keep] - holds)
+        if not is_keep.all():
+            self._fill(rows[~is_keep], moves[~is_keep] - holds)
 
     def _fill(self, rows: Ints, boxes: Ints) -> None:
         model, state, unused = self.model, self.state[rows], self.rolls_left[rows]
@@ -78,18 +80,19 @@ class ManyGames:
         self.upper[rows] += model.points[option] * (boxes < model.uppers)
         self.extra_bonus[rows] += model.extra[option] * model.is_armed(state)
         self.total[rows] += gain
+        self.turns_left[rows] -= 1
 
     def turn(self, rng: np.random.Generator) -> Iterator[Ints]:
         """One turn in every game. Each time, it rolls and gives the rows that must be played."""
         rows = self.all
         while len(rows):
             self.roll(rows, rng)
-            before = self.state[rows]
+            before = self.turns_left[rows]
             yield rows
-            rows = rows[self.state[rows] == before]
+            rows = rows[self.turns_left[rows] == before]
 
     def is_over(self) -> Flags:
-        is_over: Flags = open_bits(self.is_open) == 0
+        is_over: Flags = self.turns_left == 0
         return is_over
 
     def advice(self, rows: Ints, threads: int | None = None) -> BatchAdvice:
@@ -108,10 +111,9 @@ class ManyGames:
         return PositionArrays(self.game, **cards, dice=dice, rolls_left=self.rolls_left[rows])
 
     def card(self, row: int) -> Card:
-        state, card = self._cards.get(row, (None, None))
-        if card is None or state != self.state.item(row):
-            card = self._new_card(row)
-            self._cards[row] = self.state.item(row), card
+        card = self._cards.get(row)
+        if card is None or len(card.open) != self.turns_left.item(row):
+            card = self._cards[row] = self._new_card(row)
         return card
 
     def _new_card(self, row: int) -> Card:

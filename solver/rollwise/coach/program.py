@@ -91,8 +91,8 @@ class Program:
             with suppress(Empty):
                 return self._answers.get(timeout=min(left, _LONGEST_WAIT))
         raise ProgramError(
-            f"it gave no answer in {self.time_limit:g} s. End each line and flush it, "
-            "or allow more with `time_limit=`"
+            f"it gave no answer in {self.time_limit:g} s. It must read each line, and end and "
+            "flush each answer. To allow more time, give `time_limit=`"
         )
 
     def _exchange_lines(self) -> None:
