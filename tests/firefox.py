@@ -25,9 +25,8 @@ class Firefox:
         size = b"".join(iter(lambda: self._stream.read(1) or b":", b":"))
         return json.loads(self._stream.read(int(size)))
 
-    def call(self, command, **parameters):
-        """A command of WebDriver."""
-        message = json.dumps([0, 0, f"WebDriver:{command}", parameters]).encode()
+    def call(self, command, family="WebDriver", **parameters):
+        message = json.dumps([0, 0, f"{family}:{command}", parameters]).encode()
         self._stream.write(b"%d:%b" % (len(message), message))
         self._stream.flush()
         *_, error, result = self._receive()
@@ -79,6 +78,10 @@ def firefox(profile):
                 time.sleep(0.05)
             address = ("127.0.0.1", int(port_file.read_text()))
             with socket.create_connection(address) as link, link.makefile("rwb") as stream:
-                yield Firefox(stream)
+                browser = Firefox(stream)
+                yield browser
+                # A signal would lose the last seconds of storage.
+                browser.call("Quit", family="Marionette")
+            process.wait(_PATIENCE)
         finally:
             process.terminate()

@@ -93,6 +93,8 @@ def _coach(match: Match, first: int, request: Request) -> Json:
         words = verdict(worst, match.poker)
         if worst.loss and match.own_dice:
             words = f"{step_words(worst.step, worst.played.move).capitalize()}? {words}"
+        if match.bots.count(None) > 1:
+            words = f"{match.players[worst.step.seat]}: {words}"
         why = reasons_for(worst, match) if worst.loss else []
         return {"coach": {"words": words, "good": not worst.kind, "reasons": why}}
     return {}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rollwise import InputError, Match
 from rollwise.coach import practice
 from rollwise.rules.dice import read_roll
-from rollwise_cli.lessons import answer_words
+from rollwise_cli.lessons import answer_words, card_words
 from rollwise_cli.views.advice import advice_view, offers
 from rollwise_cli.views.cards import card_view
 from rollwise_cli.views.request import Json, Request
@@ -22,6 +22,7 @@ def problem(request: Request) -> Json:
     return {
         "key": found.key,
         "problem": found.entry | {"dice": found.dice, "source": found.source},
+        "card_words": card_words(found.card, list_open=True),
         "sheet": card_view(found.card),
         "scores": offers(found.card, list(found.dice), found.rolls_left),
         "fault": fault,

@@ -158,6 +158,7 @@ def test_poker_dice_has_its_own_faces_and_a_new_hand_to_beat_each_time(phone):
     phone.press("Hand to beat")
     for face in "KKQQJ":
         phone.page.get_by_role("dialog").get_by_role("button", name=f"Add {face}").click()
+    phone.page.get_by_label("Game", exact=True).focus()
     phone.roll("AAKTJ")
     advice = rollwise.advise_hand("AAK10J", beat="KKQQJ", house=rollwise.HouseRules(wild=1))
     phone.says(f"Share of the pot: {advice.moves[0].value:.2%}")

@@ -224,3 +224,11 @@ def test_a_practice_history_that_cannot_be_read_is_not_stored_over(phone, histor
     assert phone.storage() == {"rollwise.practice": history}
     phone.press("Start a new one")
     assert list(phone.storage().values()) == [history]
+
+
+def test_records_that_are_imported_together_make_a_trend(phone, tmp_path):
+    files = [tmp_path / "first.txt", tmp_path / "second.txt"]
+    for file, hand in zip(files, ("AAAAK", "9 10 J Q A"), strict=True):
+        file.write_text(f"game: classic-poker\nAnn: {hand} stand\nBob: KKQQJ stand\n")
+    phone.import_file(files)
+    phone.says("Ann: 2 games, with an average of 50.0%.")

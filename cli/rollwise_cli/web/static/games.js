@@ -4,8 +4,9 @@ import { trendChart } from "./charts.js";
 import { button, menu, panel } from "./controls.js";
 import { confirmDelete } from "./dialogs.js";
 import { h } from "./dom.js";
+import { ask } from "./engine.js";
 import { exportAll, importFile } from "./files.js";
-import { all, remove } from "./library.js";
+import { all, load, noteReview, played, remove } from "./library.js";
 import { lookUp, redraw, setback, showProblem } from "./shell.js";
 import { fingerprint } from "./storage.js";
 
@@ -36,7 +37,18 @@ async function openFiles({ target: field }) {
     ids.push(await importFile(file).catch((error) => showProblem(error.message)));
   notice = `Games added: ${all().length - before}.`;
   if (ids.length === 1 && ids[0]) location.hash = `review/${ids[0]}`;
-  else redraw();
+  else reviewRecords(ids.filter(Boolean));
+}
+
+/** A record counts in the trend once a review has shown that it is a whole game. */
+async function reviewRecords(ids) {
+  redraw();
+  for (const id of ids) {
+    const record = load(id)?.state?.text;
+    const review = await ask("review", { record, game: catalog.default }).catch(() => ({}));
+    if (review.players && load(id)?.state?.text === record) noteReview(load(id), review);
+  }
+  redraw();
 }
 
 export function draw() {
@@ -59,7 +71,7 @@ export function draw() {
     ),
     h(
       "div.column",
-      progress(entries),
+      progress(),
       panel(
         "Files",
         h("p.note", "Games are stored in this browser only. Export keeps a copy of them all."),
@@ -97,27 +109,22 @@ function describe({ id, unread, state, seen, reviewed, changed }) {
 
 function row(entry) {
   const { title, words, when, href } = describe(entry);
-  const ask = () => confirmDelete(`${title}. ${words}`, () => (remove(entry.id), redraw()));
+  const confirm = () => confirmDelete(`${title}. ${words}`, () => (remove(entry.id), redraw()));
   return h(
     "li",
     h("a", { href }, h("b", title), h("span", words), h("small", when)),
-    button("Delete", ask, { class: "quiet", "aria-label": `Delete ${title}` }),
+    button("Delete", confirm, { class: "quiet", "aria-label": `Delete ${title}` }),
   );
 }
 
-function progress(entries) {
-  const isOver = ({ state, seen, reviewed }) =>
-    (state?.record && seen?.table.result) || reviewed?.finished;
-  const gameOf = ({ state, reviewed }) => reviewed?.game ?? state.game;
-  const over = entries.filter(isOver).sort((a, b) => b.created - a.created);
-  const games = [...new Set(over.map(gameOf))];
+function progress() {
+  const over = played().filter(({ finished }) => finished);
+  const games = [...new Set(over.map(({ game }) => game))];
   if (!games.length) {
     return panel("Progress", h("p.note", "Finish a game to see each player's trend here."));
   }
   const game = games.includes(chosen.game) ? chosen.game : games[0];
-  const texts = over
-    .filter((entry) => gameOf(entry) === game)
-    .map(({ state }) => state.record ?? state.text);
+  const texts = over.filter((one) => one.game === game).map(({ record }) => record);
   const records = [...new Set(texts)].slice(0, TREND_GAMES).reverse();
   const { answer, refusal, done } = reviewAll(game, records);
   const players = answer?.players ?? [];

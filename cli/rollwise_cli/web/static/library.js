@@ -6,7 +6,8 @@
 //   help   what the player wants to be told
 //   past   the earlier states, for Undo
 //   seen   the engine's last picture of the table, to draw before the engine is there
-// A typed record has `reviewed` in place of that: its game, and whether it is finished.
+// A typed record has `reviewed` in place of that: its game, its people, and whether it
+// is finished.
 
 import { fingerprint, keys, read, recall, remember, write } from "./storage.js";
 import { NEW_TURN, isTurn } from "./turn.js";
@@ -82,6 +83,33 @@ export function add(entry) {
   if (there) return add({ ...entry, id: fingerprint([entry.id, entry.state]) });
   save(entry);
   return entry.id;
+}
+
+export function noteReview(entry, { game, finished, players }) {
+  const reviewed = { game, finished, people: peopleOf(players) };
+  if (fingerprint(reviewed) !== fingerprint(entry.reviewed ?? null)) save({ ...entry, reviewed });
+}
+
+const peopleOf = (players) => players.filter(({ bot }) => !bot).map(({ name }) => name);
+
+/** The games that can be reviewed, the latest first: {game, record, finished, people}. */
+export function played() {
+  const summary = ({ state, seen, reviewed }) => {
+    if (state.text && reviewed) return { people: [], ...reviewed, record: state.text };
+    if (!state.record || !seen) return null;
+    const { result, players } = seen.table;
+    return {
+      game: state.game,
+      record: state.record,
+      finished: Boolean(result),
+      people: peopleOf(players),
+    };
+  };
+  const entries = all().filter((entry) => entry.state);
+  return entries
+    .sort((a, b) => b.created - a.created)
+    .map(summary)
+    .filter(Boolean);
 }
 
 // A state differs little from the next, so the past holds only the text that differs: with the

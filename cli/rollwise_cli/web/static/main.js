@@ -78,7 +78,8 @@ function onTap(event) {
 function onKey(event) {
   const isForField = event.target.matches("input:not([type=checkbox]), textarea, .panel select");
   if (isForField || event.altKey || event.ctrlKey || event.metaKey || event.repeat) return;
-  if (!document.querySelector("dialog").open) view?.key?.(event);
+  // A menu that has the focus would also jump to the choice that starts with this letter.
+  if (!document.querySelector("dialog").open && view?.key?.(event.key)) event.preventDefault();
 }
 
 function onNews() {

@@ -4,7 +4,7 @@ import { details } from "./advice.js";
 import { button, gameMenu, menu } from "./controls.js";
 import { heldOf, tray } from "./dice.js";
 import { h } from "./dom.js";
-import { all } from "./library.js";
+import { played } from "./library.js";
 import { sheet } from "./sheet.js";
 import { lookUp, redraw, setback, speak } from "./shell.js";
 import { fingerprint, read, recall, remember, write } from "./storage.js";
@@ -20,28 +20,25 @@ let round;
 
 export function open(catalog) {
   games = catalog.games.filter((game) => game.boxes);
-  const played = all().map((entry) => entry.state?.game);
-  const game = [...played, catalog.default].find((id) => games.some((game) => game.id === id));
-  if (!sitting && games.length) sit(game ?? games[0].id);
+  const latest = played().map(({ game }) => game);
+  const game = [...latest, catalog.default].find((id) => games.some((game) => game.id === id));
+  if (games.length && !sitting?.answered) sit(game ?? games[0].id);
 }
 
-const peopleIn = (entry) =>
-  entry.seen.table.players.filter(({ bot }) => !bot).map(({ name }) => name);
-const gamesOf = (game) =>
-  all().filter(({ state, seen }) => state?.record && state.game === game && seen);
+const gamesOf = (id) => played().filter(({ game }) => game === id);
 // The engine refuses what is not a history, so damaged text is never stored over.
 const history = () => recall(KEY) ?? read(KEY);
 
 function sit(game, name) {
-  names = [...new Set(gamesOf(game).flatMap(peopleIn))];
+  names = [...new Set(gamesOf(game).flatMap(({ people }) => people))];
   sitting = { game, name: name ?? names[0], asked: [], right: 0, answered: 0 };
   deal();
 }
 
 function deal() {
   const { game, name, asked } = sitting;
-  const own = gamesOf(game).filter((entry) => peopleIn(entry).includes(name));
-  const records = own.slice(0, LATEST_GAMES).map((entry) => entry.state.record);
+  const own = gamesOf(game).filter(({ people }) => people.includes(name));
+  const records = own.slice(0, LATEST_GAMES).map(({ record }) => record);
   round = { request: { game, name, asked, records, history: history() }, held: [] };
 }
 
@@ -151,7 +148,11 @@ function felt(game) {
     tray(game, dice, { held, flip, word: best ? "Best" : "Hold" }),
     verdict
       ? [h("h2.headline", verdict.words), h("p.prompt", verdict.advice.reasons.join(" "))]
-      : [h("h2.headline", "What would you do?"), h("p.prompt", question)],
+      : [
+          h("h2.headline", "What would you do?"),
+          h("p.prompt", found.card_words),
+          h("p.prompt", question),
+        ],
     h(
       "div.actions",
       verdict ? button("Moves", toggle, { class: "phone" }) : button("Skip", next),

@@ -5,7 +5,7 @@ import { button, capital, menu, panel, segments } from "./controls.js";
 import { heldOf, smallDice, tray } from "./dice.js";
 import { h } from "./dom.js";
 import { saveRecord } from "./files.js";
-import { add, load, newEntry, save } from "./library.js";
+import { add, load, newEntry, noteReview, save } from "./library.js";
 import { linkTo } from "./links.js";
 import { sheet } from "./sheet.js";
 import { closeDialog, lookUp, openDialog, redraw, setback, speak } from "./shell.js";
@@ -35,12 +35,6 @@ function type(text) {
   redraw();
 }
 
-/** A typed record counts in the trend once it is known to be a whole game. */
-function noteResult(entry) {
-  const reviewed = { game: review.game, finished: review.finished };
-  if (fingerprint(reviewed) !== fingerprint(entry.reviewed ?? null)) save({ ...entry, reviewed });
-}
-
 export function draw() {
   const entry = load(id);
   const { record = submitted, text = "", game: named } = entry?.state ?? {};
@@ -48,7 +42,7 @@ export function draw() {
   const { answer, refusal } = record ? lookUp("review", request) : {};
   review = answer;
   game = catalog.games.find(({ id }) => id === review?.game);
-  if (review && text === submitted) noteResult(entry);
+  if (review && text === submitted) noteReview(entry, review);
   const player =
     review && (review.players[seat] ?? review.players.find(({ bot }) => !bot) ?? review.players[0]);
   if (player) speak(`Review of ${review.title}. ${player.summary}`);

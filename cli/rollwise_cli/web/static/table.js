@@ -274,11 +274,14 @@ function branch(game, action, help) {
   location.hash = `table/${library.add(entry)}`;
 }
 
-export function key(event) {
-  if (!now) return;
-  const typed = event.key.toUpperCase();
+/** Whether the key means something here. */
+export function key(name) {
+  if (!now) return false;
+  const typed = name.toUpperCase();
   const pips = pipsOfKey(now.thrown ? {} : now.game, typed);
+  const others = { BACKSPACE: actions.erase, U: actions.undo, R: actions.roll, H: actions.ask };
   if (pips && now.thrown) actions.flip(pips - 1);
   else if (pips) actions.type(pips);
-  else ({ BACKSPACE: actions.erase, U: actions.undo, R: actions.roll, H: actions.ask })[typed]?.();
+  else others[typed]?.();
+  return Boolean(pips || others[typed]);
 }
