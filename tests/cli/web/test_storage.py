@@ -160,19 +160,42 @@ def test_an_import_never_replaces_a_game_that_has_gone_on(phone):
     phone.says("Ann 16 · Bob 9")
 
 
+def fill_storage(phone):
+    phone.page.evaluate("""() => {
+      for (let size = 1 << 22, n = 0; size; size >>= 1)
+        try { localStorage[`x${n++}`] = "x".repeat(size) } catch {}
+    }""")
+
+
+def make_room(phone):
+    phone.page.evaluate("delete localStorage.x0")
+
+
+def test_an_unsaved_game_that_goes_on_in_another_tab_becomes_two(phone):
+    phone.open()
+    phone.write("You", "Fours", 12)
+    fill_storage(phone)
+    phone.write("You", "Sixes", 18)
+    other = phone.another_tab()
+    other.open()
+    make_room(other)
+    other.write("You", "Ones", 3)
+    phone.has_totals(15)
+    phone.follow("Games")
+    phone.says("You 30")
+    assert len(phone.games()) == 2
+
+
 def test_with_storage_full_play_goes_on_and_is_saved_once_there_is_room(phone):
     phone.open()
     phone.write("You", "Fours", 12)
-    phone.page.evaluate("""() => {
-      for (let size = 1 << 22; size; size >>= 1)
-        try { localStorage.filler = (localStorage.filler ?? "") + "x".repeat(size) } catch {}
-    }""")
+    fill_storage(phone)
     phone.write("You", "Sixes", 18)
     phone.has_totals(30)
     expect(phone.page.locator("#unsaved")).to_be_visible()
     assert "sixes=18" in phone.download("Export")
     assert "fours=12" in phone.games()[0]["state"]["record"]
-    phone.page.evaluate("delete localStorage.filler")
+    make_room(phone)
     phone.roll("1")
     expect(phone.page.locator("#unsaved")).to_be_hidden()
     phone.reload()

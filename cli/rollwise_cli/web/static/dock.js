@@ -103,7 +103,7 @@ function words(now) {
 }
 
 function prompt(now) {
-  const { game, table, turn, thrown, dice, held, left, isRolled, isAdvised, advice, refusal } = now;
+  const { game, table, turn, thrown, dice, held, left, isRolled, awaitsAdvice } = now;
   const ending = game.boxes ? "a box to score" : "Stand";
   if (!dice.length) {
     const which = table?.shows_first ? "first roll" : left ? "dice" : "final dice";
@@ -111,7 +111,7 @@ function prompt(now) {
   }
   if (!isRolled) return `Tap ${counted(game.dice - dice.length, "more die", "more dice")}.`;
   if (table?.shows_first) return "Both roll before anyone rerolls.";
-  if (isAdvised && !advice && !refusal) return "Thinking…";
+  if (awaitsAdvice && !now.refusal) return "Thinking…";
   if (game.has_first_roll_scores && !left && !thrown && !turn.rolls.length) {
     return `Tap ${ending}. If it came in one roll, pick Roll 1 first.`;
   }

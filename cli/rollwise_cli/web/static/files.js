@@ -51,7 +51,7 @@ function decode(bytes) {
 export async function importFile(file) {
   if (file.size > MOST_BYTES) throw new Error(`${file.name} is too large: the limit is 100 MB.`);
   const text = decode(new Uint8Array(await file.arrayBuffer())).trim();
-  if (text.startsWith("{")) return importGames(file.name, text);
+  if (text.startsWith("{") || text.includes(`"${FORMAT}"`)) return importGames(file.name, text);
   if (!text || text.includes("\0") || file.size > MOST_RECORD_BYTES) {
     throw new Error(`${file.name} is neither a game record nor a file from Export.`);
   }

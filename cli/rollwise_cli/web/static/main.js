@@ -5,12 +5,13 @@ import { h, render } from "./dom.js";
 import { watch } from "./engine.js";
 import { exportAll } from "./files.js";
 import * as games from "./games.js";
+import { add } from "./library.js";
 import { migrate } from "./migrate.js";
 import * as practice from "./practice.js";
 import * as review from "./review.js";
 import * as setup from "./setup.js";
 import { closeDialog, lookUp, redraw, retry, setView, showProblem } from "./shell.js";
-import { hasUnsaved, recall, remember } from "./storage.js";
+import { hasUnsaved, recall, remember, yieldTo } from "./storage.js";
 import * as table from "./table.js";
 
 /** Each view by its name in the address, with the tab that it belongs to. */
@@ -107,7 +108,12 @@ setView(loading);
 addEventListener("click", onTap, { capture: true });
 addEventListener("keydown", onKey);
 addEventListener("hashchange", route);
-addEventListener("storage", onNews);
+addEventListener("storage", (event) => {
+  // A game that went on both there and, unsaved, here is now two games.
+  const unsaved = yieldTo(event.key);
+  if (unsaved?.state) add(unsaved);
+  onNews();
+});
 // A tab that was asleep has heard nothing from the others.
 document.addEventListener("visibilitychange", () => document.hidden || onNews());
 addEventListener("beforeunload", (event) => hasUnsaved() && event.preventDefault());

@@ -37,6 +37,14 @@ export function write(key, text) {
   }
 }
 
+/** Gives up what is only in memory under this key of another tab's change, and returns it. */
+export function yieldTo(storedKey) {
+  const key = storedKey?.slice(PREFIX.length);
+  const value = refused.has(key) && recall(key);
+  refused.delete(key);
+  return value;
+}
+
 export const remember = (key, value) => write(key, JSON.stringify(value));
 
 /** Whether something would be lost if this tab were closed. */

@@ -140,18 +140,29 @@ function situation({ entry, isFresh, refusal }, game) {
   const scored = canMove && game.boxes ? lookUp("score", asked) : {};
   const advised = canMove && isAdvised ? lookUp("advise", { ...asked, ...goal }) : {};
   const best = advised.answer?.moves[0];
+  const awaitsAdvice = isAdvised && !best && !advised.refusal && !advised.hasFailed;
   const usual = best ? heldOf(dice, best.dice) : thrown ? heldOf(dice, thrown.kept) : null;
   const held = isRolled && left ? (turn.held ?? usual) : null;
   const isOwnHold = best && held && String(held) !== String(usual) && held.includes(false);
   const against = isOwnHold && { ...asked, ...goal, hold: keepOf(dice, held) };
   const compared = against ? lookUp("advise", against, { line: "reasons" }) : {};
-  const mayReroll = left > 0 && !state.queue.length && (held ? held.includes(false) : !isAdvised);
+  const mayReroll =
+    left > 0 && !state.queue.length && (held ? held.includes(false) : !awaitsAdvice);
   const canType = !thrown && !(isFresh && !table.position) && (!isRolled || mayReroll);
   const wantsOdds = shown.odds && isFresh && table.position && game.boxes;
   const before = { game: game.id, position: table?.position, ...goal };
   return {
     ...{ catalog, game, entry, table, turn, thrown, dice, held, left, rerolls, shown },
-    ...{ isFresh, isAdvised, isRolled, canMove, canType, isLink: isLink(), isListed: !unlisted },
+    ...{
+      isFresh,
+      isAdvised,
+      awaitsAdvice,
+      isRolled,
+      canMove,
+      canType,
+      isLink: isLink(),
+      isListed: !unlisted,
+    },
     canUndo: entry.past.length > 0 || Boolean(isFresh && table.can_undo),
     scores: scored.answer?.scores,
     advice: advised.answer,
