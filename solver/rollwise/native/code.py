@@ -63,11 +63,12 @@ def _find(recipe: object, names: tuple[str, ...], write: Callable[[], Any]) -> C
     path = folder() / f"{key}{SUFFIX}"
     body = _read(path, key)
     if body is None:
-        module = write()
-        module.triple = processor().triple
+        module, machine = write(), processor().target_machine()
+        # The layout also says how functions are named, which differs on macOS.
+        module.triple, module.data_layout = processor().triple, str(machine.target_data)
         for name in names:
             module.get_function(name).name = f"{name}_{key}"
-        body = processor().target_machine().emit_object(module)
+        body = machine.emit_object(module)
         with suppress(OSError):  # A full or read-only disk costs only another compilation.
             _save(path, _checksum(key, body) + body)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), processor().target_machine())
