@@ -2,7 +2,7 @@
 
 Both sides run on this interpreter and its packages, through the commands and the public library
 alone. Each has its own tables and compiled code. To hold both to AVX2 on a wider processor, set
-NUMBA_CPU_NAME=haswell and NUMBA_CPU_FEATURES=+avx2,+fma.
+NUMBA_CPU_NAME=haswell and NUMBA_CPU_FEATURES=+avx,+avx2,+fma.
 """
 
 import argparse

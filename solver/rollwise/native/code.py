@@ -10,7 +10,6 @@ import hashlib
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,7 +21,20 @@ SUFFIX = ".rwc"
 #: Each set of rules adds a file or two, and each upgrade strands them all, so the oldest go.
 _MOST_FILES = 1000
 _CHECKSUM_BYTES = 32
+_BAKED_IN = ("native/*.py", "model/states.py", "rules/lattice.py")
 
+
+def _sources() -> str:
+    """A hash of the kernels' sources and of the compilers' versions."""
+    package = Path(__file__).parent.parent
+    files = [path for pattern in _BAKED_IN for path in sorted(package.glob(pattern))]
+    # Asking numba for its version would import it, which takes longer than most solves.
+    for compiler in filter(None, map(find_spec, ("numba", "llvmlite"))):
+        files += Path(compiler.origin or "").parent.glob("_version.py")
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in files)).hexdigest()
+
+
+_SOURCES = _sources()
 _loaded: dict[object, Code] = {}
 
 
@@ -59,7 +71,7 @@ def folder() -> Path:
 def _find(recipe: object, names: tuple[str, ...], write: Callable[[], Any]) -> Code:
     import llvmlite.binding as llvm
 
-    key = hashlib.sha256(repr((recipe, processor(), _toolchain())).encode()).hexdigest()[:32]
+    key = hashlib.sha256(repr((recipe, processor(), _SOURCES)).encode()).hexdigest()[:32]
     path = folder() / f"{key}{SUFFIX}"
     body = _read(path, key)
     if body is None:
@@ -80,19 +92,6 @@ def _find(recipe: object, names: tuple[str, ...], write: Callable[[], Any]) -> C
     return Code(functions, engine)
 
 
-@cache
-def _toolchain() -> str:
-    """A hash of the kernels' sources and of the compilers' versions."""
-    import llvmlite
-
-    numba = find_spec("numba")
-    # Asking numba for its version would import it, which takes longer than most solves.
-    version = [Path(numba.origin).with_name("_version.py")] if numba and numba.origin else []
-    files = [*sorted(Path(__file__).parent.glob("*.py")), *version]
-    texts = [llvmlite.__version__.encode(), *(path.read_bytes() for path in files)]
-    return hashlib.sha256(b"\0".join(texts)).hexdigest()
-
-
 def _checksum(key: str, body: bytes) -> bytes:
     return hashlib.sha256(key.encode() + body).digest()
 
@@ -107,6 +106,8 @@ def _read(path: Path, key: str) -> bytes | None:
 
 
 def _save(path: Path, content: bytes) -> None:
+    if _sources() != _SOURCES:
+        return  # After an upgrade, a process that is still running may hold parts of two versions.
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as file:
         file.write(content)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging  # noqa: F401  # A fork takes its lock too. Numba logs, so ours must be taken first.
 import os
 import platform
 import threading
@@ -30,11 +31,11 @@ class Processor(NamedTuple):
 
     @property
     def vector_bytes(self) -> int:
-        features = self.features.split(",")
-        if "+avx512f" in features:
+        if "+avx512f" in self.features.split(","):
             return 64
         # ARM has twice the registers at half the width, and loads and stores them in pairs.
-        return 32 if "+avx" in features or self.triple.startswith(("aarch64", "arm64")) else 16
+        is_arm = self.triple.startswith(("aarch64", "arm64"))
+        return 32 if is_arm or "+avx" in self.features else 16
 
     def target_machine(self) -> Any:
         import llvmlite.binding as llvm

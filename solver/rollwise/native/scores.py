@@ -14,6 +14,8 @@ from rollwise.native.threads import Report, after, in_chunks, thread_count
 from rollwise.rules.lattice import Floats, Ints
 
 _FAR = 1 << 40
+#: Every thread that passes gains on reads all the endings, so more would gain little.
+_MOST_THREADS = 8
 
 
 class Forecast(NamedTuple):
@@ -126,7 +128,7 @@ def _next_turn(
             bind(_reach, _Reach(block, now, later, tally))(0, block.states)
 
     in_chunks(lambda: reach, len(blocks), len(now.state), 1, lambda _: report(len(now.state)))
-    later_gains, count = _room_for(later), thread_count(threads)
+    later_gains, count = _room_for(later), min(thread_count(threads), _MOST_THREADS)
     # Each sum has one owner and one order, so it does not depend on the number of threads.
     owner = (np.arange(len(state)) // 8 % count).astype(np.uint8)
 

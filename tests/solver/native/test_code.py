@@ -136,9 +136,16 @@ def test_another_processor_or_source_gets_code_of_its_own(restart, tmp_path):
         return len(stored())
 
     assert [files_after(), files_after(), files_after(NUMBA_CPU_NAME="generic")] == [1, 1, 2]
-    with open(sources / "rollwise/native/straight.py", "a") as file:
-        file.write("_REGISTERS = 3\n")
-    assert files_after() == 3
+    for count, name in enumerate(["native/straight.py", "rules/lattice.py"], 3):
+        with open(sources / "rollwise" / name, "a") as file:
+            file.write("CHANGED = True\n")
+        assert files_after() == count
+
+
+def test_a_process_that_outlives_an_upgrade_stores_no_code(restart, monkeypatch):
+    monkeypatch.setattr(code, "_SOURCES", "the version before")
+    assert all(sweeps.sweeps(1, Lanes("float64", 2)))
+    assert stored() == {}
 
 
 def test_a_solve_from_stored_code_does_not_import_numba(tables):

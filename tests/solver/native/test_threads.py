@@ -76,17 +76,24 @@ def test_a_thread_that_cannot_start_is_a_clear_error_and_the_others_end(monkeypa
 
 
 FORK_AFTER_STOPPING = """
-import os, signal, sys, rollwise
+import os, signal, sys, threading, rollwise
 
-def stop_while_compiling(task, share):
-    if "numba" in sys.modules:
+def stop_while_compiling(*_):
+    lock = getattr(sys.modules.get("numba.core.compiler_lock"), "global_compiler_lock", None)
+    if lock and "<locked" in repr(lock._lock):
+        signal.setitimer(signal.ITIMER_REAL, 0)
         raise KeyboardInterrupt
 
+signal.signal(signal.SIGALRM, stop_while_compiling)
+signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
 try:
-    rollwise.solve("yahtzee", progress=stop_while_compiling)
+    rollwise.solve("yahtzee")
 except KeyboardInterrupt:
     if os.fork() == 0:
-        signal.alarm(200)
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.alarm(60)
+        # The first new thread may get the compiling thread's identity, and with it its locks.
+        threading.Thread(target=threading.Event().wait).start()
         print(rollwise.solve("yahtzee").value, flush=True)
         os._exit(0)
     os.wait()
@@ -97,7 +104,7 @@ except KeyboardInterrupt:
 def test_a_child_forked_after_a_stopped_solve_can_solve(tables, tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     command = [sys.executable, "-c", FORK_AFTER_STOPPING]
-    printed = subprocess.check_output(command, env=environment, timeout=300)
+    printed = subprocess.check_output(command, env=environment, timeout=120)
     assert float(printed) == pytest.approx(254.5877, abs=1e-4)
 
 
