@@ -1,15 +1,21 @@
-"""The large solves: maxi-yatzy and Yahtzee's targets. With --duel, the full duel of Dice Poker."""
+"""The large solves: maxi-yatzy and Yahtzee's targets.
+
+With --duel, the full duel of Dice Poker in 1 GB: some 12 minutes on two cores, and then winning.py.
+With --budget [GAME], the duel of Yacht in 500 MB and with no limit, in turn: some 10 minutes.
+"""
 
 import sys
 from statistics import median
 
 import rollwise
-from common import agree, measured, own_tables
+from common import agree, measured, own_tables, processor, ratio
 
 # Published in the repository arclabs561/games, for yahtzee-free-joker.
 TARGETS = {200: 0.910805, 250: 0.541887, 300: 0.176031}
 #: The undecided positions of two-player Dice Poker, and the tie at its end.
 DUEL_STATES = 5_647_464_219 + 1
+#: As release 1.0 found it, with whole layers in float64.
+FIRST_PLAYER_WINS = 0.494592
 
 
 def solve(folder, *arguments):
@@ -22,15 +28,35 @@ def solve(folder, *arguments):
     return solved
 
 
+def within(solved, budget):
+    if solved["memory"] * 2**20 > budget:
+        sys.exit(f"The solve went over its budget of {budget:,.0f} bytes")
+
+
+def budget(game="yacht"):
+    duel, held, free = ("--game", game, "--goal", "duel"), [], []
+    with own_tables() as folder:
+        for _ in range(2):
+            held.append(solve(folder, *duel, "--memory", "500MB"))
+            free.append(solve(folder, *duel, "--memory", "1000TB"))
+            within(held[-1], 500e6)
+            agree("the chance in a budget", held[-1]["value"], free[-1]["value"], 0)
+    times = ratio(*([solved["wall"] for solved in some] for some in (held, free)))
+    print(f"  the first player wins {held[0]['value']:.7f}")
+    print(f"  in 500 MB it takes {times:.2f} of the time with no limit")
+
+
 def yatzy(repeats=9):
     return [rollwise.solve("yatzy", force=True) for _ in range(repeats)]
 
 
 def duel():
     with own_tables() as folder:
-        before = yatzy()
-        solved = solve(folder, "--goal", "duel")
-        each = median(one.seconds / one.states for one in before + yatzy())
+        # First, since a child's peak memory starts at its parent's.
+        solved = solve(folder, "--goal", "duel", "--memory", "1GB")
+        each = median(one.seconds / one.states for one in yatzy())
+        within(solved, 1e9)
+        agree("the first player's chance", solved["value"], FIRST_PLAYER_WINS, 1e-6)
         agree("the duel's states", solved["states"], DUEL_STATES, 0)
         print(f"  the first player wins {solved['value']:.7f}")
         cost = solved["wall"] / solved["states"] / each
@@ -59,4 +85,6 @@ def main():
 
 
 if __name__ == "__main__":
-    duel() if "--duel" in sys.argv else main()
+    print(processor())
+    flag, *arguments = sys.argv[1:] or [""]
+    {"": main, "--duel": duel, "--budget": budget}[flag](*arguments)

@@ -10,7 +10,7 @@ import numpy as np
 
 import rollwise
 from rollwise.coach.simulate import Estimate
-from rollwise.goals import chances
+from rollwise.goals import duel
 
 GAMES = 400
 #: Yahtzee is exact only late, so that is where its estimate can be measured.
@@ -19,11 +19,11 @@ YAHTZEE_GAMES, YAHTZEE_OPEN = 100, 4
 
 def estimate(match):
     """The advice that would be given if the exact answer were out of reach."""
-    exact, chances.exact_worth = chances.exact_worth, lambda *_: None
+    exact, duel.exact_turn = duel.exact_turn, lambda *_: None
     try:
         return match.advice(to_win=True)
     finally:
-        chances.exact_worth = exact
+        duel.exact_turn = exact
 
 
 def decisions(game, seed, most_open):

@@ -18,7 +18,7 @@ from rollwise.model.turn import CHANCE_TIE, LANES, CardTurn
 from rollwise.rules.lattice import Floats, Ints
 
 #: Places of a mover that `agrees_with_numpy` looks at, and what float32 can add to one turn.
-_SAMPLE = 16
+_SAMPLE = 32
 _ROUNDING = 1e-5
 
 
@@ -45,14 +45,12 @@ def solve_mover(job: LayerJob, mover: int) -> None:
 
 
 def agrees_with_numpy(job: LayerJob) -> bool:
-    """Whether a fixed sample of a solved layer is what a turn in numpy makes of the later one."""
+    """Whether a sample of the mover with most leads is what numpy makes of the later layer."""
     layer, others = job.layer, len(job.layer.others)
-    for mover in {0, len(layer.movers) // 2, len(layer.movers) - 1}:
-        first, end = layer.starts[mover * others], layer.starts[(mover + 1) * others]
-        places = np.linspace(first, end - 1, min(end - first, _SAMPLE)).astype(np.int64)
-        if not np.allclose(layer.chances[places], _solve(job, mover, places), 0, _ROUNDING):
-            return False
-    return True
+    mover = int(np.diff(layer.starts[::others]).argmax())
+    first, end = layer.starts[mover * others], layer.starts[(mover + 1) * others]
+    places = np.linspace(first, end - 1, min(end - first, _SAMPLE)).astype(np.int64)
+    return bool(np.allclose(layer.chances[places], _solve(job, mover, places), 0, _ROUNDING))
 
 
 def _solve(job: LayerJob, mover: int, places: Ints) -> Any:

@@ -24,12 +24,12 @@ from rollwise.store.races import is_quick_race, race_work
 from rollwise.store.resources import Resources
 
 #: Bytes of a tile: enough to be worth a file and a task, and few enough for a small budget.
-LEAST_TILE, MOST_TILE = 1 << 20, 1 << 25
+LEAST_TILE, MOST_TILE = 1 << 21, 1 << 25
 #: A layer is cut finer than it must be until it has so many tiles, so that threads end together.
-_TILES = 32
+_TILES = 16
 #: With fewer others, the stretches that are read would be shorter than a checksum's block.
 OTHERS = 16
-_MOST_MOVERS = 4096
+_MOST_MOVERS = 8192
 
 #: Bytes for the later chances that a job holds at once. With less, it reads more of them twice.
 LEAST_ROOM, _MOST_ROOM = 1 << 25, 1 << 28
