@@ -1,0 +1,149 @@
+"""`advise --why`, `--for`, `review` over folders, and `practice`, as a player types them."""
+
+import io
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
+
+import rollwise
+from helpers import SEEDS
+from rollwise.cards.moves import show_move
+from rollwise.coach import practice
+from rollwise_cli.stored import HistoryFile
+
+RECORD = "game: dice-poker\nplayers: Ann\nAnn: 11236 chance\n"
+
+
+@pytest.fixture
+def saves(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROLLWISE_SAVES", str(tmp_path))
+    return tmp_path
+
+
+@pytest.fixture
+def practise(cli, saves, monkeypatch):
+    def practise(*lines):
+        monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines) + "\n"))
+        status, out, error = cli("practice", "--seed", 1)
+        assert status == 0, error
+        return out, error
+
+    return practise
+
+
+@pytest.mark.parametrize(
+    "typed", ["--why 13244", "--why 1 3 2 4 4", "13244 --why", "13244 --why 44"]
+)
+def test_why_goes_before_or_after_the_dice(cli, typed):
+    status, out, _ = cli("advise", *typed.split())
+    assert (status, out) == cli("advise", "13244", "--why", "keep 4 4")[:2]
+    assert "Keeping 4 4 leads to" in out
+
+
+def test_a_named_move_is_explained_and_listed_however_bad(cli):
+    _, out, _ = cli("advise", "13244", "--why", "five of a kind")
+    assert "Scratching Five of a kind pays nothing now" in out
+    assert "Five of a kind for 0" in out
+    status, _, error = cli("advise", "13244", "--why", "keep 66")
+    assert (status, error) == (2, "Error: In --why: The roll 1 2 3 4 4 does not have 6 6.\n")
+
+
+def test_reasons_and_chances_need_no_compiler(cli):
+    cli("advise", "13244")
+    program = """if True:
+        import sys
+        from rollwise_cli.main import run
+        assert not run(["advise", "13244"])
+        assert not {"rollwise.advice.why", "rollwise_cli.reasons"} & set(sys.modules)
+        assert not run(["advise", "13244", "--why"]) + run(["odds", "--for", "ls"])
+        assert not run(["practice", "--count", "1"])
+        assert not {"numba", "llvmlite"} & set(sys.modules)
+    """
+    subprocess.run([sys.executable, "-c", program], input=b"skip\n", check=True)
+
+
+def test_the_order_of_the_boxes_is_not_blamed_on_a_joker(cli):
+    _, out, _ = cli("advise", "13244", "--game", "yatzy-forced")
+    assert "joker" not in out
+    assert "from the top" in out
+
+
+def test_review_takes_the_saved_games_and_survives_a_damaged_one(cli, saves):
+    assert cli("review")[0] == 2
+    for name, text in {
+        "9.txt": RECORD,
+        "10.txt": RECORD,
+        "1.txt": "Ann: 123 x",
+        "a.png": "?",
+    }.items():
+        (saves / name).write_text(text)
+    status, out, error = cli("review")
+    assert (status, out) == cli("review", saves)[:2]
+    assert (status, error.count("Warning")) == (0, 1)
+    assert "1.txt is left out" in error
+    assert out.index("9.txt") < out.index("10.txt")
+    assert "Spends Chance too early" in out
+    assert "The card is empty." in out
+    [trend] = json.loads(cli("review", "--json")[1])["trends"]
+    assert trend["weaknesses"][0]["times"] == 2
+
+
+def test_a_review_shows_the_card_beside_each_mistake(cli):
+    path = SEEDS / "games/dice-poker.txt"
+    mistakes = rollwise.review(rollwise.read_record(path)).players[0].mistakes
+    _, out, _ = cli("review", path, "--player", "medium", "--all")
+    assert out.count("  Open: ") + out.count("  The card is empty.") >= len(mistakes) > 3
+    assert out.count("Best was") == len(mistakes)
+    assert "cost 0.00" not in out
+
+
+def test_practice_sets_a_mistake_from_a_saved_game_and_remembers_the_answer(practise, saves):
+    (saves / "game.txt").write_text(RECORD)
+    out, _ = practise("nonsense", "chance", "quit")
+    assert "From one of your games." in out
+    assert "has no box" in out
+    assert "That costs" in out
+    assert "0 of 1 answered well" in out
+    out, _ = practise(show_move(rollwise.advise("11236").best))
+    assert "You have missed this before." in out
+    assert "1 of 1 answered well" in out
+    [entry] = json.loads((saves / "practice.json").read_text())["positions"]
+    assert (entry["misses"], entry["streak"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        b"",
+        b'{"version": 1, "posi',
+        b"\xff\xfe\xfd",
+        b"[]",
+        b'{"version": 2}',
+        b'{"version": 1, "positions": [{}]}',
+    ],
+)
+def test_a_damaged_or_newer_history_is_never_overwritten(practise, saves, stored):
+    (saves / "game.txt").write_text(RECORD)
+    (saves / "practice.json").write_bytes(stored)
+    out, error = practise("chance")
+    assert "That costs" in out
+    assert error.count("answers are not saved") == 1
+    assert (saves / "practice.json").read_bytes() == stored
+
+
+def test_sittings_side_by_side_lose_no_answer(tmp_path):
+    card, path = rollwise.game().card(), tmp_path / "practice.json"
+
+    def miss_six(face):
+        file = HistoryFile(path)
+        for other in range(1, 7):
+            problem = practice.Problem(card, (face,) * 4 + (other,), 1)
+            file.change(partial(practice.recorded, problem=problem, is_good=False))
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(miss_six, range(1, 5)))
+    assert len(HistoryFile(path).history["positions"]) == 24
