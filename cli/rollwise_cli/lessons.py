@@ -56,8 +56,9 @@ def mistake_words(decision: Decision, poker: bool) -> str:
 def weakness_words(weakness: Weakness) -> str:
     has_card = weakness.example.step.card is not None
     cost = f"{figure(has_card)(weakness.loss_per_game)} {'points' if has_card else 'of the pot'}"
+    times = "once" if weakness.times == 1 else f"{weakness.times:,} times"
     name = weakness.name[0].upper() + weakness.name[1:]
-    return f"{name}: {cost} a game ({counted(weakness.times, 'time')})."
+    return f"{name}: {cost} a game ({times})."
 
 
 def problem_words(problem: Problem) -> str:

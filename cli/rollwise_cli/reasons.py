@@ -10,7 +10,7 @@ from rollwise.advice.advise import Advice, outlook_on
 from rollwise.advice.why import Ending, Parts, Why, explain
 from rollwise.cards.card import filled
 from rollwise.cards.moves import Keep, Move, Score
-from rollwise.model.turn import Moment
+from rollwise.model.turn import CHANCE_TIE, Moment
 from rollwise.rules.dice import show_dice
 from rollwise.rules.rules import Rules
 from rollwise.text import counted, listed
@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 _MOST_BOXES = 3
 _RARE = 0.02
 _RARE_TIE = 0.0005
-#: Fewer points than this round to nothing.
+#: In points: less than the first rounds to nothing, and the second is worth a clause of its own.
 _SLIGHT = 0.05
+_NOTABLE = 1.0
 
 
 def reasons(
@@ -88,75 +89,97 @@ def _on_card(advice: Advice, pair: list[Ranked], poker: bool) -> list[str]:
 
 
 def _on_score(advice: Advice, score: Score, why: Why, has_choice: bool, poker: bool) -> str:
-    game, after = advice.card.game, filled(advice.card, score, advice.rolls_left)
-    bonus = score.upper_bonus + score.extra_bonus
-    pays = f"pays {score.points}" if score.points >= 0 else f"costs {-score.points}"
-    pays = "pays nothing now" if is_scratch(score, game) else f"{pays} now"
-    if bonus:
-        pays += f" with a {'bonus' if bonus > 0 else 'penalty'} of {abs(bonus)}"
-    pays += " as a joker" * score.joker
-    if first_roll_gain(advice, score):
-        pays += " as a first roll"
-    clauses = [f"{_subject(score, game, poker)} {pays}"]
+    opening = f"{_subject(score, advice.card.game, poker)} {_pays(advice, score)}"
     if why.parts is None:
+        after = filled(advice.card, score, advice.rolls_left)
         standing = advice.played_for.standing(after)
-        to_go = f" with {counted(len(after.open), 'turn')} to go" if after.open else " at the end"
-        return clauses[0] + (f", which leaves you {standing}{to_go}" if standing else "")
+        to_go = f"with {counted(len(after.open), 'turn')} to go" if after.open else "at the end"
+        return f"{opening}, which leaves you {standing} {to_go}" if standing else opening
+    effects = _side_effects(advice, score, why.parts)
     if has_choice and why.parts.box >= _SLIGHT:
-        clauses.append(f"uses up a box that is worth {points(why.parts.box, 1)} later")
+        box = f"a box that is worth {points(why.parts.box, 1)} later"
+        if score.points > 0 and not effects:
+            return f"{opening}, {'for' if (why.now or 0) >= why.parts.box else 'but uses up'} {box}"
+        effects.insert(0, f"uses up {box}")
+    return ", ".join([opening, *effects[:-1], f"and {effects[-1]}"]) if effects else opening
+
+
+def _pays(advice: Advice, score: Score) -> str:
+    text = f"pays {score.points} now" if score.points >= 0 else f"costs {-score.points} now"
+    if is_scratch(score, advice.card.game):
+        text = "pays nothing now"
+    if score.joker:
+        text += " as a joker"
+    if first_roll_gain(advice, score):
+        text += " as a first roll"
+    if bonus := score.upper_bonus + score.extra_bonus:
+        text += f" with a {'bonus' if bonus > 0 else 'penalty'} of {abs(bonus)}"
+    return text
+
+
+def _side_effects(advice: Advice, score: Score, parts: Parts) -> list[str]:
+    game, found = advice.card.game, []
     is_upper = box_of(game, score.box).kind == "face"
-    if is_upper and not score.upper_bonus and abs(change := why.parts.upper_bonus) >= _SLIGHT:
-        way = "raises" if change > 0 else "lowers"
-        clauses.append(f"{way} your {_bonus_name(game)} prospects by {points(abs(change), 1)}")
-    if why.parts.unlocked >= _SLIGHT:
-        clauses.append(f"unlocks {points(why.parts.unlocked, 1)} more from rolling it again")
-    if why.parts.rerolls >= _SLIGHT:
+    if is_upper and not score.upper_bonus and abs(parts.upper_bonus) >= _SLIGHT:
+        is_gain, size = parts.upper_bonus > 0, points(abs(parts.upper_bonus), 1)
+        if game.bonus_points:
+            way = "raises" if is_gain else "lowers"
+            found.append(f"{way} your upper bonus prospects by {size}")
+        else:
+            way = "lowers" if is_gain else "raises"
+            found.append(f"{way} the expected cost of the upper penalty by {size}")
+    if parts.unlocked >= _SLIGHT:
+        found.append(f"unlocks {points(parts.unlocked, 1)} more from rolling it again")
+    if parts.rerolls >= _SLIGHT:
         saved = counted(advice.rolls_left, "reroll")
-        clauses.append(f"saves {saved} worth {points(why.parts.rerolls, 1)}")
-    if len(clauses) == 2 and clauses[1].startswith("uses") and score.points > 0:
-        is_bargain = score.points + bonus >= why.parts.box
-        return ", but ".join(clauses).replace("but uses up", "for" if is_bargain else "but uses up")
-    return ", and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
-
-
-def _bonus_name(game: Rules) -> str:
-    return "upper bonus" if game.bonus_points else "upper section"
+        found.append(f"saves {saved} worth {points(parts.rerolls, 1)}")
+    return found
 
 
 def _on_keep(game: Rules, keep: Move, why: Why, other: Why, poker: bool) -> str:
+    text = f"{_subject(keep, game, poker)} {_leads_to(game, why, other, poker)}"
+    in_boxes = sum(end.chance * end.points for end in why.ends)
+    bonuses = 0 if why.now is None else why.now - in_boxes
+    if abs(bonuses) < _NOTABLE:
+        return text
+    what = "bonuses add" if bonuses > 0 else "the penalty takes"
+    return f"{text}; {what} {points(abs(bonuses), 1)} on average"
+
+
+def _leads_to(game: Rules, why: Why, other: Why, poker: bool) -> str:
+    def name(end: Ending) -> str:
+        return box_name(game, end.box or "", poker)
+
     def made(end: Ending) -> float:
         return end.chance - end.scratched
 
     def earned(end: Ending) -> float:
         return end.chance * end.points - end.scratched * box_of(game, end.box).miss
 
-    def phrase(end: Ending, is_first: bool) -> str:
-        name = "a joker in " * (end.joker > made(end) - 1e-12) + box_name(
-            game, end.box or "", poker
-        )
-        text = f"{name} {_often(made(end))}"
-        text += " of the time" * is_first
-        is_fixed = isinstance(box_of(game, end.box).points, int)
-        mean = points(earned(end) / made(end), 1)
-        return text + ("" if is_fixed else f" (for {mean}{' on average' * is_first})")
+    def is_fixed(end: Ending) -> bool:
+        return isinstance(box_of(game, end.box).points, int)
 
-    subject, scored = _subject(keep, game, poker), [end for end in why.ends if made(end) > 1e-12]
-    missed = sum(end.scratched for end in why.ends)
+    def phrase(end: Ending, is_first: bool) -> str:
+        joker = "a joker in " * (end.joker > made(end) - CHANCE_TIE)
+        text = f"{joker}{name(end)} {_often(made(end))}{' of the time' * is_first}"
+        mean = f" (for {points(earned(end) / made(end), 1)}{' on average' * is_first})"
+        return text if is_fixed(end) else text + mean
+
+    scored = sorted((end for end in why.ends if made(end) > CHANCE_TIE), key=made, reverse=True)
     scratch = "a miss" if any(box.miss for box in game.boxes) else "a scratch"
     if not scored:
-        return f"{subject} always leads to {scratch}"
-    if not why.ends[1:] and not isinstance(box_of(game, scored[0].box).points, int):
-        name = box_name(game, scored[0].box or "", poker)
-        text = f"{subject} averages {points(scored[0].points, 1)} in {name}"
-        return text + f", with {scratch} {_often(missed)} of the time" * (missed >= _RARE)
+        return f"always leads to {scratch}"
+    missed = sum(end.scratched for end in why.ends)
+    misses = [f"{scratch} {_often(missed)}"] if missed >= _RARE else []
+    if len(why.ends) == 1 and not is_fixed(scored[0]):
+        text = f"averages {points(scored[0].points, 1)} in {name(scored[0])}"
+        return f"{text}, with {misses[0]} of the time" if misses else text
     # Beside the likeliest boxes, name the one in which this keep gains most on the other move.
     theirs = {end.box: earned(end) for end in other.ends}
     edge = max(scored, key=lambda end: earned(end) - theirs.get(end.box, 0))
-    likely = [end for end in sorted(scored, key=made, reverse=True) if made(end) >= _RARE]
-    named = sorted(list(dict.fromkeys([edge, *likely]))[:_MOST_BOXES], key=made, reverse=True)
-    phrases = [phrase(end, not n) for n, end in enumerate(named)]
-    phrases += [f"{scratch} {_often(missed)}"] * (missed >= _RARE)
-    return f"{subject} leads to {listed(phrases)}"
+    likely = [end for end in scored if made(end) >= _RARE and end != edge]
+    named = sorted([edge, *likely][:_MOST_BOXES], key=made, reverse=True)
+    return f"leads to {listed([*(phrase(end, end == named[0]) for end in named), *misses])}"
 
 
 def _weigh_points(advice: Advice, pair: list[Ranked], whys: list[Why], subject: str) -> str:
@@ -181,9 +204,10 @@ def _weigh_points(advice: Advice, pair: list[Ranked], whys: list[Why], subject: 
         text = f"{verb} as much this turn, and {rest}"
     else:
         text = f"{this_turn}, {'but' if now < 0 else 'and'} {rest}"
+    upper = "bonus" if advice.card.game.bonus_points else "penalty"
     gains = Parts(*np.subtract(best.parts or (), other.parts or ()).tolist())
     size, cause = max(
-        (gains.upper_bonus, f"the {_bonus_name(advice.card.game)} counts"),
+        (gains.upper_bonus, f"the upper {upper} counts"),
         (gains.rerolls, "saved rerolls count"),
         (gains.extra_bonus, "the extra bonus counts"),
     )
@@ -216,6 +240,8 @@ def _on_making(advice: Advice, move: Ranked, poker: bool) -> str:
         return f"These dice {'already make' if move.value else 'do not make'} {wanted}"
     if not move.value:
         return f"{subject} cannot make {wanted}"
+    if move.value > 1 - CHANCE_TIE:
+        return f"{subject} makes {wanted} for certain"
     turn = outlook_on(advice.played_for, advice.card, Moment(0)).turn
     at_once = turn.keeps.chances[turn.keeps.index[move.move.dice]] @ turn.stop(Moment(0))
     within = f"{percent(move.value, 1)} of the time within {advice.rolls_left} rolls"
@@ -245,7 +271,9 @@ def _on_hand(advice: HandAdvice, move: Ranked, poker: bool) -> str:
     levels = np.array([hand.level for hand in known])[strengths]
     own = known[strengths[turn.keeps.roll_number(advice.dice)]]
     changes = {"better": final @ (levels > own.level), "worse": final @ (levels < own.level)}
-    ends = [f"{way} {_often(float(chance))}" for way, chance in changes.items() if chance > 1e-12]
+    ends = [
+        f"{way} {_often(float(chance))}" for way, chance in changes.items() if chance > CHANCE_TIE
+    ]
     text = f"{_subject(move.move, None, poker)} {result}"
     rank = advice.hand.split(",")[0]
     if not ends:

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rollwise.coach.match import Match
-from rollwise.coach.review import Decision, PlayerReview, Review, player_review
+from rollwise.coach.review import Decision, PlayerReview, Review
 from rollwise.coach.trend import Trend
-from rollwise.progress import Progress
 from rollwise.rules.dice import show_dice
 from rollwise.text import counted
 from rollwise_cli.figures import figure, points
@@ -26,10 +25,6 @@ def seats_of(match: Match, name: str | None) -> list[int]:
     """The seat of the player with this name, if there is one. Without a name, every seat."""
     players = enumerate(match.players)
     return [seat for seat, other in players if name is None or other.casefold() == name.casefold()]
-
-
-def review_of(match: Match, seats: Sequence[int], progress: Progress | None) -> Review:
-    return Review(match, tuple(player_review(match, seat, progress) for seat in seats))
 
 
 def show_review(review: Review, show_all: bool = False) -> None:

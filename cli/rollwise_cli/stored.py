@@ -1,4 +1,4 @@
-"""What a player has on disk: folders of games, and the practice history."""
+"""What a player has on disk: folders of games, their reviews, and the practice history."""
 
 from __future__ import annotations
 
@@ -6,12 +6,16 @@ import json
 import re
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from hashlib import sha256
 from pathlib import Path
 
 import rollwise
 from rollwise import InputError, Match, RollwiseError
 from rollwise.coach.practice import History, checked_history, new_history
+from rollwise.coach.review import PlayerReview, player_review
+from rollwise.progress import Progress
+from rollwise.store import files
 from rollwise.text import printable
 from rollwise_cli.messages import for_terminal
 from rollwise_cli.output import note
@@ -22,8 +26,8 @@ def records_in(
     folder: Path, game: str | None = None, last_first: bool = False
 ) -> Iterator[tuple[Path, Match]]:
     """A folder's games in the order of their names, with a warning for each damaged one."""
-    files = [path for path in folder.iterdir() if path.is_file() and path.name[0] != "."]
-    for path in sorted(files, key=_numbers_by_size, reverse=last_first):
+    paths = [path for path in folder.iterdir() if path.is_file() and path.name[0] != "."]
+    for path in sorted(paths, key=_numbers_by_size, reverse=last_first):
         try:
             yield path, rollwise.read_record(path, game)
         except RollwiseError as error:
@@ -38,6 +42,26 @@ def _numbers_by_size(path: Path) -> str:
 
 def warn_of_skipping(error: RollwiseError, path: Path) -> None:
     note(printable(f"Warning: {path.name} is left out. {for_terminal(error)}"))
+
+
+def remembered_review(match: Match, seat: int, progress: Progress) -> PlayerReview:
+    """Telling gambles to win from mistakes takes seconds a game, so the verdicts are cached."""
+    if not match.cards[1:]:
+        return player_review(match, seat, progress)
+    name = sha256(f"{rollwise.__version__} {seat} {rollwise.write_record(match)}".encode())
+    path = Path(files.folder(), "gambles", name.hexdigest()[:32])
+    with suppress(OSError, ValueError, TypeError):
+        verdicts = json.loads(path.read_bytes())
+        if set(verdicts) <= {None, "exact", "estimate"}:
+            review = player_review(match, seat, progress, points_only=True)
+            pairs = zip(review.decisions, verdicts, strict=True)
+            return review._replace(decisions=tuple(one._replace(to_win=how) for one, how in pairs))
+    review = player_review(match, seat, progress)
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as file:
+            file.write(json.dumps([decision.to_win for decision in review.decisions]).encode())
+    return review
 
 
 class HistoryFile:

@@ -34,9 +34,8 @@ def box_name(game: Rules, id: str, poker: bool = False) -> str:
 def move_name(move: Move, game: Rules | None, poker: bool = False) -> str:
     if isinstance(move, Score) and game:
         bonus = move.upper_bonus + move.extra_bonus
-        return f"{box_name(game, move.box, poker)} for {move.points}" + (
-            f"{bonus:+}" if bonus else ""
-        )
+        added = f"+{bonus}" if bonus > 0 else f" and {bonus}" if bonus else ""
+        return f"{box_name(game, move.box, poker)} for {move.points}{added}"
     return show_move(move, poker)
 
 
@@ -94,7 +93,7 @@ def remarks(advice: Advice, poker: bool = False) -> list[str]:
     """What a player should know beside the best move."""
     found = [POKER_READING] if poker else []
     if not advice.played_for.needs_card:
-        return [*found, f"With {rerolls_in_hand(advice.rolls_left)}. {BOX_ALONE}"]
+        return [*found, f"You have {rerolls_in_hand(advice.rolls_left)}. {BOX_ALONE}"]
     found += _on_the_rules(advice, poker)
     if advice.goal == "points":
         return found + ([TO_COME] if advice.card.total is None else [])
@@ -103,7 +102,7 @@ def remarks(advice: Advice, poker: bool = False) -> list[str]:
 
 def _on_the_rules(advice: Advice, poker: bool) -> list[str]:
     card, game, found = advice.card, advice.card.game, []
-    scores = [move.move for move in advice.moves if isinstance(move.move, Score)]
+    scores = list(scorings(card, advice.dice, advice.rolls_left).values())
     is_open = [box.id in card.open for box in game.boxes]
     in_order = [
         n

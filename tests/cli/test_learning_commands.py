@@ -147,3 +147,17 @@ def test_sittings_side_by_side_lose_no_answer(tmp_path):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(miss_six, range(1, 5)))
     assert len(HistoryFile(path).history["positions"]) == 24
+
+
+def test_a_folder_s_gambles_are_judged_once_and_a_damaged_verdict_again(cli, saves, tables):
+    cards = ["open=chance+five-of-a-kind, total=150", "open=ones+twos, total=200"]
+    match = rollwise.Match.start(players=["Ann", "Bob"], own_dice=True, cards=cards).roll("11456")
+    (saves / "game.txt").write_text(rollwise.write_record(match.play(match.advice(True).best)))
+    first = cli("review", "--json", "--player", "Ann")[1]
+    [cached] = (tables / "gambles").iterdir()
+    assert '"to_win": "exact"' in first
+    for text in (cached.read_text(), "[nul", "[]", '["maybe"]', "[[]]", "7"):
+        cached.write_text(text)
+        assert cli("review", "--json", "--player", "Ann")[1] == first
+    cached.write_text('["estimate"]')
+    assert '"to_win": "estimate"' in cli("review", "--json", "--player", "Ann")[1]

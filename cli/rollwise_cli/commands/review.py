@@ -85,8 +85,9 @@ def _check_player(found: list[_Found], name: str | None) -> None:
 def _reviews(
     found: list[_Found], player: str | None, progress: Progress
 ) -> list[tuple[Path, rollwise.Review]]:
-    from rollwise_cli.reviews import review_of, seats_of
-    from rollwise_cli.stored import warn_of_skipping
+    from rollwise.coach.review import player_review
+    from rollwise_cli.reviews import seats_of
+    from rollwise_cli.stored import remembered_review, warn_of_skipping
 
     reviews, has_people = [], any(None in one.match.bots for one in found)
 
@@ -100,7 +101,9 @@ def _reviews(
         if is_in_folder and has_people and player is None:
             seats = [seat for seat in seats if match.bots[seat] is None]
         try:
-            reviews.append((path, review_of(match, seats, tell_of_solves)))
+            review = remembered_review if is_in_folder else player_review
+            players = tuple(review(match, seat, tell_of_solves) for seat in seats)
+            reviews.append((path, rollwise.Review(match, players)))
         except RollwiseError as error:
             if not is_in_folder or (path == found[-1].path and not reviews):
                 raise

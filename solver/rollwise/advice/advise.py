@@ -72,7 +72,7 @@ def check_open(card: Card) -> None:
 
 
 def goal_of(
-    rules: Rules, target: int | None, others: Sequence[Card], for_: DiceLike | None
+    rules: Rules, target: int | None, others: Sequence[Card], for_: DiceLike | None, poker: bool
 ) -> Goal:
     """The goal that these arguments ask for. Each is imported only then, for a quick start."""
     if (target is not None) + bool(others) + (for_ is not None) > 1:
@@ -92,7 +92,8 @@ def goal_of(
         from rollwise.goals.box import MakeBox
         from rollwise.goals.upper_bonus import UpperBonus
 
-        return UpperBonus(rules) if UpperBonus.is_named(rules, for_) else MakeBox(rules, for_)
+        is_bonus = UpperBonus.is_named(rules, for_)
+        return UpperBonus(rules) if is_bonus else MakeBox(rules, for_, poker)
     return POINTS
 
 
@@ -118,7 +119,7 @@ def advise(
     typed, poker = read_roll(dice, rules.dice, rules.name)
     own, others = read_cards(rules, card, vs, player, poker)
     check_open(own)
-    goal = goal_of(rules, target, others, for_)
+    goal = goal_of(rules, target, others, for_, poker)
     advice = advice_on(own, tuple(sorted(typed)), moment_for(goal, own, rolls_left), goal, progress)
     if why not in (True, False):
         raise InputError(f"`why=` is true or false, not {quoted(why)}.")

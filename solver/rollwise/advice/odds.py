@@ -112,7 +112,7 @@ def odds(
     typed, poker = ((), False) if dice is None else read_roll(dice, rules.dice, rules.name)
     own, others = read_cards(rules, card, vs, player, poker)
     check_open(own)
-    goal, keeps = goal_of(rules, target, others, for_), lattice(rules.dice)
+    goal, keeps = goal_of(rules, target, others, for_, poker), lattice(rules.dice)
     now, rolls = moment_for(goal, own, rolls_left), keeps.chances[0]
     found = Odds(own, goal.name, 0.0, aim=goal.aim)
     if typed:

@@ -144,13 +144,17 @@ def _looks_like_final_dice(match: Match, seat: int) -> bool:
 
 
 def judge(
-    position: Match, step: Step, expected: float, progress: Progress | None = None
+    position: Match,
+    step: Step,
+    expected: float,
+    progress: Progress | None = None,
+    points_only: bool = False,
 ) -> Decision:
     """The step's move, made in a position that was worth `expected` before the roll."""
     moves = position.advice(progress=progress).moves
     played = next((move for move in moves if move.move == step.move), moves[0])
     decision = Decision(step, played, moves[0], moves[0].value - expected, not moves[-1].loss)
-    if played.loss and _may_play_to_win(position):
+    if played.loss and not points_only and _may_play_to_win(position):
         # Where the chance of winning is out of reach, points are all that there is to go by.
         with suppress(TableNeededError, TooLargeError):
             to_win = position.advice(to_win=True, progress=progress)
@@ -228,7 +232,11 @@ class _Ledger:
             self.expected = value
 
 
-def player_review(match: Match, seat: int, progress: Progress | None) -> PlayerReview:
+def player_review(
+    match: Match, seat: int, progress: Progress | None, points_only: bool = False
+) -> PlayerReview:
+    """`points_only` leaves out the slow part: telling gambles to win from mistakes."""
+
     def value(then: Match) -> float | None:
         return match.variant.value(_as_corrected(then, match), seat, progress)
 
@@ -247,7 +255,7 @@ def player_review(match: Match, seat: int, progress: Progress | None) -> PlayerR
         for number, position in [] if is_doubtful else zip(turn, positions, strict=True):
             step = match.steps[number]._replace(card=position.steps[-1].card)
             if step.dice:
-                decision = judge(position, step, ledger.expected, progress)
+                decision = judge(position, step, ledger.expected, progress, points_only)
                 ledger.move_to(decision.best.value, step.known == "rolls")
                 ledger.expected = decision.played.value
                 decisions += [decision] if step.move else []

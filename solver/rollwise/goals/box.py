@@ -23,8 +23,8 @@ class MakeBox(Goal):
     name = "box"
     needs_card = False
 
-    def __init__(self, rules: Rules, wanted: DiceLike) -> None:
-        self.box = _box_for(rules, wanted)
+    def __init__(self, rules: Rules, wanted: DiceLike, poker: bool) -> None:
+        self.box = _box_for(rules, wanted, poker)
 
     @property
     def aim(self) -> str:
@@ -41,11 +41,13 @@ class MakeBox(Goal):
         return [Stand()], turn.stop(now)[[turn.keeps.roll_number(roll)]]
 
 
-def _box_for(rules: Rules, wanted: DiceLike) -> Box:
+def _box_for(rules: Rules, wanted: DiceLike, poker: bool) -> Box:
     """The box that is named, or else a box that needs these dice and pays nothing."""
     if isinstance(wanted, str) and (own_box(rules, wanted) is not None or not _is_dice(wanted)):
-        box = rules.boxes[find_box(rules, wanted[:MAX_TYPED])]
-        return box._replace(name=f"at least one {box.needs}") if box.kind == "face" else box
+        box = rules.boxes[find_box(rules, wanted[:MAX_TYPED], poker)]
+        if box.kind == "face":
+            return box._replace(name=f"at least one {show_dice([box.needs], poker)}")
+        return box
     dice, poker = read_dice(wanted)
     if not 1 <= len(dice) <= rules.dice:
         raise InputError(

@@ -113,6 +113,7 @@ REFUSED = [
     ({"for_": "777"}, "No die shows"),
     ({"for_": "ful hause"}, "Did you mean full-house"),
     ({"for_": "fh", "target": 200}, "different goals"),
+    ({"for_": "aces", "dice": "AAK109"}, "could be ones or sixes"),
     ({"rolls_left": 1}, "give the dice too"),
 ]
 
