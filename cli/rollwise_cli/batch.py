@@ -16,7 +16,7 @@ from rollwise_cli.output import say_json
 from rollwise_cli.waiting import with_progress
 
 MAX_LINE = 65_536
-_KEYS = ("dice", "rolls_left", "card", "target", "vs", "id")
+_KEYS = ("dice", "rolls_left", "card", "target", "vs", "for", "why", "id")
 
 
 def answer_batch(path: str, defaults: dict[str, Any]) -> int:
@@ -45,6 +45,8 @@ def _advise(asked: dict[str, Any], defaults: dict[str, Any]) -> rollwise.Advice:
     if asked.get("dice") is None:
         raise InputError('No dice given: a line looks like {"dice": "13244", "card": {"ones": 3}}.')
     given = defaults | {key: asked[key] for key in asked if key != "id" and asked[key] is not None}
+    if "for" in given:
+        given["for_"] = given.pop("for")
     return with_progress(lambda progress: rollwise.advise(**given, progress=progress))
 
 

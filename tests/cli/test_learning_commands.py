@@ -13,7 +13,10 @@ import rollwise
 from helpers import SEEDS
 from rollwise.cards.moves import show_move
 from rollwise.coach import practice
+from rollwise.coach.review import judge
+from rollwise_cli.lessons import mistake_words
 from rollwise_cli.stored import HistoryFile
+from rollwise_cli.words import verdict
 
 RECORD = "game: dice-poker\nplayers: Ann\nAnn: 11236 chance\n"
 
@@ -161,3 +164,19 @@ def test_a_folder_s_gambles_are_judged_once_and_a_damaged_verdict_again(cli, sav
         assert cli("review", "--json", "--player", "Ann")[1] == first
     cached.write_text('["estimate"]')
     assert '"to_win": "estimate"' in cli("review", "--json", "--player", "Ann")[1]
+
+
+def test_a_batch_line_asks_why_and_for_as_the_flags_do(cli, tmp_path):
+    (tmp_path / "lines").write_text('{"dice": "23356", "for": "333", "why": true}\n')
+    flags = cli("advise", "23356", "--for", "333", "--why", "--json")
+    assert cli("advise", "--batch", tmp_path / "lines") == flags
+
+
+@pytest.mark.parametrize("has_card", [True, False])
+def test_a_coach_never_says_that_a_move_costs_nothing(has_card):
+    match = rollwise.Match.start("dice-poker" if has_card else "classic-poker", ["A", "B"], seed=1)
+    match = match.roll()
+    decision = judge(match, match.play("none").steps[-1], 0, points_only=True)
+    slight = decision._replace(played=decision.played._replace(loss=1e-5))
+    assert verdict(slight, False).startswith("That is as good as the best move, to within 0.01")
+    assert "cost under 0.01" in mistake_words(slight, False)

@@ -129,11 +129,6 @@ class Review(NamedTuple):
 def review(match: Match, *, progress: Progress | None = None) -> Review:
     """Judge every known decision of a match, finished or not."""
     seats = range(len(match.players))
-    for seat in filter(lambda seat: _looks_like_final_dice(match, seat), seats):
-        remark(
-            f"{quoted(match.players[seat])} never rerolled, and is graded on that. If those were "
-            "the final dice of each turn, write them like `final 44412 fours`."
-        )
     return Review(match, tuple(player_review(match, seat, progress) for seat in seats))
 
 
@@ -236,6 +231,11 @@ def player_review(
     match: Match, seat: int, progress: Progress | None, points_only: bool = False
 ) -> PlayerReview:
     """`points_only` leaves out the slow part: telling gambles to win from mistakes."""
+    if _looks_like_final_dice(match, seat):
+        remark(
+            f"{quoted(match.players[seat])} never rerolled, and is graded on that. If those were "
+            "the final dice of each turn, write them like `final 44412 fours`."
+        )
 
     def value(then: Match) -> float | None:
         return match.variant.value(_as_corrected(then, match), seat, progress)

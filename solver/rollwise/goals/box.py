@@ -16,7 +16,7 @@ from rollwise.rules.dice import MAX_TYPED, DiceLike, read_dice, show_dice
 from rollwise.rules.lattice import Dice, Floats
 from rollwise.rules.names import find_box, own_box
 from rollwise.rules.rules import Rules
-from rollwise.text import counted
+from rollwise.text import counted, quoted
 
 
 class MakeBox(Goal):
@@ -48,6 +48,8 @@ def _box_for(rules: Rules, wanted: DiceLike, poker: bool) -> Box:
         if box.kind == "face":
             return box._replace(name=f"at least one {show_dice([box.needs], poker)}")
         return box
+    if isinstance(wanted, bool | float | dict):
+        raise InputError(f"`for_=` takes a box, dice or upper-bonus, not {quoted(wanted)}.")
     dice, poker = read_dice(wanted)
     if not 1 <= len(dice) <= rules.dice:
         raise InputError(

@@ -114,6 +114,7 @@ REFUSED = [
     ({"for_": "ful hause"}, "Did you mean full-house"),
     ({"for_": "fh", "target": 200}, "different goals"),
     ({"for_": "aces", "dice": "AAK109"}, "could be ones or sixes"),
+    ({"for_": True}, "takes a box, dice or upper-bonus"),
     ({"rolls_left": 1}, "give the dice too"),
 ]
 
