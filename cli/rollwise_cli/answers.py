@@ -78,9 +78,11 @@ def show_distribution(scores: Distribution) -> None:
     rows = []
     for bar, chance in bars.items():
         first, last = bar * size, bar * size + size - 1
-        name = f"{first}-{last}" if size > 1 else str(first)
+        between = " to " if low < 0 else "-"
+        name = f"{first}{between}{last}" if size > 1 else str(first)
         name = f"to {last}" if bar == min(bars) and min(scores.chances) < first else name
         name = f"{first} up" if bar == max(bars) and max(scores.chances) > last else name
         length = round(room * chance / max(bars.values()))
-        rows.append([name.rjust(8), percent(chance, 1).rjust(6), block * length])
+        label = name.rjust(10 if low < 0 else 8)
+        rows.append([label, percent(chance, 1).rjust(6), block * length])
     table(["", "", ""], rows, left=3)

@@ -14,6 +14,7 @@ from helpers import SEEDS
 from rollwise.cards.moves import show_move
 from rollwise.coach import practice
 from rollwise.coach.review import judge
+from rollwise_cli.answers import show_distribution
 from rollwise_cli.lessons import mistake_words
 from rollwise_cli.stored import HistoryFile
 from rollwise_cli.words import verdict
@@ -180,3 +181,8 @@ def test_a_coach_never_says_that_a_move_costs_nothing(has_card):
     slight = decision._replace(played=decision.played._replace(loss=1e-5))
     assert verdict(slight, False).startswith("That is as good as the best move, to within 0.01")
     assert "cost under 0.01" in mistake_words(slight, False)
+
+
+def test_a_range_below_zero_can_be_read(capfd):
+    show_distribution(rollwise.Distribution({-60: 0.5, 0: 0.25, 60: 0.25}))
+    assert "-60 to -51" in capfd.readouterr().out
