@@ -29,7 +29,8 @@ if TYPE_CHECKING:
     "policies",
     multiple=True,
     metavar="NAME|MODULE:FUNCTION",
-    help="easy, medium, points, perfect (the default) or your own. Give two to play each other.",
+    help="easy, medium, cheatsheet, points, perfect (the default) or your own. Give two to play "
+    "each other.",
 )
 @click.option(
     "--program",

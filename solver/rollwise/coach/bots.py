@@ -6,7 +6,7 @@ Its chance of making such a move is in proportion to exp(-loss / noise).
 from __future__ import annotations
 
 import random
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -25,6 +25,7 @@ NOISE = {"easy": 2.8, "medium": 1.1, "perfect": 0.0}
 _SHARE_PER_POINT = 0.02
 
 
+@cache
 def is_natural(roll: Dice, keep: Dice) -> bool:
     """Whether a person would think of this keep: whole groups, one die, or most of a straight."""
     if len(set(keep)) == len(keep) > 1:

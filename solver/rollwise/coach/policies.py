@@ -7,25 +7,27 @@ import json
 import os
 import traceback
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rollwise.advice.advise import advise
-from rollwise.advice.arrays import roll_numbers
+from rollwise.advice.arrays import Flags, hold_count, roll_numbers
 from rollwise.advice.batch import BatchAdvice
 from rollwise.advice.ranking import keep_moves
 from rollwise.cards.card import Card, scorings
-from rollwise.cards.moves import Move, move_number
+from rollwise.cards.moves import Keep, Move, Score, move_number
 from rollwise.coach.bots import NOISE, bot_moves
 from rollwise.coach.many_games import ManyGames
-from rollwise.coach.moves import legal_move
+from rollwise.coach.moves import MoveLike, legal_move
 from rollwise.coach.program import Program, ProgramError
 from rollwise.errors import InputError
+from rollwise.progress import Progress
 from rollwise.rules.dice import show_dice
-from rollwise.rules.lattice import Dice, Ints
+from rollwise.rules.lattice import Dice, Ints, keeps_of
+from rollwise.rules.rules import Rules
 from rollwise.text import counted, printable, quoted, suggest
 
 #: A built-in policy's name, a function of a card, its sorted dice and the rolls left, or a
@@ -33,7 +35,8 @@ from rollwise.text import counted, printable, quoted, suggest
 Policy = str | Callable[..., Any]
 
 #: `points` always plays for points. So does `perfect`, unless it has an opponent.
-POLICIES = NOISE | {"points": 0.0}
+_NOISE = NOISE | {"points": 0.0}
+POLICIES = (*_NOISE, "cheatsheet")
 
 _LIBRARY = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
@@ -82,7 +85,9 @@ class _Position(NamedTuple):
         return f"dice {show_dice(self.dice)}, rolls left {self.rolls_left}, {cards}"
 
 
-def player_of(policy: Policy | Program, has_opponent: bool) -> Player:
+def player_of(
+    policy: Policy | Program, rules: Rules, has_opponent: bool, progress: Progress | None
+) -> Player:
     if isinstance(policy, Program):
         return Player(policy.command, _BY_POSITION, _one_by_one(partial(_ask_program, policy)))
     if callable(policy):
@@ -90,9 +95,13 @@ def player_of(policy: Policy | Program, has_opponent: bool) -> Player:
     if not isinstance(policy, str) or policy not in POLICIES:
         fix = f"{suggest(str(policy), POLICIES)} Name your own like bot.py:function."
         raise InputError(f"There is no policy {quoted(policy)}. {fix}")
+    if policy == "cheatsheet":
+        from rollwise.coach.cheat_sheet.sheet import cheatsheet
+
+        return _function_player(cheatsheet(rules, progress=progress).moves)._replace(name=policy)
     if policy == "perfect" and has_opponent:
         return Player(policy, _BY_GAME, _one_by_one(_play_to_win))
-    return Player(policy, _BY_ARRAY, partial(_ask_bot, POLICIES[policy]))
+    return Player(policy, _BY_ARRAY, partial(_ask_bot, _NOISE[policy]))
 
 
 def _function_player(policy: Callable[..., Any]) -> Player:
@@ -108,19 +117,37 @@ def _function_player(policy: Callable[..., Any]) -> Player:
     return Player(name, _BY_POSITION, _one_by_one(partial(_ask_function, policy, has_vs)))
 
 
-def _one_by_one(choose: Callable[[_Position], Move]) -> Callable[[Question], Ints]:
+def _one_by_one(ask: Callable[[_Position], MoveLike]) -> Callable[[Question], Ints]:
     def moves(question: Question) -> Ints:
         numbers = []
-        for row in question.rows.tolist():
+        for row, is_legal in zip(question.rows.tolist(), question.advice.legal, strict=True):
             position = _Position.of(question, row)
             try:
-                numbers.append(move_number(choose(position), position.dice, position.card.game))
+                numbers.append(_number_of(ask(position), position, is_legal))
             except KeyboardInterrupt as stop:
                 stop.add_note(f"The policy had not yet moved with {position}.")
                 raise
         return np.array(numbers, np.int64)
 
     return moves
+
+
+def _number_of(answer: MoveLike, position: _Position, is_legal: Flags) -> int:
+    """Reading an answer in full takes longer than most policies do, so a plain one is looked up."""
+    rules, roll = position.card.game, position.dice
+    match answer:
+        case Keep(dice=key) | Score(box=str(key)) | str(key):
+            number = _numbers(rules, roll).get(key)
+            if number is not None and is_legal[number]:
+                return number
+    return move_number(_legal(answer, position), roll, rules)
+
+
+@lru_cache(maxsize=512)
+def _numbers(rules: Rules, roll: Dice) -> dict[Dice | str, int]:
+    """The moves' numbers, by the dice kept or by the box's id."""
+    keeps = {keep: move_number(Keep(keep), roll, rules) for keep in keeps_of(roll)}
+    return {box.id: n for n, box in enumerate(rules.boxes, hold_count(rules))} | keeps
 
 
 def _ask_bot(noise: float, question: Question) -> Ints:
@@ -133,13 +160,12 @@ def _play_to_win(position: _Position) -> Move:
     return advise(dice, card=card, rolls_left=rolls_left, vs=others).best
 
 
-def _ask_function(policy: Callable[..., Any], has_vs: bool, position: _Position) -> Move:
+def _ask_function(policy: Callable[..., Any], has_vs: bool, position: _Position) -> Any:
     card, dice, rolls_left, others = position
     try:
-        answer = policy(card, dice, rolls_left, **({"vs": others} if has_vs else {}))
+        return policy(card, dice, rolls_left, **({"vs": others} if has_vs else {}))
     except (Exception, SystemExit) as error:
         raise _failure(error, position) from error
-    return _legal(answer, position)
 
 
 def _legal(answer: Any, position: _Position) -> Move:

@@ -226,6 +226,14 @@ def test_recording_changes_no_game_and_overwrites_no_file(tmp_path):
     assert files == {path: path.read_text() for path in tmp_path.iterdir()}
 
 
+def test_the_cheat_sheets_policy_averages_the_sheets_exact_mean():
+    game = rollwise.game(SEEDS / "formats/rules-1.toml")
+    [graded] = simulate("cheatsheet", game=game).policies
+    assert graded.name == "cheatsheet"
+    value = rollwise.cheatsheet(game).value
+    assert graded.skill.mean == approx(value, abs=2 * graded.skill.margin + 1e-9)
+
+
 def test_the_better_policy_wins_more():
     good, bad = simulate("points", "easy", games=500).policies
     assert good.wins.mean + bad.wins.mean == approx(1)
