@@ -27,8 +27,8 @@ class Engine:
 
     def __init__(self, contents: str) -> None:
         site = json.loads(contents)
-        self._catalog = Catalog(built_in=False)
-        self._catalog.games = {id: _game(id, rules) for id, rules in site["rules"]}
+        games = [_game(id, rules) for id, rules in site["rules"]]
+        self._catalog = Catalog(games, built_in=False, can_build=False)
         self._catalog.default = site["catalog"]["default"]
         folder = Path(os.environ["ROLLWISE_TABLES"])
         folder.mkdir()

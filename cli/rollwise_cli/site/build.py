@@ -85,7 +85,7 @@ def build_site(names: Sequence[str], progress: Progress) -> Site:
 
 def _catalog(names: Sequence[str]) -> views.Catalog:
     small = (game.id for game in rollwise.games() if _table_size(game) <= SMALL_TABLE)
-    catalog = views.Catalog(names or list(small), built_in=False)
+    catalog = views.Catalog(names or list(small), built_in=False, can_build=False)
     if not catalog.games:  # The page cannot do without a game that has a card.
         return _catalog([*names, DEFAULT_GAME])
     for game in catalog.games.values():
@@ -124,7 +124,7 @@ def _timeless(path: Path, game: str) -> bytes:
 
 
 def _by_planes(data: bytes) -> bytes:
-    """The first bytes of all floats, then the second, and so on, which compresses a tenth better."""
+    """The first byte of every float, then the second, and so on. That compresses better."""
     return b"".join(data[plane::8] for plane in range(8))
 
 

@@ -6,7 +6,6 @@ import threading
 from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 
@@ -37,7 +36,7 @@ def build(shared_tables):
 
 @pytest.fixture(scope="session")
 def built(build, tmp_path_factory):
-    games = ["dice-poker", "yahtzee", "yacht", SEEDS / "rules/our-rules.toml"]
+    games = ["dice-poker", "yahtzee", "yatzy", "yacht", SEEDS / "rules/our-rules.toml"]
     return build(tmp_path_factory.mktemp("site"), *games)
 
 
@@ -122,11 +121,12 @@ def chromium():
 _ENGINE = 'await import(new URL("engine.js", document.querySelector("script[src]").src))'
 
 
-class Phone:
+class Visitor:
     """A script error, a breach of the content policy or a foreign request fails a test."""
 
-    def __init__(self, launch, profile: Path, port):
-        self._launch, self.faults = partial(launch, profile), []
+    def __init__(self, launch, profile, port):
+        self._launch = partial(launch, profile, base_url=f"http://127.0.0.1:{port}")
+        self.faults = []
         self._ours = tuple(f"http://{name}:{port}/" for name in ("127.0.0.1", PLAIN_NAME))
         self._start()
 
@@ -176,8 +176,8 @@ class Phone:
 
 
 @pytest.fixture
-def phone(chromium, host, tmp_path):
-    phone = Phone(chromium, tmp_path / "profile", host.port)
-    yield phone
-    phone.browser.close()
-    assert not phone.faults
+def visitor(chromium, host, tmp_path):
+    visitor = Visitor(chromium, tmp_path / "profile", host.port)
+    yield visitor
+    visitor.browser.close()
+    assert not visitor.faults

@@ -11,57 +11,57 @@ def one_bit_wrong(data):
     return data[:-9] + bytes([data[-9] ^ 1]) + data[-8:]
 
 
-def cached(phone):
-    return phone.page.evaluate("""async () => {
+def cached(visitor):
+    return visitor.page.evaluate("""async () => {
         const stores = await Promise.all((await caches.keys()).map((name) => caches.open(name)));
         const requests = await Promise.all(stores.map((store) => store.keys()));
         return requests.flat().map((request) => request.url);
     }""")
 
 
-def names(phone):
-    return [game["name"] for game in phone.ask("games")["games"]]
+def names(visitor):
+    return [game["name"] for game in visitor.ask("games")["games"]]
 
 
-def has_advice(phone, **changes):
-    return "moves" in phone.ask("advise", **ADVICE | changes)
+def has_advice(visitor, **changes):
+    return "moves" in visitor.ask("advise", **ADVICE | changes)
 
 
-def test_a_damaged_download_is_never_used_and_a_retry_mends_it(built, host, phone):
-    host.faults = {"/wasm-": one_bit_wrong, "/numpy-": cut_off, "/table": one_bit_wrong}
-    phone.page.goto(host.publish(built, "dice"))
-    assert "could not be downloaded whole" in phone.ask("advise", **ADVICE)["failed"]
-    assert not [url for url in cached(phone) if any(part in url for part in host.faults)]
+def test_a_damaged_download_is_never_used_and_a_retry_mends_it(built, host, visitor):
+    host.faults = {"/wasm-": one_bit_wrong, "/numpy-": cut_off, "files/table": one_bit_wrong}
+    visitor.page.goto(host.publish(built, "dice"))
+    assert "could not be downloaded whole" in visitor.ask("advise", **ADVICE)["failed"]
+    assert not [url for url in cached(visitor) if any(part in url for part in host.faults)]
 
-    host.faults = {"/table": one_bit_wrong, "/worker.js": lambda data: b"//x" + data[3:]}
-    assert "Dice Poker is not on this device" in phone.ask("advise", **ADVICE)["failed"]
-    assert phone.until("status?.includes('could not be saved')")["offline"] == []
+    host.faults = {"files/table": one_bit_wrong, "/worker.js": lambda data: b"//x" + data[3:]}
+    assert "Dice Poker is not on this device" in visitor.ask("advise", **ADVICE)["failed"]
+    assert visitor.until("status?.includes('could not be saved')")["offline"] == []
 
     host.faults = {}
-    assert has_advice(phone)
+    assert has_advice(visitor)
 
     # What rots in the browser's storage is fetched again too.
-    phone.page.evaluate("""async () => {
+    visitor.page.evaluate("""async () => {
         const cache = await caches.open((await caches.keys())[0]);
         for (const { url } of await cache.keys()) {
-            if (url.includes("/table")) await cache.put(url, new Response("rot"));
+            if (url.includes("files/table")) await cache.put(url, new Response("rot"));
         }
     }""")
     host.sent.clear()
-    phone.page.reload()
-    assert has_advice(phone)
-    assert len(host.fetched("/table")) == 1
+    visitor.page.reload()
+    assert has_advice(visitor)
+    assert len(host.fetched("files/table")) == 1
     assert not host.fetched("/wasm-")
 
 
-def test_a_new_version_replaces_the_old_as_a_whole(build, host, phone, tmp_path):
+def test_a_new_version_replaces_the_old_as_a_whole(build, host, visitor, tmp_path):
     rules = tmp_path / "ours.toml"
     rules.write_text('extends = "yacht"\nname = "Old rules"\n')
     address = host.publish(build(tmp_path / "first", "dice-poker", rules), "dice")
-    phone.visit(address)
-    before = phone.ask("advise", game="ours", dice="13244")
-    phone.page.evaluate("localStorage.setItem('rollwise.kept', 'my game')")
-    old_files = cached(phone)
+    visitor.visit(address)
+    before = visitor.ask("advise", game="ours", dice="13244")
+    visitor.page.evaluate("localStorage.setItem('rollwise.kept', 'my game')")
+    old_files = cached(visitor)
 
     rules.write_text('extends = "yacht"\nname = "New rules"\nrolls = 2\n')
     build(host.folder / "dice", "dice-poker", rules)
@@ -72,52 +72,52 @@ def test_a_new_version_replaces_the_old_as_a_whole(build, host, phone, tmp_path)
         return worker.state;
     }"""
     host.sent.clear()
-    host.faults = {"/table": cut_off}
-    assert phone.page.evaluate(update) == "redundant"
+    host.faults = {"files/table": cut_off}
+    assert visitor.page.evaluate(update) == "redundant"
     host.stop()
-    phone.page.reload()
-    assert "Old rules" in names(phone)
-    assert phone.ask("advise", game="ours", dice="13244") == before
+    visitor.page.reload()
+    assert "Old rules" in names(visitor)
+    assert visitor.ask("advise", game="ours", dice="13244") == before
 
     host.faults = {}
     host.start()
-    phone.page.evaluate("navigator.serviceWorker.ready.then((found) => void found.update())")
-    phone.until("status?.includes('new version')")
-    assert "Old rules" in names(phone)
+    visitor.page.evaluate("navigator.serviceWorker.ready.then((found) => void found.update())")
+    visitor.until("status?.includes('new version')")
+    assert "Old rules" in names(visitor)
     assert not host.fetched("/wasm-")
     host.stop()
-    phone.page.reload(wait_until="commit")
-    phone.page.wait_for_selector(f"script:not([src*='{version_of(old_files)}'])", state="attached")
-    assert "New rules" in names(phone)
-    assert phone.ask("advise", game="ours", dice="13244")["moves"] != before["moves"]
-    assert phone.page.evaluate("localStorage.getItem('rollwise.kept')") == "my game"
+    visitor.page.reload(wait_until="commit")
+    visitor.page.wait_for_selector(f"script:not([src*='{version_of(old_files)}'])", state="attached")
+    assert "New rules" in names(visitor)
+    assert visitor.ask("advise", game="ours", dice="13244")["moves"] != before["moves"]
+    assert visitor.page.evaluate("localStorage.getItem('rollwise.kept')") == "my game"
     on_host = [address + f"files/{path.name}" for path in (host.folder / "dice/files").iterdir()]
-    assert all(url.startswith(tuple(on_host)) for url in cached(phone))
+    assert all(url.startswith(tuple(on_host)) for url in cached(visitor))
 
 
 def version_of(urls):
     return next(url for url in urls if "/page-" in url).split("/")[-2]
 
 
-def test_two_sites_on_one_origin_leave_each_other_alone(build, built, host, phone, tmp_path):
+def test_two_sites_on_one_origin_leave_each_other_alone(build, built, host, visitor, tmp_path):
     first = host.publish(built, "dice")
     second = host.publish(build(tmp_path / "club", "yacht"), "dice/club")
-    phone.visit(first)
-    phone.visit(second, "yacht")
+    visitor.visit(first)
+    visitor.visit(second, "yacht")
     host.stop()
-    phone.page.goto(first)
-    assert "Yahtzee" in names(phone)
-    assert has_advice(phone)
-    phone.page.goto(second)
-    assert "Yahtzee" not in names(phone)
-    assert has_advice(phone, game="yacht")
+    visitor.page.goto(first)
+    assert "Yahtzee" in names(visitor)
+    assert has_advice(visitor)
+    visitor.page.goto(second)
+    assert "Yahtzee" not in names(visitor)
+    assert has_advice(visitor, game="yacht")
 
 
-def test_without_https_it_works_online_and_says_so(built, host, phone):
-    host.faults = {"/table": one_bit_wrong}
-    phone.page.goto(host.publish(built, "dice").replace("127.0.0.1", "plain.test"))
-    assert phone.page.evaluate("isSecureContext") is False
-    assert phone.until("status?.includes('needs HTTPS')")["offline"] == []
-    assert "not on this device" in phone.ask("advise", **ADVICE)["failed"]
+def test_without_https_it_works_online_and_says_so(built, host, visitor):
+    host.faults = {"files/table": one_bit_wrong}
+    visitor.page.goto(host.publish(built, "dice").replace("127.0.0.1", "plain.test"))
+    assert visitor.page.evaluate("isSecureContext") is False
+    assert visitor.until("status?.includes('needs HTTPS')")["offline"] == []
+    assert "not on this device" in visitor.ask("advise", **ADVICE)["failed"]
     host.faults = {}
-    assert has_advice(phone)
+    assert has_advice(visitor)

@@ -12,9 +12,10 @@ const REMARK = 10_000;
 const listeners = [];
 const loads = new Map();
 const downloads = new Map();
-const state = { isStarting: false, isInstalled: false, remark: null, offline: [] };
-const python = new Python(engineFiles, (isStarting) => report({ isStarting }));
-let installing;
+const prefetched = new Set();
+const state = { work: null, isInstalled: false, remark: null, offline: [] };
+const python = new Python(engineFiles, report);
+let installing, told;
 
 export async function ask(route, request, { signal, onProgress } = {}) {
   if (route === "games") return structuredClone(contents.catalog);
@@ -35,18 +36,22 @@ export function watch(listener) {
 
 function report(change) {
   Object.assign(state, change);
-  for (const listener of listeners) listener(status());
+  // The page is drawn anew for each report, and a download has hundreds of parts.
+  const news = JSON.stringify(status());
+  if (news !== told) listeners.forEach((listener) => listener(status()));
+  told = news;
 }
 
 function status() {
-  const { offline } = state;
+  const { work, offline } = state;
   if (downloads.size) {
     const sum = (numbers) => [...numbers].reduce((a, b) => a + b);
     const size = sum([...downloads.keys()].map((file) => file.size));
-    const share = Math.min(sum(downloads.values()) / size, 1);
+    const share = Math.min(Math.floor((100 * sum(downloads.values())) / size) / 100, 1);
     return { status: `Downloading ${Math.max(size / 1e6, 0.1).toFixed(1)} MB…`, share, offline };
   }
-  return { status: state.remark ?? (state.isStarting ? "Starting…" : null), share: null, offline };
+  if (work && !state.remark) return { status: `${work.task}…`, share: work.share, offline };
+  return { status: state.remark, share: null, offline };
 }
 
 function remark(words) {
@@ -97,8 +102,6 @@ async function tableFile(table, asked) {
     );
   }
 }
-
-const prefetched = new Set();
 
 function prefetch(game) {
   const table = contents.tables.find((table) => table.games.includes(game));

@@ -2,27 +2,27 @@
 
 import contents from "./contents.js";
 
-/**
- * Milliseconds for which work that is unwanted, or can wait, may hold up a question. Python can be
- * stopped only by ending its worker, and a new one takes about this long to start.
- */
-const PATIENCE = 1500;
+/** The higher its number, the longer a question may take, and the more it gives way to others. */
+const SLOWNESS = { advise: 1, review: 1, odds: 2, trend: 2 };
 
-const canWait = (question) => question.route === "odds";
+const slowness = (question) => SLOWNESS[question.route] ?? 0;
 
 export class Python {
   #engineFiles;
-  #onStarting;
+  #report;
   #tables = new Map();
   #waiting = [];
   #worker = null;
   #phase = "stopped";
   #running = null;
   #timer = null;
+  #startedAt;
+  #startTook;
 
-  constructor(engineFiles, onStarting) {
+  /** `report` hears {work}: the {task, share} that Python is busy with, or null. */
+  constructor(engineFiles, report) {
     this.#engineFiles = engineFiles;
-    this.#onStarting = onStarting;
+    this.#report = report;
   }
 
   /** Resolves to {answer}, or to {wants}: the name of a table that must be added first. */
@@ -47,6 +47,7 @@ export class Python {
     this.#enter("starting");
     try {
       const files = await this.#engineFiles();
+      this.#startedAt = performance.now();
       this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
       this.#worker.onmessage = ({ data }) => this.#hear(data);
       this.#worker.onerror = (event) => this.#hear({ fault: event.message ?? "No worker." });
@@ -58,33 +59,35 @@ export class Python {
 
   #enter(phase) {
     this.#phase = phase;
-    this.#onStarting(phase === "starting");
+    this.#report({ work: phase === "starting" ? { task: "Starting", share: null } : null });
   }
 
   #next() {
     this.#waiting = this.#waiting.filter((question) => !question.signal?.aborted);
-    const question = this.#waiting.find((question) => !canWait(question)) ?? this.#waiting[0];
+    const [question] = this.#waiting.sort((a, b) => slowness(a) - slowness(b));
     if (!question || this.#phase === "starting") return;
     if (this.#phase === "stopped") {
       this.start();
     } else if (!this.#running) {
-      this.#waiting.splice(this.#waiting.indexOf(question), 1);
-      this.#running = question;
+      this.#running = this.#waiting.shift();
       const { route, request } = question;
       this.#worker.postMessage({ route, request: JSON.stringify(request), tables: this.#tables });
-    } else if (this.#running.signal?.aborted || (canWait(this.#running) && !canWait(question))) {
-      this.#timer ??= setTimeout(() => this.#interrupt(), PATIENCE);
+    } else if (this.#running.signal?.aborted || slowness(this.#running) > slowness(question)) {
+      // Python can be stopped only by ending its worker. So wait as long as a new one would take.
+      this.#timer ??= setTimeout(() => this.#interrupt(), this.#startTook);
     }
   }
 
   #hear({ progress, reply, fault }) {
     if (progress) {
       if (!this.#running.signal?.aborted) this.#running.onProgress?.(progress);
+      this.#report({ work: this.#running.signal?.aborted ? null : progress });
       return;
     }
     if (reply) {
       this.#release().resolve(JSON.parse(reply));
     } else if (!fault) {
+      this.#startTook = performance.now() - this.#startedAt;
       this.#enter("ready");
     } else if (this.#running) {
       console.error(fault);
@@ -102,6 +105,7 @@ export class Python {
     const question = this.#running;
     clearTimeout(this.#timer);
     this.#running = this.#timer = null;
+    this.#report({ work: null });
     return question;
   }
 

@@ -2,8 +2,8 @@
 // It replies with {} when it is ready, and then with {progress}, {reply} or {fault}.
 
 const TABLES = "/tables";
-/** Milliseconds between reports of progress. */
-const REPORT_EVERY = 100;
+/** Milliseconds before work is worth a report of its progress, and between reports. */
+const REPORT_EVERY = 700;
 
 const tablesAdded = new Set();
 let python, engine;
