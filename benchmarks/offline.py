@@ -70,11 +70,14 @@ def write_both(folder):
     print(f"A first visit fetches {site.first_visit / 1e6:.1f} MB.")
 
 
-def advice(page, **request):
+def advice(page, game, dice, card="", **goal):
     """When the question was asked and when it was answered, if the answer is the library's."""
+    position = {"card": card, "vs": goal.get("vs")}
+    request = {"game": game, "dice": list(map(int, dice)), "left": 2, "position": position, **goal}
+    request["goal"] = "win" if "vs" in goal else next(iter(goal), "points")
     answer, start, end = page.evaluate(ASK, request)
-    best = rollwise.advise(**request).moves[0].value
-    agree(f"The advice for {request}", answer["moves"][0]["value"], best, 1e-9)
+    best = rollwise.advise(dice, game=game, card=card, **goal).moves[0].value
+    agree(f"The advice for {request}", answer["moves"][0]["value"], best, 1e-6)
     return start, end
 
 
@@ -99,12 +102,12 @@ def time_starts(page, address):
 def time_later_answers(page):
     for game in GAMES:
         boxes = [box.id for box in rollwise.game(game).boxes]
-        cards = [f"open={'+'.join(boxes[turn:])}, upper=0" for turn in range(len(boxes))]
+        cards = [", ".join(f"{box}=0" for box in boxes[:turn]) for turn in range(len(boxes))]
         spans = [advice(page, game=game, dice="22356", card=card) for card in cards]
         print(f"Advice for points, {game}: {spread([end - start for start, end in spans[1:]])}")
         # Upper boxes with the bonus in reach make the most states.
-        mine = "open=fours+sixes+chance, upper=36, total=170"
-        theirs = "open=threes+fives+full-house, upper=42, total=180"
+        mine = "open=fours+sixes+chance, upper=36, total=170, five-of-a-kind=50"
+        theirs = "open=threes+fives+full-house, upper=42, total=180, five-of-a-kind=50"
         for name, goal in [("target", {"target": 250}), ("duel", {"vs": [theirs]})]:
             start, end = advice(page, game=game, dice="22356", card=mine, **goal)
             print(f"  A {name} with three turns left: {1e3 * (end - start):,.0f} ms")

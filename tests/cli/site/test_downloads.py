@@ -1,6 +1,6 @@
 """How a site arrives in a real Chromium: whole or not at all, and one version at a time."""
 
-ADVICE = {"game": "dice-poker", "dice": "13244"}
+ADVICE = {"game": "dice-poker", "dice": [1, 3, 2, 4, 4], "left": 2}
 
 
 def cut_off(data):
@@ -59,11 +59,11 @@ def test_a_new_version_replaces_the_old_as_a_whole(build, host, visitor, tmp_pat
     rules.write_text('extends = "yacht"\nname = "Old rules"\n')
     address = host.publish(build(tmp_path / "first", "dice-poker", rules), "dice")
     visitor.visit(address)
-    before = visitor.ask("advise", game="ours", dice="13244")
+    before = visitor.ask("advise", **ADVICE | {"game": "ours"})
     visitor.page.evaluate("localStorage.setItem('rollwise.kept', 'my game')")
     old_files = cached(visitor)
 
-    rules.write_text('extends = "yacht"\nname = "New rules"\nrolls = 2\n')
+    rules.write_text('extends = "yacht"\nname = "New rules"\nrolls = 4\n')
     build(host.folder / "dice", "dice-poker", rules)
     update = """async () => {
         const registration = await (await navigator.serviceWorker.ready).update();
@@ -77,7 +77,7 @@ def test_a_new_version_replaces_the_old_as_a_whole(build, host, visitor, tmp_pat
     host.stop()
     visitor.page.reload()
     assert "Old rules" in names(visitor)
-    assert visitor.ask("advise", game="ours", dice="13244") == before
+    assert visitor.ask("advise", **ADVICE | {"game": "ours"}) == before
 
     host.faults = {}
     host.start()
@@ -87,9 +87,11 @@ def test_a_new_version_replaces_the_old_as_a_whole(build, host, visitor, tmp_pat
     assert not host.fetched("/wasm-")
     host.stop()
     visitor.page.reload(wait_until="commit")
-    visitor.page.wait_for_selector(f"script:not([src*='{version_of(old_files)}'])", state="attached")
+    visitor.page.wait_for_selector(
+        f"script:not([src*='{version_of(old_files)}'])", state="attached"
+    )
     assert "New rules" in names(visitor)
-    assert visitor.ask("advise", game="ours", dice="13244")["moves"] != before["moves"]
+    assert visitor.ask("advise", **ADVICE | {"game": "ours"})["moves"] != before["moves"]
     assert visitor.page.evaluate("localStorage.getItem('rollwise.kept')") == "my game"
     on_host = [address + f"files/{path.name}" for path in (host.folder / "dice/files").iterdir()]
     assert all(url.startswith(tuple(on_host)) for url in cached(visitor))

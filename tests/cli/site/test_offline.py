@@ -1,9 +1,14 @@
 """A site as a player meets it: one visit, no network, a restarted browser, and a whole game."""
 
+import json
+
+import pytest
+
 import rollwise
 from firefox import firefox
 from helpers import SEEDS
 from phone import Phone, expect
+from rollwise_cli import views
 
 
 def test_after_one_visit_a_game_is_played_to_its_review_offline(built, host, visitor):
@@ -39,6 +44,107 @@ def test_after_one_visit_a_game_is_played_to_its_review_offline(built, host, vis
     match = phone.match()
     assert match.is_over
     phone.follow("Review it")
-    review = rollwise.review(match).players[0]
-    phone.says(f"{review.skill:.1f}".lstrip("-"))
-    phone.says(f"Result{match.cards[0].total}.0")
+    phone.says(f"{rollwise.review(match).players[0].errors:.1f}Result{match.cards[0].total}.0")
+
+
+def test_the_saved_card_is_there_and_takes_taps_while_the_engine_loads(built, host, visitor):
+    # Without HTTPS nothing is kept, so the host can hold the engine back on a second visit.
+    visitor.page.goto(host.publish(built, "dice").replace("127.0.0.1", "plain.test"))
+    phone = Phone(visitor.page)
+    phone.write("You", "Fours", 12)
+    phone.has_totals(12)
+    host.open.clear()
+    phone.page.reload()
+    phone.has_totals(12)
+    for face in "66621":
+        phone.button(f"Add {face}").click()
+    assert phone.dice() == "6 6 6 2 1"
+    host.open.set()
+    phone.says("Keep 6 6 6")
+
+
+def position(game, dice, card="", vs=(), **keys):
+    roll = {"dice": list(map(int, dice)), "left": 2}
+    return {"game": game, **roll, "position": {"card": card, "vs": list(vs)}, **keys}
+
+
+def questions():
+    for game, bonus in [("dice-poker", ""), ("yahtzee", ", five-of-a-kind=50"), ("yatzy", "")]:
+        mine = f"open=fours+full-house+chance, upper=52, total=190{bonus}"
+        theirs = f"open=ones+sixes+chance, upper=40, total=195{bonus}"
+        yield "advise", position(game, "13244")
+        yield "advise", position(game, "13244", mine, goal="target", target=255)
+        yield "advise", position(game, "13244", mine, [theirs], goal="win")
+    yield "advise", position("our-rules", "66621", "fours=12")
+    yield "score", position("our-rules", "66622")
+    poker = {"after": 2, "beat": [5, 5, 4, 4, 1], "tied": 1}
+    yield "advise", position("classic-poker", "66421") | {"position": poker}
+    records = {path.stem: path.read_text("utf-8") for path in (SEEDS / "games").glob("*.txt")}
+    yield "review", {"game": "dice-poker", "record": records["dice-poker"]}
+    yield "trend", {"game": "dice-poker", "records": [records["dice-poker"]] * 2}
+    for game in ("dice-poker", "classic-poker"):
+        bots = ["easy", "perfect"]
+        match = rollwise.Match.start(game, ["A", "B"], bots=bots, seed=1)
+        yield "table", {"game": game, "record": rollwise.write_record(match)}
+
+
+def leaves(data, path=""):
+    if isinstance(data, dict | list):
+        pairs = data.items() if isinstance(data, dict) else enumerate(data)
+        return {k: v for key, part in pairs for k, v in leaves(part, f"{path}/{key}").items()}
+    return {path: data}
+
+
+def test_offline_answers_are_those_of_the_command_line(built, host, visitor, cli):
+    visitor.visit(host.publish(built, "dice"))
+    for game in ("yahtzee", "yatzy", "our-rules"):
+        visitor.ask("start", game=game, players=["Ann"])
+        visitor.until(f"offline.includes('{game}')")
+    host.stop()
+    catalog = views.Catalog([str(SEEDS / "rules/our-rules.toml")])
+    for route, request in questions():
+        expected = json.loads(json.dumps(views.answer(catalog, route, request)))
+        assert not expected.get("error") and not expected.get("setback"), request
+        # Targets and duels are held in float32.
+        close = pytest.approx(leaves(expected), abs=1e-6)
+        assert leaves(visitor.ask(route, **request)) == close, request
+
+    typed = json.loads(cli("advise", "13244", "--game", "yatzy", "--json")[1])["moves"]
+    for_points = visitor.ask("advise", **position("yatzy", "13244"))["moves"]
+    assert [move["value"] for move in for_points] == pytest.approx([m["value"] for m in typed])
+
+    for goal in [{"goal": "target", "target": 500}, {"goal": "win", "vs": [""]}]:
+        early = visitor.ask("advise", **position("yatzy", "13244", **goal))
+        assert early["moves"] == for_points
+        assert "compiled solver" in early["setback"]["error"]
+        assert not early["setback"].get("build")
+    failed = visitor.ask("advise", **position("yacht", "13244"))["failed"]
+    assert "Yacht is not on this device yet" in failed
+
+
+def test_a_slow_question_gives_way_to_a_quick_one(built, host, visitor):
+    visitor.visit(host.publish(built, "dice"))
+    card = "open=fours+fives+sixes, upper=24, total=200"
+    visitor.begin("advise", **position("yatzy", "13244", card, [card], goal="win"))
+    visitor.until("share !== null && !status.startsWith('Downloading')")
+    assert "scores" in visitor.ask("score", **position("yatzy", "13244"))
+    assert not visitor.page.evaluate("window.isAnswered")
+
+
+def test_firefox_works_offline_after_a_restart(built, host, tmp_path):
+    address = host.publish(built, "dice")
+    with firefox(tmp_path) as browser:
+        browser.open(address)
+        browser.press(*(f"Add {face}" for face in "13244"))
+        browser.says("Keep 1 2 3 4 and reroll the other 4.")
+        browser.press("Add 5", "Score it")
+        browser.says("Total40")
+        browser.says("Dice Poker ✓ offline")
+    host.stop()
+    with firefox(tmp_path) as browser:
+        browser.open(address)
+        browser.says("Total40")
+        browser.press(*(f"Add {face}" for face in "66621"))
+        browser.says("Keep 6 6 6")
+        browser.press("Review")
+        browser.says("real choice")
