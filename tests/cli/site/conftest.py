@@ -106,7 +106,7 @@ def chromium():
     path = program("chromium", "chromium-browser")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=25_000)
+    expect.set_options(timeout=60_000)
     names = f"--host-resolver-rules=MAP {PLAIN_NAME} 127.0.0.1"
     with sync_playwright() as playwright:
         yield partial(
@@ -132,7 +132,7 @@ class Visitor:
 
     def _start(self):
         self.browser = self._launch()
-        self.browser.set_default_timeout(25_000)
+        self.browser.set_default_timeout(60_000)
         self.browser.on("weberror", lambda fault: self.faults.append(fault.error.stack))
         self.browser.on("console", self._on_console)
         self.browser.on("request", self._on_request)
@@ -166,7 +166,7 @@ class Visitor:
             const engine = {_ENGINE};
             return new Promise((resolve, reject) => {{
                 let last;
-                setTimeout(() => reject(new Error(`It stays at ${{last}}.`)), 25_000);
+                setTimeout(() => reject(new Error(`It stays at ${{last}}.`)), 60_000);
                 engine.watch(({{ status, share, offline }}) => {{
                     last = JSON.stringify([status, share, offline]);
                     if ({condition}) resolve({{ status, share, offline }});

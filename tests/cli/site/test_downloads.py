@@ -113,13 +113,3 @@ def test_two_sites_on_one_origin_leave_each_other_alone(build, built, host, visi
     visitor.page.goto(second)
     assert "Yahtzee" not in names(visitor)
     assert has_advice(visitor, game="yacht")
-
-
-def test_without_https_it_works_online_and_says_so(built, host, visitor):
-    host.faults = {"files/table": one_bit_wrong}
-    visitor.page.goto(host.publish(built, "dice").replace("127.0.0.1", "plain.test"))
-    assert visitor.page.evaluate("isSecureContext") is False
-    assert visitor.until("status?.includes('needs HTTPS')")["offline"] == []
-    assert "not on this device" in visitor.ask("advise", **ADVICE)["failed"]
-    host.faults = {}
-    assert has_advice(visitor)

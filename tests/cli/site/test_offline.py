@@ -36,7 +36,7 @@ def test_after_one_visit_a_game_is_played_to_its_review_offline(built, host, vis
     phone.page.goto(address)
     phone.has_totals(40)
     phone.open = lambda view: phone.page.goto(address + view)
-    phone.start("Åsa", "Medium bot", game="Dice Poker ✓ offline", thrown=True, options=["Coach"])
+    phone.start("Åsa", "Perfect bot", game="Dice Poker ✓ offline", thrown=True, options=["Coach"])
     for _ in range(13):
         phone.press("Score ")
         if phone.page.get_by_role("dialog").count():
@@ -47,12 +47,18 @@ def test_after_one_visit_a_game_is_played_to_its_review_offline(built, host, vis
     phone.says(f"{rollwise.review(match).players[0].errors:.1f}Result{match.cards[0].total}.0")
 
 
-def test_the_saved_card_is_there_and_takes_taps_while_the_engine_loads(built, host, visitor):
-    # Without HTTPS nothing is kept, so the host can hold the engine back on a second visit.
+def test_without_https_it_works_online_and_the_saved_card_never_waits(built, host, visitor):
+    host.faults = {"files/table": lambda data: bytes(len(data))}
     visitor.page.goto(host.publish(built, "dice").replace("127.0.0.1", "plain.test"))
     phone = Phone(visitor.page)
+    phone.says("will not work offline: that needs HTTPS", "#status")
+    assert (
+        "not on this device" in visitor.ask("advise", **position("dice-poker", "13244"))["failed"]
+    )
+    host.faults = {}
     phone.write("You", "Fours", 12)
     phone.has_totals(12)
+    # Nothing is kept here, so the host can hold the engine back on a second visit.
     host.open.clear()
     phone.page.reload()
     phone.has_totals(12)
@@ -82,8 +88,7 @@ def questions():
     records = {path.stem: path.read_text("utf-8") for path in (SEEDS / "games").glob("*.txt")}
     yield "review", {"game": "dice-poker", "record": records["dice-poker"]}
     yield "trend", {"game": "dice-poker", "records": [records["dice-poker"]] * 2}
-    for game in ("dice-poker", "classic-poker"):
-        bots = ["easy", "perfect"]
+    for game, bots in [("yahtzee", ["easy", "medium"]), ("classic-poker", ["easy", "perfect"])]:
         match = rollwise.Match.start(game, ["A", "B"], bots=bots, seed=1)
         yield "table", {"game": game, "record": rollwise.write_record(match)}
 
@@ -121,9 +126,7 @@ def test_offline_answers_are_those_of_the_command_line(built, host, visitor, cli
     failed = visitor.ask("advise", **position("yacht", "13244"))["failed"]
     assert "Yacht is not on this device yet" in failed
 
-
-def test_a_slow_question_gives_way_to_a_quick_one(built, host, visitor):
-    visitor.visit(host.publish(built, "dice"))
+    # The hardest of the last three turns takes many seconds, and gives way to a quick question.
     card = "open=fours+fives+sixes, upper=24, total=200"
     visitor.begin("advise", **position("yatzy", "13244", card, [card], goal="win"))
     visitor.until("share !== null && !status.startsWith('Downloading')")
