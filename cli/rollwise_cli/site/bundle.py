@@ -33,7 +33,7 @@ _UNUSED_STANDARD = re.compile(
     r"|pickletools|plistlib|poplib|pydoc|smtplib|urllib/request|tarfile|ipaddress|pstats|trace"
     r"|modulefinder|mimetypes|wave|compileall|socketserver|stringprep|profile|symtable"
     r"|cmd|cProfile|filecmp|fileinput|getpass|netrc|pty|pyclbr|shelve|tabnanny|timeit|tracemalloc"
-    r"|uuid|zipapp|_markupbase|_strptime|calendar)\.py"
+    r"|uuid|zipapp|_markupbase)\.py"
     # These are built into the interpreter as well.
     r"|(_collections_abc|codecs|ntpath|os|posixpath|site|zipimport|importlib/_bootstrap\w*)\.py"
     r"|encodings/(?!__init__|aliases|ascii|cp437|cp1252|latin_1|utf_|unicode_escape)"

@@ -82,11 +82,17 @@ def questions():
         yield "advise", position(game, "13244", mine, goal="target", target=255)
         yield "advise", position(game, "13244", mine, [theirs], goal="win")
     yield "advise", position("our-rules", "66621", "fours=12")
+    for what in ("large-straight", "upper-bonus"):
+        yield "advise", position("yahtzee", "13244", "sixes=18", goal=f"for:{what}")
+    yield "problem", {"game": "yahtzee", "seed": 5}
+    problem = {"card": "sixes=18", "dice": [1, 2, 3, 4, 4], "rolls_left": 2, "source": "new"}
+    yield "grade", {"game": "yahtzee", "problem": problem, "move": [1, 2]}
     yield "score", position("our-rules", "66622")
     poker = {"after": 2, "beat": [5, 5, 4, 4, 1], "tied": 1}
     yield "advise", position("classic-poker", "66421") | {"position": poker}
     records = {path.stem: path.read_text("utf-8") for path in (SEEDS / "games").glob("*.txt")}
     yield "review", {"game": "dice-poker", "record": records["dice-poker"]}
+    yield "problem", {"game": "dice-poker", "seed": 1, "records": [records["typed"]], "name": "Ann"}
     yield "trend", {"game": "dice-poker", "records": [records["dice-poker"]] * 2}
     for game, bots in [("yahtzee", ["easy", "medium"]), ("classic-poker", ["easy", "perfect"])]:
         match = rollwise.Match.start(game, ["A", "B"], bots=bots, seed=1)
@@ -113,6 +119,12 @@ def test_offline_answers_are_those_of_the_command_line(built, host, visitor, cli
         # Targets and duels are held in float32.
         close = pytest.approx(leaves(expected), abs=1e-6)
         assert leaves(visitor.ask(route, **request)) == close, request
+
+    odds = visitor.ask("odds", **position("yahtzee", ""))
+    assert pytest.approx(254.5877287345) in leaves(odds).values()
+    # The site lacks parts of Python and numpy, so each new route has to be tried here.
+    untried = set(views.ROUTES) - {route for route, _ in questions()}
+    assert untried == {"games", "start", "odds", "build"}
 
     typed = json.loads(cli("advise", "13244", "--game", "yatzy", "--json")[1])["moves"]
     for_points = visitor.ask("advise", **position("yatzy", "13244"))["moves"]

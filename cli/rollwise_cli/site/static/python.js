@@ -3,7 +3,7 @@
 import contents from "./contents.js";
 
 /** The higher its number, the longer a question may take, and the more it gives way to others. */
-const SLOWNESS = { advise: 1, review: 1, odds: 2, trend: 2 };
+const SLOWNESS = { advise: 1, review: 1, problem: 1, odds: 2, trend: 2 };
 
 const slowness = (question) => SLOWNESS[question.route] ?? 0;
 
