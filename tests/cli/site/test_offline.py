@@ -92,7 +92,10 @@ def questions():
     yield "advise", position("classic-poker", "66421") | {"position": poker}
     records = {path.stem: path.read_text("utf-8") for path in (SEEDS / "games").glob("*.txt")}
     yield "review", {"game": "dice-poker", "record": records["dice-poker"]}
-    yield "problem", {"game": "dice-poker", "seed": 1, "records": [records["typed"]], "name": "Ann"}
+    yield (
+        "problem",
+        {"game": "dice-poker", "seed": 1, "records": [records["dice-poker"]], "name": "Easy"},
+    )
     yield "trend", {"game": "dice-poker", "records": [records["dice-poker"]] * 2}
     for game, bots in [("yahtzee", ["easy", "medium"]), ("classic-poker", ["easy", "perfect"])]:
         match = rollwise.Match.start(game, ["A", "B"], bots=bots, seed=1)
@@ -130,7 +133,7 @@ def test_offline_answers_are_those_of_the_command_line(built, host, visitor, cli
     for_points = visitor.ask("advise", **position("yatzy", "13244"))["moves"]
     assert [move["value"] for move in for_points] == pytest.approx([m["value"] for m in typed])
 
-    for goal in [{"goal": "target", "target": 500}, {"goal": "win", "vs": [""]}]:
+    for goal in [{"goal": "target", "target": 300}, {"goal": "win", "vs": [""]}]:
         early = visitor.ask("advise", **position("yatzy", "13244", **goal))
         assert early["moves"] == for_points
         assert "compiled solver" in early["setback"]["error"]
