@@ -136,7 +136,7 @@ def test_offline_answers_are_those_of_the_command_line(built, host, visitor, cli
     for goal in [{"goal": "target", "target": 300}, {"goal": "win", "vs": [""]}]:
         early = visitor.ask("advise", **position("yatzy", "13244", **goal))
         assert early["moves"] == for_points
-        assert "compiled solver" in early["setback"]["error"]
+        assert "this is for points" in early["setback"]["error"]
         assert not early["setback"].get("build")
     failed = visitor.ask("advise", **position("yacht", "13244"))["failed"]
     assert "Yacht is not on this device yet" in failed
