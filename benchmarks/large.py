@@ -1,5 +1,6 @@
 """The large solves: maxi-yatzy and Yahtzee's targets.
 
+With --swedish, Swedish Maxi Yatzy in full: some 5 minutes on two cores.
 With --duel, the full duel of Dice Poker in 1 GB: some 12 minutes on two cores, and then winning.py.
 With --budget [GAME], the duel of Yacht in 500 MB and with no limit, in turn: some 10 minutes.
 """
@@ -67,6 +68,20 @@ def duel():
         winning.main()
 
 
+def swedish():
+    game = "maxi-yatzy-swedish"
+    with own_tables() as folder:
+        solved = solve(folder, "--game", game)
+        within(solved, 8e9)
+        # Computed independently, to two decimals.
+        agree(game, solved["value"], 496.63, 0.005)
+        print(
+            f"  worth {solved['value']:.4f}; the table is {rollwise.list_tables()[0].bytes / 1e9:.2f} GB"
+        )
+        asked = measured("advise", "123456", "--game", game, folder=folder)
+        print(f"  advice from it takes {asked['wall']:.2f} s and {asked['memory']:.0f} MiB")
+
+
 def main():
     with own_tables() as folder:
         before = yatzy()
@@ -87,4 +102,4 @@ def main():
 if __name__ == "__main__":
     print(processor())
     flag, *arguments = sys.argv[1:] or [""]
-    {"": main, "--duel": duel, "--budget": budget}[flag](*arguments)
+    {"": main, "--swedish": swedish, "--duel": duel, "--budget": budget}[flag](*arguments)

@@ -213,17 +213,21 @@ def _legal(card: Card, roll: Dice, rolls_left: int | None) -> list[tuple[int, Op
 
 def score_of(card: Card, option: int) -> Score:
     """What an option that is legal on the card earns."""
-    rules = card.game
-    box, _, _, _, points, extra, joker = options(rules).all[option]
-    bonus = _upper_bonuses(card)[option] if box < upper_count(rules) else 0
-    return _shared_score(
-        rules.boxes[box].id, points, joker, bonus, extra and extra * is_armed(card)
-    )
+    known = options(card.game).all[option]
+    bonus = _upper_bonuses(card)[option] if known.box < upper_count(card.game) else 0
+    return _score(card, known, bonus)
+
+
+def _score(card: Card, option: Option, upper_bonus: int) -> Score:
+    box, _, _, _, points, extra, joker = option
+    extra_bonus = extra if extra and is_armed(card) else 0
+    return _shared_score(card.game.boxes[box].id, points, joker, upper_bonus, extra_bonus)
 
 
 def scorings(card: Card, roll: Dice, rolls_left: int | None = None) -> dict[int, Score]:
     """The boxes that the roll may fill and what each earns, by option number, in card order."""
-    return {number: score_of(card, number) for number, _ in _legal(card, roll, rolls_left)}
+    legal, bonuses = _legal(card, roll, rolls_left), _upper_bonuses(card)
+    return {number: _score(card, option, bonuses[number]) for number, option in legal}
 
 
 def scoring(card: Card, box: int, roll: Dice, rolls_left: int | None = None) -> Score:

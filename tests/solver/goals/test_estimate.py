@@ -8,7 +8,7 @@ from rollwise.store.cache import cache
 
 
 def against_a_finished_card(card, total):
-    """The estimate and its truth. Against a fixed total, it is a tail of the card's distribution."""
+    """The estimate, and its truth: a tail of the card's own distribution."""
     lead = card.total - total
     turn = estimate.estimated_turn(card.game, state_of(card), [(0, lead)])
     scores = rollwise.odds(card).scores
