@@ -10,7 +10,7 @@ import os
 import struct
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,7 +75,7 @@ def write_table(
     header += b" " * (-(PREFIX.size + len(header)) % ALIGNMENT)
     sizes = [padded(stream.length * _stored_type(stream).itemsize) for stream in streams.values()]
     checksums_at = PREFIX.size + len(header) + sum(sizes)
-    blocks = (block for stream in streams.values() for block in _blocks(stream))
+    blocks = chain.from_iterable(map(_blocks, streams.values()))
     with replacing(path, durable) as file:
         file.write(PREFIX.pack(MAGIC, VERSION, len(header), zlib.crc32(header)) + header)
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 import asyncio
 import os
 import pickle
-import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from rollwise.errors import RollwiseError, RollwiseWarning
+from rollwise.cards.remarks import remark
+from rollwise.errors import RollwiseError
 from rollwise.store.cost import machine_memory, show_bytes, show_least
-from rollwise.store.plans import Plan
+from rollwise.store.plans import DASK_MEMORY, Plan
 from rollwise.store.tiles import Job, Means
 from rollwise.store.workers import TILES_ARE_KEPT, Workers
 from rollwise.text import counted, printable
@@ -44,13 +44,13 @@ class _Errand(NamedTuple):
             return f"may not write to {tables}. Give its user that right", None
         limit = (worker.memory_manager.memory_limit or machine_memory()) * _USABLE
         budget, needs = min(limit, self.budget or limit), self.plan.needs
-        least = needs.base + threads * (needs.job + needs.least_room)
+        least = DASK_MEMORY + needs.base + threads * (needs.job + needs.least_room)
         if least > budget:
             return (
                 f"needs {show_least(least)} for {counted(threads, 'thread')}, and may use "
                 f"{show_bytes(budget)}. Give it fewer threads or more memory"
             ), None
-        room = self.plan.shares(threads, budget).room
+        room = self.plan.shares(threads, budget - DASK_MEMORY).room
         return None, self.job(Means(room=room)) if self.job else None
 
 
@@ -88,8 +88,7 @@ class Cluster(Workers):
             self._do, self._version, pickle.dumps(self._errand), on_error="return"
         )
         if not answers:
-            message = "The scheduler has no workers yet. Waiting for one to join."
-            warnings.warn(message, RollwiseWarning, 1)
+            remark("The scheduler has no workers yet. Waiting for one to join.")
         unfit = []
         for address, answer in answers.items():
             # One that has just died is Dask's concern.

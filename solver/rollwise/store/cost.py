@@ -20,10 +20,10 @@ ON_DEMAND_IN_NUMPY = 100_000
 #: A race's last turns are worth a longer wait, where there is no compiler to estimate them with.
 LAST_TURNS = 3
 LAST_TURNS_IN_NUMPY = 2_500_000
-#: One core's time for a unit of work. A recent server takes less, and an old laptop more.
-SECONDS_PER_TURN = 0.25e-6
+#: One core's time for a unit of work in float64, on AVX2. A race, in float32, takes half.
+SECONDS_PER_TURN = 0.5e-6
 #: Python, numpy and the compiler themselves.
-BASE_MEMORY = 200_000_000
+BASE_MEMORY = 220_000_000
 
 
 class Cost(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -45,11 +46,12 @@ def checkpoint_path(rules: Rules, goal: str, name: object) -> str:
 
 
 def checkpoint_bytes(rules: Rules, goal: str) -> int:
-    return sum(
-        os.path.getsize(os.path.join(parent, name))
-        for parent, _, names in os.walk(table_path(rules, goal, PARTIAL))
-        for name in names
-    )
+    size = 0
+    for parent, _, names in os.walk(table_path(rules, goal, PARTIAL)):
+        for name in names:
+            with suppress(OSError):  # A solve that is running removes what it is done with.
+                size += os.path.getsize(os.path.join(parent, name))
+    return size
 
 
 def remove_checkpoints(rules: Rules, goal: str) -> None:

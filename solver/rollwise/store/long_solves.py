@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from rollwise.cards.remarks import remark
 from rollwise.errors import RollwiseWarning, TableError
 from rollwise.executors import executor
 from rollwise.native.threads import thread_count
@@ -26,7 +27,7 @@ from rollwise.store.plans import Plan, Shares
 from rollwise.store.resources import Resources
 from rollwise.store.tiles import TILES_IN_A_FOLDER, CheckTile, SolveTile, Tiles
 from rollwise.store.workers import TILES_ARE_KEPT, Threads, Workers
-from rollwise.text import counted, printable
+from rollwise.text import printable
 from rollwise_tables import DamagedTableError, write_table
 from rollwise_tables.atomic import claim, flush
 
@@ -39,12 +40,12 @@ _WAIT = 0.2
 
 def solve_in_tiles(plan: Plan, resources: Resources, progress: Progress | None) -> None:
     root = os.path.abspath(files.table_path(plan.rules, plan.goal, files.PARTIAL))
-    threads = 1 if resources.scheduler else thread_count(resources.threads)
-    shares = plan.shares(threads, resources.memory)
     try:
-        with _alone(root, progress) as has_waited:
-            if not (has_waited and _is_stored(plan)):
-                _solve_and_join(plan, root, resources, shares, progress)
+        before = _table_written(plan)
+        with _alone(root, progress):
+            # Another solve may have built the table while this one waited.
+            if _table_written(plan) in (None, before):
+                _solve_and_join(plan, root, resources, progress)
             files.remove_checkpoints(plan.rules, plan.goal)
     except OSError as error:
         raise _with_tiles_kept(files.cannot_write(error)) from None
@@ -53,9 +54,8 @@ def solve_in_tiles(plan: Plan, resources: Resources, progress: Progress | None) 
             os.rmdir(root)
 
 
-def _solve_and_join(
-    plan: Plan, root: str, resources: Resources, shares: Shares, progress: Progress | None
-) -> None:
+def _solve_and_join(plan: Plan, root: str, resources: Resources, progress: Progress | None) -> None:
+    shares = plan.shares_of(resources)
     task = f"Solving {plan.rules.name} for {'two players' if plan.race.flips else 'targets'}"
     for _ in range(_ATTEMPTS):
         try:
@@ -95,21 +95,24 @@ def _workers(
 
 
 @contextmanager
-def _alone(root: str, progress: Progress | None) -> Iterator[bool]:
-    """Two solves would remove each other's layers, so the second waits. Gives whether it did."""
-    path, has_waited = os.path.join(root, "lock"), False
+def _alone(root: str, progress: Progress | None) -> Iterator[None]:
+    """Two solves would remove each other's layers, so the second waits."""
+    path = os.path.join(root, "lock")
+    has_said = False
     while True:
         with suppress(FileNotFoundError):  # The other solve may remove the folder as it ends.
             os.makedirs(root, exist_ok=True)
             if lock := claim(path):
                 break
-        if not has_waited and progress is not None:
-            progress("Waiting for another solve of the same table", 0)
-        has_waited = True
+        if not has_said:
+            has_said = True
+            remark("Another solve of this table is running. Waiting for it to end.")
+        if progress is not None:
+            progress("Waiting", 0)
         time.sleep(_WAIT)
     with lock:
         try:
-            yield has_waited
+            yield
         finally:
             if os.name == "nt":  # It cannot remove an open file.
                 lock.close()
@@ -117,11 +120,13 @@ def _alone(root: str, progress: Progress | None) -> Iterator[bool]:
                 os.remove(path)
 
 
-def _is_stored(plan: Plan) -> bool:
+def _table_written(plan: Plan) -> int | None:
+    """When, if there is a table that reaches as far as the plan."""
     with suppress(DamagedTableError):
         table = files.open_table(plan.rules, plan.goal)
-        return table is not None and table.meta.get("up_to", 0) >= (plan.up_to or 0)
-    return False
+        if table is not None and table.meta.get("up_to", 0) >= (plan.up_to or 0):
+            return os.stat(files.table_path(plan.rules, plan.goal)).st_mtime_ns
+    return None
 
 
 class _Solve:
@@ -145,7 +150,7 @@ class _Solve:
                 self.layers[tiles.left] = tiles._replace(is_whole=False)
                 count, first = count + 1, first or f"{printable(tiles.path(tile))} {damage}"
         if count:
-            more = f", and so for {counted(count - 1, 'other')}" if count > 1 else ""
+            more = f", and {count - 1} more cannot be used" if count > 1 else ""
             message = f"The checkpoint {first}{more}. Solving that part again."
             warnings.warn(message, RollwiseWarning, 1)
 
@@ -182,7 +187,7 @@ class _Solve:
                 flush(folder)
         finally:
             self.seconds += time.perf_counter() - start
-        self._save_seconds()
+            self._save_seconds()
 
     def _tick(self) -> None:
         self._meter.report(0)
@@ -196,7 +201,8 @@ class _Solve:
 
     def _save_seconds(self) -> None:
         meta = {"game": self._plan.rules.id, **self._plan.identity, "seconds": self.seconds}
-        write_table(self._clock, meta, {}, durable=False)
+        with suppress(OSError):  # Only a figure in the report depends on it.
+            write_table(self._clock, meta, {}, durable=False)
 
 
 def _on_disk(tiles: Tiles) -> NDArray[np.bool_]:

@@ -33,12 +33,16 @@ _MOST_MOVERS = 8192
 
 #: Bytes for the later chances that a job holds at once. With less, it reads more of them twice.
 LEAST_ROOM, _MOST_ROOM = 1 << 25, 1 << 28
+#: About the most next states that a tile's movers have, for each of them.
+_STEPS = 8
 #: Bytes for a pair's index while it is worked out, and in a file.
 _INDEX, _STORED_INDEX = 96, 12
 #: Bytes that a job takes besides its tile and its room, and that a state takes while it is listed.
 _SPARE, _LISTED = 16_000_000, 64
+#: Bytes that Dask itself takes in a process.
+DASK_MEMORY = 50_000_000
 #: One core's seconds to join a byte into the table.
-_SECONDS_TO_JOIN = 2e-9
+_SECONDS_TO_JOIN = 3e-9
 #: Columns of a block that are tried for the card with the most ahead of it.
 _SAMPLE = 12
 
@@ -141,11 +145,11 @@ class Plan(NamedTuple):
     @property
     def needs(self) -> Needs:
         cuts = [cut_of(shape) for shape in self.shapes]
-        # No job can use more room than its others take against every state of the later layer.
-        room = max(
-            cut.others * (later.others if self.race.flips else later.movers) * pair_bytes(later)
-            for later, cut in zip(self.shapes, cuts[1:], strict=False)
-        )
+        room = 0
+        for later, cut in zip(self.shapes, cuts[1:], strict=False):
+            states = later.others if self.race.flips else later.movers
+            reached = min(states, _STEPS * cut.movers)
+            room = max(room, cut.others * reached * pair_bytes(later))
         return Needs(
             base=BASE_MEMORY + _LISTED * max(shape.movers for shape in self.shapes),
             job=_SPARE + max(cut.movers * cut.others * pair_bytes(cut.shape) for cut in cuts),
@@ -166,19 +170,24 @@ class Plan(NamedTuple):
         joining = int(min(max(rows, least), spare - jobs * _SPARE))
         return Shares(jobs, room, joining, base + max(jobs * (job + room), jobs * _SPARE + joining))
 
-    def cost(self, resources: Resources) -> Cost:
-        """With a scheduler, `threads` are all the cluster's, and the memory is one thread's."""
+    def shares_of(self, resources: Resources) -> Shares:
+        """With a scheduler, of a process with one thread."""
         if resources.scheduler is None:
-            threads = thread_count(resources.threads)
-            cores = min(threads, thread_count())
-        else:
-            threads, cores = 1, resources.threads or 1
+            return self.shares(thread_count(resources.threads), resources.memory)
+        shares = self.shares(1, resources.memory and resources.memory - DASK_MEMORY)
+        return shares._replace(memory=shares.memory + DASK_MEMORY)
+
+    def cost(self, resources: Resources) -> Cost:
+        """With a scheduler, `threads` are all that the cluster has."""
+        cores = resources.threads or 1
+        if resources.scheduler is None:
+            cores = min(thread_count(resources.threads), thread_count())
         sizes = [stored_bytes(shape) for shape in self.shapes]
         table = sum(sizes[self.first_kept :])
         # The kept layers are on disk twice while they are joined into one file.
         disk = max(2 * table, *map(sum, pairwise(sizes)))
-        seconds = race_work(self.model, self.race) * SECONDS_PER_TURN / cores
-        memory = self.shares(threads, resources.memory).memory
+        seconds = race_work(self.model, self.race) * SECONDS_PER_TURN / 2 / cores
+        memory = self.shares_of(resources).memory
         return Cost(self.positions, seconds + table * _SECONDS_TO_JOIN, memory, disk)
 
 

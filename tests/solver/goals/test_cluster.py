@@ -205,7 +205,7 @@ def test_a_worker_with_more_threads_than_the_budget_allows_is_reported(scheduler
 
 
 def test_a_late_worker_takes_over_and_a_lost_scheduler_is_an_error(
-    game, is_right, tables, tmp_path, midway, monkeypatch
+    game, is_right, tables, tmp_path, midway, monkeypatch, caplog
 ):
     monkeypatch.setattr(cluster, "PATIENCE", 3)
     with new_scheduler(tmp_path) as scheduler, ExitStack() as stack:
@@ -220,11 +220,10 @@ def test_a_late_worker_takes_over_and_a_lost_scheduler_is_an_error(
             scheduler.process.wait()
 
         midway(lose_the_scheduler)
-        with (
-            pytest.warns(RollwiseWarning, match="no workers yet"),
-            pytest.raises(RollwiseError, match=r"no longer answers.*tiles are kept"),
-        ):
+        caplog.set_level("INFO", "rollwise")
+        with pytest.raises(RollwiseError, match=r"no longer answers.*tiles are kept"):
             rollwise.solve(game, "duel", scheduler=scheduler.address, progress=join_late)
+    assert "no workers yet" in caplog.text
     assert tiles_in(tables)
     assert is_right(rollwise.solve(game, "duel").path)
 

@@ -6,6 +6,8 @@ import pickle
 import subprocess
 import sys
 import threading
+import tracemalloc
+import zlib
 from itertools import pairwise
 from pathlib import Path
 
@@ -20,7 +22,8 @@ from rollwise.executors import Native
 from rollwise.model.layers import shapes, sides, successors, windows
 from rollwise.store import cost, files, long_solves, plans, races, tiles, workers
 from rollwise.store.resources import read_size
-from rollwise_tables import Table
+from rollwise_tables import DamagedTableError, Table
+from rollwise_tables.format import BLOCK, PREFIX
 
 GAME = house(
     dice=3,
@@ -138,7 +141,7 @@ def test_a_stopped_solve_goes_on_under_another_budget(small_tiles, watch, goal, 
     assert (listed.game, listed.status, listed.up_to) == ("house", "unfinished", up_to)
 
     after = watch()
-    assert_is_right(rollwise.solve(GAME, goal, up_to=up_to, memory="230MB"), up_to)
+    assert_is_right(rollwise.solve(GAME, goal, up_to=up_to, memory="250MB"), up_to)
     assert (max(before), min(after)) == ((left, 1), (left, 2))
 
 
@@ -302,14 +305,35 @@ def test_a_table_larger_than_the_memory_to_spare_is_solved_and_checked_in_it(tab
             return 1024 * int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
         cost.ON_DEMAND = 0
         rollwise.solve("wide.toml", "target", up_to=5)
-        before, how = peak(), {"game": "wide.toml", "goal": "duel", "memory": "230MB"}
+        before, how = peak(), {"game": "wide.toml", "goal": "duel", "memory": "250MB"}
         solved = rollwise.solve(**how)
         assert not rollwise.solve(**how).built
         print(peak() - before, os.path.getsize(solved.path))
     """
     answer = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path)
     grown, table = map(int, answer.split())
-    assert grown <= 230e6 - cost.BASE_MEMORY < table / 4
+    assert grown <= 250e6 - cost.BASE_MEMORY < table / 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file with a hole in it")
+def test_a_table_of_a_terabyte_opens_without_a_list_of_its_blocks(tmp_path):
+    length, blocks = 1 << 38, 1 << 24
+    index = [{"name": "chances", "type": "<f4", "length": length}]
+    header = json.dumps({"meta": {}, "arrays": index}).encode().ljust(128 - PREFIX.size)
+    with (tmp_path / "huge.rwt").open("wb") as file:
+        file.write(PREFIX.pack(b"ROLLWISE", 1, len(header), zlib.crc32(header)) + header)
+        file.seek(128 + 4 * length + 4 * (blocks - 1))
+        file.write(zlib.crc32(bytes(BLOCK)).to_bytes(4, "little"))
+    tracemalloc.start()
+    try:
+        chances = Table(tmp_path / "huge.rwt").arrays["chances"]
+        assert chances.take(np.array([length - 1])) == [0]
+        assert tracemalloc.get_traced_memory()[1] < 1_000_000
+    finally:
+        tracemalloc.stop()
+        (tmp_path / "huge.rwt").unlink()
+    with pytest.raises(DamagedTableError):
+        chances.take(np.array([0]))
 
 
 @pytest.mark.parametrize(
