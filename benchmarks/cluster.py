@@ -1,6 +1,6 @@
-"""Two one-thread Dask workers against two local threads, on loopback. About three minutes.
+"""Two one-thread Dask workers against two local threads, on loopback. About five minutes.
 
-Give a game's name or a rule file to solve its duel in place of a Yacht of ten boxes.
+Give a game's name or a rule file to solve its duel in place of a Yacht of eleven boxes.
 """
 
 import json
@@ -13,8 +13,8 @@ from distributed import Client
 
 from common import agree, in_turn, measured, own_tables, processor, ratio, spread
 
-GAME = 'extends = "yacht"\nwithout = ["ones", "twos"]\n'
-REPEATS = 5
+GAME = 'extends = "yacht"\nwithout = ["ones"]\n'
+REPEATS = 3
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
@@ -48,8 +48,8 @@ def cluster(folder, workers):
 def main():
     print(processor())
     with own_tables() as folder, cluster(folder, 2) as address:
-        (folder / "ten.toml").write_text(GAME)
-        game, solves = sys.argv[1] if sys.argv[1:] else str(folder / "ten.toml"), []
+        (folder / "eleven.toml").write_text(GAME)
+        game, solves = sys.argv[1] if sys.argv[1:] else str(folder / "eleven.toml"), []
 
         def solve(*flags):
             solves.append(measured("solve", "--game", game, "--goal", "duel", "--force", *flags))

@@ -2,7 +2,7 @@
 
 The end of each duel is really solved. A tile from the middle needs terabytes of later tiles, so
 there the job is the real one but the chances that it reads are stand-ins, and its reads are priced
-as the real ones were. About a minute. Give games' names to project others.
+as the real ones were. About two minutes. Give games' names to project others.
 """
 
 import os
