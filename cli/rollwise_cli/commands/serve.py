@@ -33,7 +33,7 @@ from rollwise.errors import RollwiseError
     "[default: $ROLLWISE_GAME, or dice-poker]",
 )
 def command(host: str, port: int, games: tuple[str, ...]) -> None:
-    """Start a page for advice, play and reviews in the browser.
+    """Start a page for the score, advice, reviews and practice.
 
     \b
     Examples:

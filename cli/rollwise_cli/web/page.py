@@ -10,6 +10,7 @@ from functools import partial
 from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic_core import to_json
+from starlette.types import Receive, Scope, Send
 
 from rollwise import RollwiseError
 from rollwise.cards.notation import read_json
@@ -26,6 +27,18 @@ _SLOW = ("odds", "review", "trend", "problem")
 _REPORT_SECONDS = 0.25
 
 
+class _Lines(StreamingResponse):
+    media_type = "application/x-ndjson"
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        except asyncio.CancelledError:
+            # Ctrl-C. An answer that is left open would be logged with a traceback.
+            stopped = to_json({"error": "Rollwise was stopped: start it again."})
+            await send({"type": "http.response.body", "body": stopped})
+
+
 class Page:
     def __init__(self, catalog: Catalog, slow: Lanes) -> None:
         self._catalog, self._slow, self._moves = catalog, slow, Lanes()
@@ -34,7 +47,7 @@ class Page:
     async def ask(self, request: Request, route: str) -> Response:
         asked = read_json(decode(await read_body(request, MAX_PAGE_BODY)))
         if route == "build":
-            return StreamingResponse(self._build(asked), media_type="application/x-ndjson")
+            return _Lines(self._build(asked))
         lanes = self._slow if route in _SLOW else self._moves
         return reply(await lanes.slow(request, partial(answer, self._catalog, route, asked)))
 

@@ -237,6 +237,15 @@ def test_a_mistake_of_a_game_is_practised_and_comes_back_after_a_miss(phone, tmp
     assert (position["dice"], position["misses"], position["streak"]) == ("23456", 1, 1)
 
 
+def test_a_version_1_practice_history_brings_its_miss_back(phone):
+    stored = sample("browser-practice-1.json")
+    [missed] = json.loads(stored["rollwise.practice"])["positions"]
+    phone.store(stored)
+    phone.open("#practice")
+    phone.says("Once more")
+    assert phone.dice() == " ".join(missed["dice"])
+
+
 @pytest.mark.parametrize("history", ['{"version": 1, "posi', '{"version": 2}'])
 def test_a_practice_history_that_cannot_be_read_is_not_stored_over(phone, history):
     phone.store({"rollwise.practice": history})
