@@ -61,11 +61,14 @@ class Program:
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         try:
-            self._questions.put(None)
-            self._status(_GRACE if failure is None else 0)
+            # After a failure its input stays open to the last, or it might complain of that too.
+            if failure is None:
+                self._questions.put(None)
+                self._status(_GRACE)
         finally:
             self._end_all()
             self._process.wait()
+            self._questions.put(None)
             self._thread.join(_GRACE)
 
     def ask(self, question: dict[str, Any]) -> Any:
