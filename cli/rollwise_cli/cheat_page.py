@@ -12,19 +12,17 @@ if TYPE_CHECKING:
     from rollwise import CheatSheet
 
 KEEP_TITLE, BOX_TITLE = "What to keep", "Which box to fill"
-#: So many characters fit on a page in the largest type. A line of the table counts as `_ROW`.
-_ROOM, _ROW = 2700, 25
-_LARGEST_TYPE = 11.0
 
 _STYLE = """
 @page { margin: 14mm; }
 body { max-width: 182mm; margin: 2em auto; padding: 0 1em; color: #000; background: #fff;
-  font-family: system-ui, sans-serif; line-height: 1.3; overflow-wrap: anywhere; }
+  font: 9pt/1.3 system-ui, sans-serif; overflow-wrap: anywhere; }
 h1 { font-size: 1.7em; margin: 0; }
 h2 { font-size: 1.2em; margin: 1em 0 .4em; border-bottom: 1.5px solid; }
 p { margin: 0 0 .45em; }
 ol { margin: 0 0 .6em; padding-left: 2em; }
 li { padding: .18em 0; border-bottom: 1px solid #ccc; }
+li div { display: grid; grid-template-columns: 1fr 10.5em; gap: 1em; }
 li::marker { font-weight: bold; }
 .notes { font-size: .9em; }
 .boxes { display: flex; flex-wrap: wrap; gap: .5em 2em; align-items: start; }
@@ -34,6 +32,16 @@ th, td { padding: .08em 0 .08em 1em; text-align: right; border-bottom: 1px solid
 th:first-child { padding-left: 0; text-align: left; }
 tbody th { font-weight: normal; }
 @media print { body { margin: 0; padding: 0; max-width: none; } }
+"""
+# Only the browser knows its fonts. Within the margins, A4 is the narrower and Letter the shorter.
+_FIT_THE_PAGE = """
+const body = document.body, pageHeight = 245 * 96 / 25.4;
+body.style.width = "182mm";
+for (let size = 12; size > 3; size -= 0.25) {
+  body.style.fontSize = size + "pt";
+  if (body.offsetHeight <= pageHeight) break;
+}
+body.style.width = "";
 """
 
 
@@ -57,10 +65,6 @@ def par_table(sheet: CheatSheet) -> tuple[list[str], list[list[str]]]:
 
 def page(sheet: CheatSheet) -> str:
     header, rows = par_table(sheet)
-    texts = [*sheet.keep_rules, *sheet.keep_notes, *sheet.box_notes]
-    # Text takes room as the square of its size.
-    fullness = (sum(map(len, texts)) + _ROW * len(rows)) / _ROOM
-    size = _LARGEST_TYPE / max(fullness, 1) ** 0.5
     body = "\n".join(f"<tr>{_each('th', row[:1])}{_each('td', row[1:])}</tr>" for row in rows)
     rules = "\n".join(map(_rule, sheet.keep_rules))
     return f"""<!doctype html>
@@ -68,7 +72,7 @@ def page(sheet: CheatSheet) -> str:
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(title(sheet))}</title>
-<style>{_STYLE}body {{ font-size: {size:.1f}pt; }}</style>
+<style>{_STYLE}</style>
 <h1>{escape(title(sheet))}</h1>
 <p>{escape(promise(sheet))} Worked out exactly by Rollwise.</p>
 <h2>{KEEP_TITLE}</h2>
@@ -87,6 +91,7 @@ def page(sheet: CheatSheet) -> str:
 </table>
 <div>{_each("p", sheet.box_notes)}</div>
 </div>
+<script>{_FIT_THE_PAGE}</script>
 </html>
 """
 
@@ -98,4 +103,5 @@ def _each(tag: str, texts: Iterable[str]) -> str:
 def _rule(sentence: str) -> str:
     # A box's name may have a colon, but what to do has none.
     test, colon, action = sentence.rpartition(": ")
-    return f"<li>{escape(test)}{colon}<b>{escape(action)}</b></li>"
+    parts = f"<span>{escape(test)}{colon}</span><b>{escape(action)}</b>"
+    return f"<li><div>{parts}</div></li>"

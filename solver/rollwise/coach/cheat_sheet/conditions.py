@@ -65,6 +65,20 @@ class AnyOpen:
 
 
 @dataclass(frozen=True)
+class IsNext:
+    """For a game that fills its boxes from the top down."""
+
+    boxes: tuple[int, ...]
+
+    def holds(self, view: View) -> Any:
+        first_open = view.open & -view.open
+        return (first_open & bits_of(self.boxes)) > 0
+
+    def words(self, rules: Rules) -> str:
+        return f"this turn is for {listed((rules.boxes[box].name for box in self.boxes), 'or')}"
+
+
+@dataclass(frozen=True)
 class BonusInPlay:
     wanted: bool
 
@@ -108,7 +122,7 @@ class FewOpen:
         return f"at most {self.most} boxes are open" if self.most > 1 else "it is the last turn"
 
 
-Condition = AnyOpen | BonusInPlay | FewRerolls | FewOpen
+Condition = AnyOpen | IsNext | BonusInPlay | FewRerolls | FewOpen
 
 
 def conditions_for(rules: Rules) -> list[Condition]:
@@ -124,6 +138,8 @@ def conditions_for(rules: Rules) -> list[Condition]:
     groups += [tuple(range(uppers))] if uppers > 1 else []
     rerolls = [*range(1, rules.rolls - 1), *([2, 4, 8] if rules.save_rerolls else [])]
     found: list[Condition] = []
+    if rules.order == "forced":
+        found += [IsNext(boxes) for boxes in groups if len(boxes) <= 2]
     for wanted in (True, False):
         found += [AnyOpen(boxes, wanted) for boxes in groups]
         found += [BonusInPlay(wanted)] if bonus_in_play(rules).any() else []

@@ -95,7 +95,8 @@ class _Choices:
     def _ranks(self, box: int, par: int, weight: int) -> Ints:
         """Margins, in a scale with room to put the first of equal boxes ahead."""
         margins = np.where(self.is_legal[box], weight * (self.points[box] - par), NO_MARGIN)
-        return (margins + 1) * len(self.points) - 1 - box
+        ranks: Ints = (margins + 1) * len(self.points) - 1 - box
+        return ranks
 
     def _loss_with(self, best: Ints) -> Floats:
         margin, from_the_end = np.divmod(best, len(self.points))
@@ -103,8 +104,8 @@ class _Choices:
         return np.where(margin >= self.enough, box_loss, self.keep_loss)
 
     def _best_par(self, box: int, par: int, weight: int, rival: Ints) -> int:
-        count = len(self.points)
-        is_choice = self.is_legal[box]
+        """`rival` is the highest rank among the other boxes."""
+        count, is_choice = len(self.points), self.is_legal[box]
         if not is_choice.any():
             return par
         to_beat = np.maximum(rival, self.enough * count - 1)

@@ -13,7 +13,7 @@ from rollwise.coach.cheat_sheet.strategy import Strategy
 from rollwise.coach.many_games import ManyGames
 
 #: Losses are whole numbers up to this, so that their sums are exact in any order, and the search
-#: finds the same sheet on every machine.
+#: does not depend on how a processor adds.
 MOST_LOSS = 2**13 - 1
 #: The mean loss of all legal moves, in those numbers.
 _MEAN_LOSS = 500

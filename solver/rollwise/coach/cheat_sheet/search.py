@@ -128,10 +128,11 @@ class _Keeps:
         patterns = np.arange(len(self.patterns))
         alone = self._gains(rules, patterns, np.zeros_like(patterns))
         firsts = 1 + alone[:, 1:].max(axis=0).argmax(axis=0)
-        for condition in old.conditions if old else ():
-            assert old is not None
-            patterns = np.append(patterns, self.patterns.index(old.pattern))
-            firsts = np.append(firsts, 1 + self.conditions.index(condition))
+        if old is not None:
+            # A rule that is being replaced may only need one of its conditions changed.
+            for condition in old.conditions:
+                patterns = np.append(patterns, self.patterns.index(old.pattern))
+                firsts = np.append(firsts, 1 + self.conditions.index(condition))
         gains = np.concatenate([alone, self._gains(rules, patterns, firsts) - self.price], axis=2)
         gains[:, 1:] -= self.price
         place, second, tried = np.unravel_index(gains.argmax(), gains.shape)

@@ -53,6 +53,11 @@ class CheatSheet:
         return {box.id: tuple(each[n] for each in columns) for n, box in enumerate(self.game.boxes)}
 
     @property
+    def upper_weight(self) -> int:
+        """How many times an upper box's margin counts while the bonus is in play."""
+        return self._strategy.pars.upper_weight
+
+    @property
     def box_notes(self) -> list[str]:
         return words.box_notes(self.game, self._strategy)
 
@@ -73,7 +78,7 @@ class CheatSheet:
             "keep_rules": self.keep_rules,
             "keep_notes": self.keep_notes,
             "pars": {box: list(pars) for box, pars in self.pars.items()},
-            "upper_weight": self._strategy.pars.upper_weight,
+            "upper_weight": self.upper_weight,
             "box_notes": self.box_notes,
         }
 
@@ -94,7 +99,7 @@ def _make(game: Game, progress: Progress | None) -> tuple[Strategy, float, float
     check_fits(cost, what)
     table = points_table(game, None, progress)
     optimum = float(table.take(table.model.first_state))
-    with Meter(progress, f"Searching for a cheat sheet for {game.name}", sum(ROUNDS)) as meter:
+    with Meter(progress, f"Solving {game.name} for a cheat sheet", sum(ROUNDS)) as meter:
         strategy = search(game, meter)
     with Meter(progress, "Working out its exact mean", cost.states) as meter:
         value = exact_mean(game, strategy, meter)

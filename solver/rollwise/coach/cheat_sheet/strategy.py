@@ -75,7 +75,8 @@ class Strategy(NamedTuple):
         view = view_of(positions, margins)
         holds = hold_numbers(rules.dice)[view.roll, self.keeps(rules, view)]
         stops = (holds == STOP) | (positions.rolls_left == 0)
-        return np.where(stops, hold_count(rules) + margins.argmax(axis=1), holds)
+        moves: Ints = np.where(stops, hold_count(rules) + margins.argmax(axis=1), holds)
+        return moves
 
 
 def is_bonus_in_play(positions: PositionArrays) -> Any:

@@ -17,7 +17,7 @@ def rule_sentence(rules: Rules, rule: KeepRule) -> str:
     tests = [*(condition.words(rules) for condition in rule.conditions), have]
     tests = [test for test in dict.fromkeys(tests) if test]
     if not tests:
-        return f"With any other roll, {action}."
+        return f"With any other roll: {action}."
     # Commas keep "or" inside its own test.
     return f"If {', and '.join(tests)}: {action}."
 
@@ -59,6 +59,11 @@ def box_notes(rules: Rules, strategy: Strategy) -> list[str]:
         f"A box's margin is the points that the dice would score there{extra} minus its par. "
         "Only boxes that the game lets you fill now have one.",
     ]
+    if rules.order == "forced":
+        notes[0] = (
+            "When you stop or have no reroll left, fill the next box. "
+            "Its par matters only where a rule above asks for a margin."
+        )
     if bonus_in_play(rules).any():
         if times := _TIMES.get(strategy.pars.upper_weight):
             notes.append(f"While the bonus is in play, {times} the margin of each upper box.")
