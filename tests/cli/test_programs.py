@@ -12,6 +12,7 @@ import pytest
 
 import rollwise
 from helpers import COMMAND, SEEDS
+from rollwise.coach.program import Program
 from rollwise.errors import command_line
 
 RULES = SEEDS / "formats/rules-1.toml"
@@ -119,12 +120,21 @@ def test_a_programs_fault_gets_one_message_with_the_position(program, cli, sourc
     ["time.sleep(60)", """while True: print('{"action": "keep", "dice": []}')"""],
     ids=["silent", "never reading"],
 )
-def test_a_program_that_hangs_is_ended_with_its_children(program, cli, tmp_path, source):
-    status, _, err = cli("simulate", "--program", program(PARENT + source), "--time-limit", 2)
-    assert status == 2
-    assert "failed with dice" in err
-    assert "no answer in 2 s" in err
+def test_a_program_that_hangs_is_ended_with_its_children(program, tmp_path, source):
+    hanging = Program(program(f"{PARENT}input(); print(0, flush=True)\n{source}"), 60)
+    with pytest.raises(rollwise.InputError, match="no answer in"), hanging:
+        # The short limit begins once it runs, however long a busy machine takes to start it.
+        hanging.ask({})
+        hanging.time_limit = 0.2
+        while True:
+            hanging.ask({"card": " " * 1000})
     assert have_ended(tmp_path)
+
+
+def test_a_program_that_hangs_gets_the_limit_and_the_position(program, cli):
+    status, _, err = cli("simulate", "--program", program("time.sleep(60)"), "--time-limit", 0.2)
+    assert status == 2
+    assert re.search(r"failed with dice.*no answer in 0\.2 s.*--time-limit", err)
 
 
 def test_a_program_may_finish_its_work_but_leaves_no_child(program, tmp_path):
