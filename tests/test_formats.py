@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 import rollwise
+import slow
 from helpers import SEEDS
 from rollwise.store import cost, tiles
 from rollwise_tables import Table
@@ -30,6 +31,16 @@ def test_version_1_tables_give_what_a_fresh_solve_does(request, goal):
     advice = rollwise.advise("16", game=RULES, **goal)
     assert advice.exact
     assert {m.move: m.value for m in advice.moves} == approx({m.move: m.value for m in fresh.moves})
+
+
+def test_a_table_for_ordered_boxes_and_saved_rerolls_opens(stored):
+    game = rollwise.game(FORMATS / "rules-1-more-keys.toml")
+    found, solver = rollwise.solve(game), slow.Solver(game)
+    assert not found.built
+    for text in ("", "sixes=6, saved=1", "fives=-5, sixes=0, pair=10, saved=2"):
+        card = game.card(text)
+        expected = card.total + solver.value((solver.card(card),))
+        assert rollwise.odds(card).value == approx(expected)
 
 
 @pytest.fixture

@@ -118,7 +118,9 @@ def test_sheets(tmp_path, sample, game, player):
     survives(sample, read)
 
 
-@pytest.mark.parametrize("name", ["rules/our-rules.toml", "formats/rules-1.toml"])
+@pytest.mark.parametrize(
+    "name", ["rules/our-rules.toml", "formats/rules-1.toml", "formats/rules-1-more-keys.toml"]
+)
 def test_rule_files(tmp_path, name):
     def read(data):
         (tmp_path / "rules.toml").write_bytes(data)
@@ -128,7 +130,14 @@ def test_rule_files(tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["games/typed.txt", "formats/record-1.txt", "formats/poker-record-1.txt"]
+    "name",
+    [
+        "games/typed.txt",
+        "formats/record-1.txt",
+        "formats/poker-record-1.txt",
+        "formats/record-2.txt",
+        "formats/poker-record-2.txt",
+    ],
 )
 def test_records(name):
     def read(data):
@@ -150,7 +159,7 @@ def test_batch_lines(cli, tmp_path):
 
 
 def test_table_headers_even_with_a_right_checksum(tmp_path):
-    data = next((SEEDS / "formats").glob("points-*.rwt")).read_bytes()
+    data = min((SEEDS / "formats").glob("points-*.rwt")).read_bytes()
     length = struct.unpack_from("<I", data, 12)[0]
     opened = 0
     for number, header in enumerate(mangled(data[20 : 20 + length])):
