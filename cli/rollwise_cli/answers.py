@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from rollwise import Stand
 from rollwise_cli import words
 from rollwise_cli.output import percent, say, symbol, table, width
 
@@ -41,19 +42,24 @@ def show_reasons(advice: Advice | HandAdvice, against: Move | None, poker: bool)
 
 
 def show_hand(
-    advice: HandAdvice, poker: bool, show_all: bool = False, *, why: bool = False
+    advice: HandAdvice,
+    poker: bool,
+    show_all: bool = False,
+    *,
+    why: bool = False,
+    against: Move | None = None,
 ) -> None:
     sentence = words.move_sentence(advice.best, advice.dice, None, poker)
     say(f"Classic poker dice: {sentence}.", bold=True)
     for sentence in words.hand_situation(advice):
         say(sentence)
     if why:
-        show_reasons(advice, None, poker)
+        show_reasons(advice, against, poker)
     # Standing is what every player weighs, so it is always shown.
     moves = tuple(
         move
         for n, move in enumerate(advice.moves)
-        if show_all or n < SHOWN or move.move.to_json()["action"] == "stand"
+        if show_all or n < SHOWN or move.move in (Stand(), against)
     )
     table(*words.hand_table(moves, poker))
 

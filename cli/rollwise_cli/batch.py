@@ -12,11 +12,13 @@ import rollwise
 from rollwise.cards.notation import read_json
 from rollwise.errors import InputError, RollwiseError
 from rollwise.text import printable, quoted, suggest
+from rollwise_cli.messages import for_terminal
 from rollwise_cli.output import say_json
 from rollwise_cli.waiting import with_progress
 
 MAX_LINE = 65_536
 _KEYS = ("dice", "rolls_left", "card", "target", "vs", "for", "why", "id")
+_KEY_NAMES = {key: f'"{key}"' for key in _KEYS}
 
 
 def answer_batch(path: str, defaults: dict[str, Any]) -> int:
@@ -32,7 +34,7 @@ def answer_batch(path: str, defaults: dict[str, Any]) -> int:
             asked = read_json(line)
             answer = _advise(asked, defaults).to_json()
         except RollwiseError as error:
-            answer = {"line": number, "error": str(error)}
+            answer = {"line": number, "error": for_terminal(error, _KEY_NAMES)}
             status = max(status, 2 if isinstance(error, InputError) else 1)
         say_json(answer | ({"id": asked["id"]} if isinstance(asked.get("id"), str | int) else {}))
     return status

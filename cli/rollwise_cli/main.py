@@ -17,7 +17,7 @@ import click
 import rollwise
 from rollwise.cards.remarks import remarks_to
 from rollwise.errors import InputError, RollwiseError, RollwiseWarning
-from rollwise.text import printable, quoted, suggest
+from rollwise.text import listed, printable, quoted, suggest
 from rollwise_cli.messages import for_terminal
 from rollwise_cli.output import note
 
@@ -126,7 +126,7 @@ def run(arguments: list[str]) -> int:
         return 0
     except click.UsageError as error:
         where = error.ctx.command_path if error.ctx else "rollwise"
-        return _fail(f"{error.format_message()} See `{where} --help`.", 2)
+        return _fail(f"{error.format_message()}{_whose_flag(error)} See `{where} --help`.", 2)
     except RollwiseError as error:
         return _fail(for_terminal(error), 2 if isinstance(error, InputError) else 1)
     except MemoryError:
@@ -135,6 +135,19 @@ def run(arguments: list[str]) -> int:
         return _fail(
             f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.", 1
         )
+
+
+def _whose_flag(error: click.UsageError) -> str:
+    """A flag that belongs to one or two other commands is no misspelling."""
+    if not (isinstance(error, click.NoSuchOption) and (ctx := error.ctx)):
+        return ""
+    commands = filter(None, (cli.get_command(ctx, name) for name in cli.list_commands(ctx)))
+    owners = [
+        f"`rollwise {command.name}`"
+        for command in commands
+        if any(error.option_name in flag.opts for flag in command.params)
+    ]
+    return f" {error.option_name} goes with {listed(owners)}." if 0 < len(owners) <= 2 else ""
 
 
 def _fail(message: str, status: int) -> int:

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 
 from rollwise.errors import RollwiseError
 
 
-def for_terminal(message: object) -> str:
-    """The message with a flag wherever it names an argument."""
+def for_terminal(message: object, names: Mapping[str, str] | None = None) -> str:
+    """The message with a flag wherever it names an argument, unless `names` has other words."""
     if isinstance(message, RollwiseError) and message.solve:
         message = f"{message.args[0]} To build it, run: {message.solve.command}"
-    return re.sub(r"`([a-z_]+?)_?=`", lambda name: "--" + name[1].replace("_", "-"), str(message))
+
+    def name(argument: re.Match[str]) -> str:
+        return (names or {}).get(argument[1], "--" + argument[1].replace("_", "-"))
+
+    return re.sub(r"`([a-z_]+?)_?=`", name, str(message))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,7 +13,7 @@ import click
 from click.shell_completion import CompletionItem
 
 import rollwise
-from rollwise.errors import InputError
+from rollwise.errors import InputError, prefixed
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -37,7 +38,9 @@ def complete_game(ctx: click.Context, _: click.Parameter, typed: str) -> list[Co
 dice = click.argument("dice", nargs=-1)
 as_json = click.option("--json", "as_json", is_flag=True, help="Answer in JSON.")
 show_all = click.option("--all", "show_all", is_flag=True, help="Show every move.")
-threads = click.option("--threads", type=int, metavar="N", help="[default: one for each core]")
+threads = click.option(
+    "--threads", type=int, metavar="N", help="Threads to use.  [default: one a core]"
+)
 seed = click.option("--seed", type=int, metavar="N", help="The same seed gives the same dice.")
 rolls_left = click.option(
     "--rolls-left",
@@ -89,6 +92,14 @@ for_ = click.option(
     metavar="WHAT",
     help="Play for a box or dice such as 333 in this turn, or for upper-bonus.",
 )
+why = click.option(
+    "--why",
+    is_flag=False,
+    flag_value="",
+    metavar="[MOVE]",
+    help='Say why, against the runner-up or a move such as "keep 44".',
+)
+force = click.option("--force", is_flag=True, help="Replace the file if it is there.")
 house = _together(
     click.option(
         "--straights",
@@ -116,6 +127,10 @@ def position(
     **goal: Any,
 ) -> dict[str, Any]:
     """The library's arguments for the card and goal flags."""
+    from rollwise.rules.files import CLASSIC_POKER, game_id
+
+    if game and game_id(game) == CLASSIC_POKER:
+        raise InputError("Classic poker dice has no card. Try: rollwise hand AAK109")
     short = {"open": "+".join(open_) if open_ else None, "upper": upper, "total": total}
     parts = list(map(card_or_file, card))
     parts += [f"{key}={value}" for key, value in short.items() if value is not None]
@@ -149,3 +164,30 @@ def typed_dice(words: tuple[str, ...], example: str) -> tuple[str, bool]:
     if not words:
         raise InputError(f"No dice given. Try: rollwise {example}")
     return " ".join(words), read_dice(" ".join(words))[1]
+
+
+def roll_and_why(
+    words: tuple[str, ...], why: str | None, count: int
+) -> tuple[tuple[str, ...], str | None]:
+    """In `advise --why 13244`, what follows the flag is the roll and not a move."""
+    from rollwise.rules.dice import read_dice
+
+    with suppress(InputError):
+        if why and read_dice(why) and len(read_dice(" ".join(words))[0]) < count:
+            return (why, *words), ""
+    return words, why
+
+
+def named_move(
+    why: str | None,
+    card: rollwise.Card | None,
+    advice: rollwise.Advice | rollwise.HandAdvice,
+    poker: bool,
+) -> rollwise.Move | None:
+    """The move that --why asks about, if it names one."""
+    if not why:
+        return None
+    from rollwise.coach.moves import legal_move
+
+    with prefixed("In --why: "):
+        return legal_move(why, card, advice.dice, advice.rolls_left, poker)

@@ -19,6 +19,8 @@ from rollwise_cli.words import move_name
 EXPLAINED = 3
 #: The weaknesses that are named without --all.
 NAMED = 5
+#: The latest games of a trend that are listed without --all.
+LISTED = 10
 
 
 def seats_of(match: Match, name: str | None) -> list[int]:
@@ -114,7 +116,11 @@ def show_trend(trend: Trend, games: Sequence[tuple[str, Match]], show_all: bool 
         ]
         for (file, match), game in zip(games, trend.games, strict=True)
     ]
-    table(["File", "Score", "Luck", "Errors", "Per decision", "Grade"], rows)
+    latest = rows if show_all else rows[-LISTED:]
+    table(["File", "Score", "Luck", "Errors", "Per decision", "Grade"], latest)
+    if len(latest) < len(rows):
+        say()
+        say(f"Those are the last {LISTED}, and --all lists them all. Every game counts below.")
     costly = [one for one in trend.weaknesses if show(one.loss_per_game) != show(0)]
     for number, weakness in enumerate(costly[: None if show_all else NAMED]):
         file, match = games[weakness.example_game]

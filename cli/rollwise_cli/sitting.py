@@ -87,7 +87,7 @@ def _ask(problem: Problem) -> Answer | None:
             raise EOFError
         if typed.lower() == "skip":
             return None
-        if typed.lower() in ("", "help", "?"):
+        if typed.lower() in ("", "help", "?", "hint"):
             say(_HELP)
             continue
         try:

@@ -134,6 +134,9 @@ def test_an_export_replaces_no_file_unasked(cli, tmp_path):
             "Percentile|Sixes|upper bonus is",
         ),
         ("hand 66521 --wild 1 --no-kickers --straights high", "three of a kind, sixes.|stand"),
+        ("hand 22345 --why 23", "Keeping 2 3 wins|keep 2 3 "),
+        ("hand --why 22345", "Keeping 2 2 wins"),
+        ("score 23456 -g generala", "25|as the turn's first roll"),
         ("games yahtzee", "Upper bonus: 35|Extra bonus: 100|must go in its own upper box"),
     ],
 )
@@ -180,6 +183,31 @@ def test_bad_input_gets_one_line_and_status_2(cli, arguments):
     status, out, err = cli(*arguments.split())
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert err.startswith("Error: ")
+
+
+@pytest.mark.parametrize(
+    "arguments", ["advise AAK109 --beat KKQQJ", "advise AAK109 -g classic-poker", "odds --rolls 2"]
+)
+def test_a_question_about_poker_dice_is_sent_to_its_command(cli, arguments):
+    status, _, err = cli(*arguments.split())
+    assert status == 2
+    assert "rollwise hand" in err
+
+
+def test_a_penalty_is_shown_as_one(cli):
+    card = "ones=-3, twos=-2, threes=0, fives=0, sixes=0"
+    out = cli("score", "13244", "--game", SEEDS / "rules/school.toml", "--card", card)[1]
+    assert " -50 upper penalty" in out
+
+
+def test_a_batch_s_errors_name_its_keys_flags_and_commands(cli, tmp_path):
+    lines = [{"for": "333", "target": 5}, {"card": "double-generala=100"}, {}]
+    (tmp_path / "in").write_text("\n".join(json.dumps({"dice": "123456"} | one) for one in lines))
+    out = cli("advise", "--batch", tmp_path / "in", "--game", "maxi-yatzy")[1]
+    goals, _, table = (json.loads(line)["error"] for line in out.splitlines())
+    assert goals.startswith('"target" and "for" are different goals')
+    assert table.endswith("run: rollwise solve --game maxi-yatzy")
+    assert "`" not in out
 
 
 def test_a_slow_table_without_a_terminal_fails_with_the_command(cli):
@@ -234,6 +262,8 @@ def test_written_rules_play_alike_and_overwrite_nothing(cli, ask, tmp_path):
     path = tmp_path / "ours.toml"
     assert [cli("games", "yatzy", "--write", path)[0] for _ in range(2)] == [0, 2]
     assert ask("solve", "--game", path)["path"] == ask("solve", "--game", "yatzy")["path"]
+    assert cli("games", "crag", "--write", path, "--force")[0] == 0
+    assert rollwise.game(path).dice == 3
 
 
 def test_bench_signs_its_results_and_shows_a_regression(cli, monkeypatch, tmp_path):

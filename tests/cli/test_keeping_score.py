@@ -131,3 +131,22 @@ def test_poker_dice_in_the_open_is_played_to_the_end(play):
     screen, match = play(["66612", "22345", "hint", "2345", "6", "666", "11"], *how)
     assert "18.52%" in screen
     assert match.result == "The winner is Bob with a full house, sixes over ones."
+
+
+@pytest.mark.parametrize("line", ["fh x", "12 fives", "oops"])
+def test_a_line_that_is_no_turn_gets_the_ways_to_type_one(play, line):
+    out, match = play([line])
+    assert '"fours 12", "44412 fours" or "scratch fours"' in out
+    assert not match.steps
+
+
+def test_a_game_names_no_flag_or_call_that_cannot_be_typed_in_it(play):
+    out, _ = play(["fours 12", "666612", "hint"], "--game", "maxi-yatzy-swedish")
+    assert 'add "with 1 left"' in out
+    assert "run: rollwise solve --game maxi-yatzy-swedish" in out
+
+
+def test_a_card_with_only_a_penalty_shows_the_upper_sum(play):
+    out, _ = play(["ones -1", "twos 4"], "--game", SEEDS / "rules/school.toml")
+    assert "sum -1" in out
+    assert "sum 3" in out

@@ -96,6 +96,15 @@ def test_review_takes_the_saved_games_and_survives_a_damaged_one(cli, saves):
     assert trend["weaknesses"][0]["times"] == 2
 
 
+def test_a_long_trend_lists_its_last_games_and_counts_them_all(cli, saves):
+    for number in range(1, 13):
+        (saves / f"game-{number}.txt").write_text(RECORD)
+    assert cli("review")[1].count("(unfinished)") == 10
+    assert "game-12.txt (unfinished)" in cli("review")[1]
+    assert "(12 times)" in cli("review")[1]
+    assert cli("review", "--all")[1].count("(unfinished)") == 12
+
+
 def test_a_review_shows_the_card_beside_each_mistake(cli):
     path = SEEDS / "games/dice-poker.txt"
     mistakes = rollwise.review(rollwise.read_record(path)).players[0].mistakes

@@ -5,8 +5,7 @@ from typing import Any
 import click
 
 import rollwise
-from rollwise.errors import InputError, prefixed
-from rollwise.rules.dice import read_dice
+from rollwise.errors import InputError
 from rollwise_cli import options
 from rollwise_cli.answers import show_advice
 from rollwise_cli.output import say_json
@@ -19,13 +18,7 @@ from rollwise_cli.waiting import with_progress
 @options.card
 @options.goal
 @options.for_
-@click.option(
-    "--why",
-    is_flag=False,
-    flag_value="",
-    metavar="[MOVE]",
-    help='Say why, against the runner-up or a move such as "keep 44" or chance.',
-)
+@options.why
 @options.show_all
 @options.as_json
 @click.option("--batch", metavar="FILE", help="Answer JSON Lines from a file, or from - for stdin.")
@@ -54,37 +47,22 @@ def command(
     """
     asked = options.position(rolls_left=rolls_left, why=why is not None, **flags)
     if batch is not None:
-        if dice or why:
+        if dice:
             raise InputError("With --batch the dice come from the file: give one or the other.")
+        if why:
+            raise InputError("With --batch, --why explains every move: give it no move.")
         from rollwise_cli.batch import answer_batch
 
         return answer_batch(batch, asked)
-    if why and _begins_the_roll(why, dice, asked["game"].dice):
-        dice, why = (why, *dice), ""
+    dice, why = options.roll_and_why(dice, why, asked["game"].dice)
     typed, poker = options.typed_dice(dice, "advise 13244")
     advice = with_progress(
         lambda show: rollwise.advise(typed, **asked, progress=show), asked["game"]
     )
-    against = _named_move(why, advice, poker) if why else None
+    card = advice.card if advice.played_for.needs_card else None
+    against = options.named_move(why, card, advice, poker)
     if as_json:
         say_json(advice.to_json())
     else:
         show_advice(advice, poker, show_all=show_all, why=why is not None, against=against)
     return 0
-
-
-def _begins_the_roll(word: str, dice: tuple[str, ...], count: int) -> bool:
-    """In `advise --why 13244`, what follows the flag is the roll and not a move."""
-    try:
-        read_dice(word)
-    except InputError:
-        return False
-    return len(read_dice(" ".join(dice))[0]) < count
-
-
-def _named_move(text: str, advice: rollwise.Advice, poker: bool) -> rollwise.Move:
-    from rollwise.coach.moves import legal_move
-
-    card = advice.card if advice.played_for.needs_card else None
-    with prefixed("In --why: "):
-        return legal_move(text, card, advice.dice, advice.rolls_left, poker)

@@ -1,25 +1,26 @@
 from __future__ import annotations
 
-import os
 from typing import Any
 
 import click
 
 import rollwise
-from rollwise.errors import InputError, RollwiseError
+from rollwise.errors import InputError
 from rollwise.text import printable
 from rollwise_cli import options
 from rollwise_cli.answers import show_remarks
+from rollwise_cli.new_files import write_file
 from rollwise_cli.output import say, say_json, table
 
 
 @click.command("games")
 @click.argument("game", required=False, shell_complete=options.complete_game)
 @click.option(
-    "--write", "path", metavar="FILE", help="Write the rules as a new rule file, or to -."
+    "--write", "path", metavar="FILE", help="Write the rules as a rule file, or to - for stdout."
 )
+@options.force
 @options.as_json
-def command(game: str | None, path: str | None, as_json: bool) -> None:
+def command(game: str | None, path: str | None, force: bool, as_json: bool) -> None:
     """List the games, or show the rules of one.
 
     \b
@@ -35,13 +36,13 @@ def command(game: str | None, path: str | None, as_json: bool) -> None:
     if path is not None:
         if game is None:
             raise InputError("Say which game to write: rollwise games yahtzee --write FILE")
-        _write(rollwise.game(game), path)
+        _write(rollwise.game(game), path, force)
     elif game is None and as_json:
         say_json({"games": [_data(rules) for rules in rollwise.games()]})
     elif game is None:
         say("Pick a game with --game, or with ROLLWISE_GAME. The default is dice-poker.", bold=True)
         rows = [[rules.id, describe.summary(rules)] for rules in rollwise.games()]
-        table(["Game", ""], [*rows, [CLASSIC_POKER, "no card: see `rollwise hand`"]], left=2)
+        table(["Game", "Rules"], [*rows, [CLASSIC_POKER, "no card: see `rollwise hand`"]], left=2)
     elif game_id(game) == CLASSIC_POKER and as_json:
         say_json({"game": CLASSIC_POKER, "name": NAME, "rules": sentences(HouseRules())})
     elif game_id(game) == CLASSIC_POKER:
@@ -64,18 +65,9 @@ def _data(rules: rollwise.Game) -> dict[str, Any]:
     return {"game": rules.id, **data_of(rules)}
 
 
-def _write(rules: rollwise.Game, path: str) -> None:
+def _write(rules: rollwise.Game, path: str, force: bool) -> None:
     if path == "-":
         click.echo(rules.to_toml().encode(), nl=False)
         return
-    try:
-        file = open(path, "x", encoding="utf-8")  # noqa: SIM115
-    except FileExistsError:
-        raise InputError(f"{printable(path)} is there already: choose another name.") from None
-    try:
-        with file:
-            file.write(rules.to_toml())
-    except OSError as error:
-        os.remove(path)  # Part of a rule file could pass for another game.
-        raise RollwiseError(f"Cannot write {printable(path)}: {error.strerror}.") from None
+    write_file(path, rules.to_toml(), force)
     say(f"Wrote {printable(path)}. Edit it, then play it with --game {printable(path)}")

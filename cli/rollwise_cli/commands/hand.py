@@ -7,6 +7,7 @@ import click
 
 import rollwise
 from rollwise.errors import InputError
+from rollwise.rules.hands import DICE, MAX_PLAYERS
 from rollwise.text import counted, whole
 from rollwise_cli import options
 from rollwise_cli.answers import show_hand
@@ -22,7 +23,7 @@ from rollwise_cli.output import percent, say, say_json, table
 @click.option(
     "--vs",
     metavar="DICE",
-    help="In the open: the dice that the other player will reroll after you.",
+    help="Play to beat these dice, which the other player will reroll after you.",
 )
 @click.option("--beat", metavar="HAND", help="The best hand so far.")
 @click.option("--tied", type=int, metavar="N", help="How many hold that hand.  [default: 1]")
@@ -32,16 +33,18 @@ from rollwise_cli.output import percent, say, say_json, table
     metavar="N",
     help="Players still to roll after you.  [default: 1, or 0 with --beat]",
 )
-@click.option("--players", type=int, metavar="N", help="Without dice: each seat's share.")
+@click.option(
+    "--players", type=int, metavar="N", help="How many play. Without dice, show each seat's share."
+)
 @options.house
 @click.option("--leader-took", type=int, metavar="N", help="The rolls that the first player took.")
-@click.option("--why", is_flag=True, help="Say why the best move beats the runner-up.")
+@options.why
 @options.show_all
 @options.as_json
 def command(
     dice: tuple[str, ...],
     players: int | None,
-    why: bool,
+    why: str | None,
     show_all: bool,
     as_json: bool,
     **flags: Any,
@@ -60,21 +63,21 @@ def command(
     house = options.house_rules(*(flags.pop(name) for name in names))
     if (rolls := flags.pop("rolls")) is not None:
         house = replace(house, rolls=rolls)
-    if not dice and players is not None and all(flag is None for flag in flags.values()):
+    if not (dice or why) and players is not None and all(flag is None for flag in flags.values()):
         _show_seats(rollwise.seats(players, house=house), as_json)
         return
+    dice, why = options.roll_and_why(dice, why, DICE)
     typed, poker = options.typed_dice(dice, "hand AAK109, or rollwise hand --players 4")
     if players is not None:
         if flags["beat"] is not None or flags["players_after"] is not None:
             raise InputError("--players does not say where you sit: use --players-after N alone.")
-        from rollwise.rules.hands import MAX_PLAYERS
-
-        flags["players_after"] = whole(players, "Players", 2, MAX_PLAYERS) - 1
+        flags["players_after"] = whole(players, "--players", 2, MAX_PLAYERS) - 1
     advice = rollwise.advise_hand(typed, house=house, **flags)
+    against = options.named_move(why, None, advice, poker)
     if as_json:
         say_json(advice.to_json())
     else:
-        show_hand(advice, poker, show_all, why=why)
+        show_hand(advice, poker, show_all, why=why is not None, against=against)
 
 
 def _show_seats(seats: rollwise.Seats, as_json: bool) -> None:

@@ -11,7 +11,7 @@ MOST_POSITIONS = 1000
 
 @click.command("practice")
 @options.game
-@click.option("--count", "-n", type=int, default=10, metavar="N", help="Positions.  [default: 10]")
+@click.option("--count", "-n", type=int, default=10, metavar="N", help="How many.  [default: 10]")
 @click.option("--player", metavar="NAME", help="Take mistakes from this player's games only.")
 @options.seed
 def command(game: str | None, count: int, player: str | None, seed: int | None) -> None:
@@ -26,4 +26,5 @@ def command(game: str | None, count: int, player: str | None, seed: int | None) 
     """
     from rollwise_cli.sitting import Sitting
 
-    Sitting(rollwise.game(game), player, seed).run(whole(count, "--count", 1, MOST_POSITIONS))
+    count = whole(count, "--count", 1, MOST_POSITIONS)
+    Sitting(rollwise.game(game), player, seed).run(count)

@@ -25,7 +25,7 @@ class _Found(NamedTuple):
 @click.argument("files", nargs=-1, type=click.Path(path_type=Path))
 @options.game
 @click.option("--player", metavar="NAME", help="Only this player.")
-@click.option("--all", "show_all", is_flag=True, help="Show every decision, and every reason.")
+@click.option("--all", "show_all", is_flag=True, help="Show every game, decision and reason.")
 @options.as_json
 def command(
     files: tuple[Path, ...], game: str | None, player: str | None, show_all: bool, as_json: bool

@@ -9,6 +9,8 @@ from rollwise_cli import options
 from rollwise_cli.answers import show_remarks
 from rollwise_cli.output import say, say_json, table
 
+_FIRST_ROLL = "That is as the turn's first roll, which can score more. If not, add --rolls-left."
+
 
 @click.command("score")
 @options.dice
@@ -35,10 +37,13 @@ def command(dice: tuple[str, ...], as_json: bool, **flags: Any) -> None:
     say(f"{game.name}: what {show_dice(read_dice(typed)[0], poker)} scores.", bold=True)
     rows = [[box_name(game, score.box, poker), score.points, _extras(score)] for score in scores]
     table(["Box", "Points", ""], rows)
-    show_remarks([POKER_READING] if poker else [])
+    pays_more = {box.id for box in game.boxes if box.first_roll} & {score.box for score in scores}
+    is_assumed = asked["rolls_left"] is None and bool(pays_more)
+    show_remarks([POKER_READING] * poker + [_FIRST_ROLL] * is_assumed)
 
 
 def _extras(score: rollwise.Score) -> str:
-    bonuses = {"upper": score.upper_bonus, "extra": score.extra_bonus}
-    parts = [f"+{amount} {name} bonus" for name, amount in bonuses.items() if amount]
+    upper = "upper penalty" if score.upper_bonus < 0 else "upper bonus"
+    bonuses = {upper: score.upper_bonus, "extra bonus": score.extra_bonus}
+    parts = [f"{amount:+} {name}" for name, amount in bonuses.items() if amount]
     return ", ".join(["joker"] * score.joker + parts)

@@ -75,6 +75,8 @@ def _offer(score: Score | None) -> str:
 def _bonus_cell(card: Card) -> str:
     """The bonus so far, and the way to the next one."""
     bonus = upper_bonus(card)
+    if not bonus and card.upper is not None and card.game.bonus.tiers[0].threshold <= 0:
+        return f"sum {card.upper}"  # "-1/0" would read as a division.
     higher = [tier for tier in card.game.bonus.tiers if tier.threshold > (card.upper or 0)]
     if card.upper is None or not higher or bonus < 0:
         return str(bonus)

@@ -32,6 +32,7 @@ _HELP = (
 _HELP_WITH_OWN_DICE = (
     "For a roll: type all the dice, or only those that you threw again.",
     "For a whole turn at once: its points, as fours 12, or its final dice, as 44412 fours.",
+    "To cross a box out: scratch fours.",
     "To put a card right: correct Ann fours 8, or correct Ann threes 9 instead of fours.",
 )
 
@@ -76,7 +77,7 @@ class Session:
             self._obey(typed)
         except RollwiseError as error:
             # Here the rolls left are typed with the turn, and are no flag.
-            say(for_terminal(str(error).replace("`rolls_left=`", '"with 1 left"')), fg="red")
+            say(for_terminal(error, {"rolls_left": '"with 1 left"'}), fg="red")
 
     def _prompt(self) -> str:
         match, step = self.match, self.match.pending

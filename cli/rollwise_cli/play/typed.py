@@ -10,6 +10,9 @@ from rollwise.coach.entered import read_correction, read_ending, split_roll
 from rollwise.coach.record_start import seat_of
 from rollwise.rules.dice import read_dice
 from rollwise.rules.names import find_box
+from rollwise.text import quoted
+
+_WAYS = 'Type the dice, or a whole turn: "fours 12", "44412 fours" or "scratch fours".'
 
 
 def after_line(match: Match, typed: str) -> Match:
@@ -24,7 +27,18 @@ def after_line(match: Match, typed: str) -> Match:
         return _after_move(match, typed)
     if not dice and (rest[-1:].isdigit() or _ending(match, rest) is not None) and match.cards:
         return match.enter(**read_ending(rest, match.variant.scorecard, match.poker))
-    return match.roll(dice).play(rest) if dice and rest else match.roll(typed)
+    rolled = _after_roll(match, dice, rest)
+    return rolled.play(rest) if dice and rest else rolled
+
+
+def _after_roll(match: Match, dice: str, rest: str) -> Match:
+    try:
+        return match.roll(dice or rest)
+    except InputError as error:
+        if not (rest and match.cards):
+            raise
+        cause = error if dice else f"{quoted(rest)} is neither a roll nor a turn."
+        raise InputError(f"{cause} {_WAYS}") from None
 
 
 def _after_move(match: Match, typed: str) -> Match:
