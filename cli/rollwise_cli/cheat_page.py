@@ -50,10 +50,12 @@ def title(sheet: CheatSheet) -> str:
 
 
 def promise(sheet: CheatSheet) -> str:
-    gives_up = f"so it gives up {points(sheet.loss)} a game"
+    # The three figures should add up as they are printed.
+    loss = round(sheet.optimum, 2) - round(sheet.value, 2)
+    gives_up = f"so it gives up {points(loss)} a game"
     return (
         f"Followed to the letter, it averages {points(sheet.value)} points. Best play averages "
-        f"{points(sheet.optimum)}, {gives_up if round(sheet.loss, 2) else 'which is no more'}."
+        f"{points(sheet.optimum)}, {gives_up if loss > 0 else 'which is no more'}."
     )
 
 

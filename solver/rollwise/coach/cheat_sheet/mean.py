@@ -24,7 +24,7 @@ from rollwise.rules.rules import Rules
 from rollwise.store.cost import Cost, cost_of
 
 #: In the unit of `store.cost.work`: one roll of one outlook's turn, and one box of one state.
-_WORK_OF_ROLL, _WORK_OF_BOX = 0.09, 0.05
+_WORK_OF_ROLL, _WORK_OF_BOX = 0.2, 0.1
 
 
 def mean_cost(rules: Rules) -> Cost:
