@@ -38,8 +38,8 @@ def command(
     \b
     Examples:
       rollwise review
-      rollwise review seeds/games/dice-poker.txt
-      rollwise review seeds/games --player Ann
+      rollwise review game.txt
+      rollwise review our-games --player Ann
     """
     from rollwise_cli.reviews import show_review
 
