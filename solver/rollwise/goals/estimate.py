@@ -16,7 +16,7 @@ from rollwise.goals.goal import Steps, turn_of_steps
 from rollwise.model.futures import count_below, rows_below, states_below
 from rollwise.model.options import options
 from rollwise.model.points import PointsTable
-from rollwise.model.states import model_of
+from rollwise.model.states import Model, model_of
 from rollwise.model.turn import CardTurn
 from rollwise.native.histograms import histograms
 from rollwise.progress import Meter, Progress
@@ -97,12 +97,9 @@ def _work_out(
     table: PointsTable, cards: list[int], wanted: Ints, dropped: int, progress: Progress | None
 ) -> Futures:
     model = table.model
-    below = [states_below(model, model.with_filled(card, dropped))[::-1] for card in set(cards)]
-    turns = [
-        np.unique(np.concatenate([some[left] for some in below if left < len(some)]))
-        for left in reversed(range(max(map(len, below))))
-    ]
-    count, smaller = sum(map(len, turns)), model.with_filled(wanted, dropped)
+    smaller = model.with_filled(wanted, dropped)
+    turns = _turns_below(model, [model.with_filled(card, dropped) for card in cards], smaller)
+    count = sum(map(len, turns))
     least, most = model.bounds(wanted)
     means, lent = table.take(wanted) - least, table.take(smaller) - model.bounds(smaller).least
     # Long runs of extra bonuses are too rare to be worth their bins.
@@ -121,6 +118,19 @@ def _work_out(
                 below_gain = np.interp(np.arange(most[n] - least[n]) + 0.5, moved, [0, *below_edge])
                 found[int(wanted[n])] = np.diff([0, *below_gain, 1])
     return found
+
+
+def _turns_below(model: Model, cards: list[int], wanted: Ints) -> list[Ints]:
+    """The states of each turn, from the earliest of the cards to the end, with all those wanted."""
+    below = [states_below(model, card) for card in set(cards)]
+    # Filling a dropped box takes no turn here, but it may still save rerolls or arm the card.
+    reached = np.concatenate([states for turns in below for states in turns])
+    missing = set(wanted[~np.isin(wanted, reached)].tolist())
+    below += [states_below(model, state) for state in missing]
+    return [
+        np.unique(np.concatenate([turns[-left] for turns in below if left <= len(turns)]))
+        for left in range(max(map(len, below)), 0, -1)
+    ]
 
 
 def boxes_to_drop(rules: Rules, cards: list[int]) -> int:
