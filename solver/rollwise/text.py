@@ -104,4 +104,6 @@ def whole(value: object, what: str, low: int, high: int) -> int:
         number: int = value.__index__()
         if low <= number <= high:
             return number
-    raise InputError(f"{what} must be a whole number from {low} to {high:,}, not {quoted(value)}.")
+    raise InputError(
+        f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(value)}."
+    )

@@ -78,6 +78,12 @@ def arrays_of(cards: CardArrays) -> dict[str, Any]:
     return {name: getattr(cards, name) for name in names}
 
 
+def joined(parts: list[PositionArrays]) -> PositionArrays:
+    names = arrays_of(parts[0])
+    arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
+    return PositionArrays(parts[0].game, **arrays)
+
+
 def hold_count(rules: Rules) -> int:
     """The ways to hold some dice but not all. The boxes' move numbers start here."""
     return (1 << rules.dice) - 1

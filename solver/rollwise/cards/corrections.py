@@ -5,23 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from rollwise.cards.card import Card, upper_bonus
-from rollwise.cards.entries import Entry, card_from
+from rollwise.cards.card import Card, possible_uppers, upper_bonus
+from rollwise.cards.entries import KEYS, Entry, card_from
+from rollwise.errors import InputError
 from rollwise.rules.names import exact_box, find_box, plain
 from rollwise.rules.rules import Rules, upper_count
 
 EXTRA_BONUS = "extra-bonus"
 SAVED = "saved"
-_OTHER_ROWS = {
-    **dict.fromkeys(("extra", "extrabonus", "yahtzeebonus"), EXTRA_BONUS),
-    **dict.fromkeys(("saved", "savedrerolls"), SAVED),
-}
 
 
 def row_id(rules: Rules, name: str, poker: bool = False) -> str:
     """The id of a box, or of another row that can be corrected."""
-    if plain(name) in _OTHER_ROWS and exact_box(rules, name) is None:
-        return _OTHER_ROWS[plain(name)]
+    key = (KEYS | {"extra": EXTRA_BONUS}).get(plain(name), "")
+    if key in (EXTRA_BONUS, SAVED) and exact_box(rules, name) is None:
+        return key
     return rules.boxes[find_box(rules, name, poker)].id
 
 
@@ -59,11 +57,21 @@ def corrected(card: Card, box: str, points: int | None, instead_of: str | None =
 def _moved_sums(old: Card, new: Card) -> dict[str, int | None]:
     """A card in short form cannot be added up again, so its sums move by the change."""
     gain = _listed(new.points) + new.extra_bonus - _listed(old.points) - old.extra_bonus
-    upper, uppers = old.upper, upper_count(old.game)
-    if upper is not None:
-        upper += _listed(new.points[:uppers]) - _listed(old.points[:uppers])
-        gain += upper_bonus(replace(new, upper=upper)) - upper_bonus(old)
-    return {"upper": upper, "total": None if old.total is None else old.total + gain}
+    uppers = upper_count(old.game)
+    rise = _listed(new.points[:uppers]) - _listed(old.points[:uppers])
+    upper = None if old.upper is None else old.upper + rise
+    if old.total is None:
+        return {"upper": upper}
+    bonus, *others = {
+        upper_bonus(replace(new, upper=subtotal + rise)) - upper_bonus(replace(old, upper=subtotal))
+        for subtotal in (possible_uppers(old) if old.upper is None else [old.upper])
+    }
+    if others:
+        raise InputError(
+            "That may change the upper bonus, and this card does not give the sum of ones to "
+            "sixes: start from one with upper=N."
+        )
+    return {"upper": upper, "total": old.total + gain + bonus}
 
 
 def _listed(points: Iterable[int | None]) -> int:

@@ -26,7 +26,8 @@ from rollwise.text import listed, quoted, whole
 MAX_SCORE = 100_000
 SCRATCHES = ("x", "-", "–", "—", "−", "/", "×", "✗", "✘", "--")
 
-_KEYS = {
+#: What a card can give beside its boxes, by plain name.
+KEYS = {
     "open": "open",
     "upper": "upper",
     "total": "total",
@@ -54,8 +55,8 @@ def card_from(rules: Rules, entries: Iterable[Entry], poker: bool = False) -> Ca
         try:
             if plain(name) in ("bonus", "upperbonus"):
                 raise InputError("The upper bonus is worked out from the boxes: leave it out.")
-            is_key = plain(name) in _KEYS and exact_box(rules, name) is None
-            key = _KEYS[plain(name)] if is_key else find_box(rules, name, poker)
+            is_key = plain(name) in KEYS and exact_box(rules, name) is None
+            key = KEYS[plain(name)] if is_key else find_box(rules, name, poker)
             label = key if isinstance(key, str) else rules.boxes[key].name
             if key in given:
                 raise InputError(f"{label} is given twice: keep one.")
@@ -63,6 +64,7 @@ def card_from(rules: Rules, entries: Iterable[Entry], poker: bool = False) -> Ca
             if key == "open":
                 listed_open = _open_boxes(rules, value, poker)
             elif isinstance(key, int):
+                given[key] = _miss(rules, key) if _is_scratch(value) else given[key]
                 _check_points(rules, key, given[key])
         except ForeignBoxError as error:
             raise InputError(f"{where}{error} {_games_with(entries)}") from None
@@ -89,7 +91,7 @@ def read_points(value: object, label: str) -> int | None:
         value = int(value)
     elif isinstance(value, str):
         text = unicodedata.normalize("NFKC", value).strip().lower()
-        if text in SCRATCHES or not text:
+        if _is_scratch(text) or not text:
             return 0 if text else None
         number = re.fullmatch(
             r"([-+]?[0-9]{1,9})(?:[.,]0{0,2}|\.0{4,})?(?: ?(?:p|pts?|points?))?",
@@ -98,6 +100,21 @@ def read_points(value: object, label: str) -> int | None:
         is_scientific = re.fullmatch(r"[0-9](\.[0-9]{1,15})?e\+?0?[0-9]", text)
         value = int(number[1]) if number else round(float(text), 9) if is_scientific else value
     return None if value is None else whole(value, label, -MAX_SCORE, MAX_SCORE)
+
+
+def _is_scratch(value: object) -> bool:
+    text = unicodedata.normalize("NFKC", value) if isinstance(value, str) else ""
+    return text.strip().lower() in SCRATCHES
+
+
+def _miss(rules: Rules, number: int) -> int:
+    """What a scratch mark stands for in this box."""
+    box = rules.boxes[number]
+    if box.miss and 0 in box_points(rules, number):
+        raise InputError(
+            f"A mark in {box.name} could be 0, or a miss, which is {box.miss}: write the points."
+        )
+    return box.miss
 
 
 def _open_boxes(rules: Rules, value: object, poker: bool) -> set[int]:
@@ -121,7 +138,7 @@ def _open_boxes(rules: Rules, value: object, poker: bool) -> set[int]:
 
 
 def _games_with(entries: list[Entry]) -> str:
-    names = [entry.name for entry in entries if plain(entry.name) not in _KEYS]
+    names = [entry.name for entry in entries if plain(entry.name) not in KEYS]
     for entry in entries:
         if plain(entry.name) == "open":
             names += [name for name in re.split(r"[+,;|]", str(entry.value)) if plain(name)]

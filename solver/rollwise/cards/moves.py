@@ -70,6 +70,13 @@ def show_move(move: Move, poker: bool = False, between: str = " ") -> str:
     return move.box if isinstance(move, Score) else "stand"
 
 
+def is_miss(move: Move, rules: Rules | None) -> bool:
+    """Whether the move, with the points that it earns, scratches a box or takes its penalty."""
+    if not (rules and isinstance(move, Score)):
+        return False
+    return any(box.id == move.box and box.miss == move.points for box in rules.boxes)
+
+
 def numbered_move(number: int, roll: Sequence[int], rules: Rules | None) -> Move:
     """The move with `advise_batch`'s number, legal or not. Without rules, that of poker dice.
 

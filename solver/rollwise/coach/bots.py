@@ -12,7 +12,7 @@ import numpy as np
 
 from rollwise.advice.arrays import Flags, hold_count
 from rollwise.advice.batch import BatchAdvice
-from rollwise.cards.moves import Keep, Move, Score, move_number
+from rollwise.cards.moves import Keep, Move, Score, is_miss, move_number
 from rollwise.coach.match import Match
 from rollwise.progress import Progress
 from rollwise.rules.boxes import points_by_roll
@@ -26,11 +26,15 @@ _SHARE_PER_POINT = 0.02
 
 
 @cache
-def is_natural(roll: Dice, keep: Dice) -> bool:
+def _is_natural(roll: Dice, keep: Dice) -> bool:
     """Whether a person would think of this keep: whole groups, one die, or most of a straight."""
     if len(set(keep)) == len(keep) > 1:
         return len(keep) > 2 and keep[-1] - keep[0] <= min(len(keep), 4)
     return all(keep.count(face) == roll.count(face) >= min(len(keep), 2) for face in keep)
+
+
+def comes_to_mind(move: Move, roll: Dice, rules: Rules | None) -> bool:
+    return _is_natural(roll, move.dice) if isinstance(move, Keep) else not is_miss(move, rules)
 
 
 def _weigh_and_pick(
@@ -56,19 +60,11 @@ def bot_move(match: Match, progress: Progress | None = None) -> Move:
     advice = match.advice(to_win=not noise, progress=progress)
     if not noise:
         return advice.best
-    rules = match.variant.scorecard
-    misses = {box.id: box.miss for box in rules.boxes} if rules else {}
-
-    def comes_to_mind(move: Move) -> bool:
-        if isinstance(move, Keep):
-            return is_natural(advice.dice, move.dice)
-        return not isinstance(move, Score) or move.points != misses[move.box]
-
     moves = [ranked.move for ranked in advice.moves]
     [pick] = _weigh_and_pick(
         np.array([[ranked.loss for ranked in advice.moves]]),
         np.array([moves.index(advice.best)]),
-        np.array([list(map(comes_to_mind, moves))]),
+        np.array([[comes_to_mind(move, advice.dice, match.variant.scorecard) for move in moves]]),
         np.array([isinstance(move, Score) for move in moves]),
         noise,
         np.array([random.Random(f"{match.seed}/bot/{len(match.steps)}").random()]),
@@ -97,7 +93,7 @@ def _natural_moves(rules: Rules) -> Flags:
     rolls = lattice(rules.dice).rolls
     keeps = np.zeros((len(rolls), hold_count(rules)), bool)
     for number, roll in enumerate(rolls):
-        natural = [Keep(keep) for keep in keeps_of(roll) if is_natural(roll, keep)]
+        natural = [Keep(keep) for keep in keeps_of(roll) if _is_natural(roll, keep)]
         keeps[number, [move_number(keep, roll, rules) for keep in natural]] = True
     boxes = [points_by_roll(box, rules.dice, rules.wild) != box.miss for box in rules.boxes]
     return np.column_stack([keeps, *boxes])

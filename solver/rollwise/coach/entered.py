@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from rollwise.cards.card import Card, scoring
@@ -24,7 +25,7 @@ _LEFT = re.compile(r"(?i)(.*?)[ ,]*\b(?:with )?([0-9]{1,3}|no) (?:(?:re)?rolls? 
 _POINTS = re.compile(r"(.+?)(?: ?(?:for |[=(] ?| )([-−]?[0-9]{1,5})(?: ?\+ ?([0-9]{1,5}))?\)?)?")
 
 
-class Ending(NamedTuple):
+class Said(NamedTuple):
     """What was said of a turn's end, beside its dice."""
 
     box: str | None
@@ -33,11 +34,11 @@ class Ending(NamedTuple):
 
 
 def ending_move(
-    said: Ending, card: Card | None, roll: Dice, rolls_left: Sequence[int], poker: bool
+    said: Said, card: Card | None, roll: Dice, rolls_left: Sequence[int], poker: bool
 ) -> tuple[Move, int]:
     """The move that ended the turn, and which of `rolls_left` it left unused."""
     if card is None:
-        if said != Ending(None, None, None) or not roll:
+        if said != Said(None, None, None) or not roll:
             raise InputError("This game has no boxes: give only the final dice.")
         return Stand(), rolls_left[0]
     if not isinstance(said.box, str):
@@ -64,7 +65,7 @@ def _score(
     An extra bonus that was not mentioned counts only if the points cannot be made without it.
     """
     name = card.game.boxes[box].name
-    possible = list(_scores(card, box, roll, rolls_left))
+    possible = _scores(card, box, roll, rolls_left)
     amounts = sorted({score.points for score, _ in possible})
     if points is None and amounts[1:]:
         if not roll:
@@ -86,16 +87,15 @@ def _score(
     return min(fitting, key=lambda pair: (pair[0].extra_bonus, pair[0].joker))
 
 
-def _scores(
-    card: Card, box: int, roll: Dice, rolls_left: Sequence[int]
-) -> Iterator[tuple[Score, int]]:
-    first, *others = [roll] if roll else sorted(lattice(card.game.dice).rolls, key=_is_alike)
-    for left in rolls_left if card.game.boxes[box].first_roll else rolls_left[:1]:
-        # An ordinary roll goes first: if it may not fill the box, its reason is the one to give.
-        yield scoring(card, box, first, left), left
-        for other in others:
-            with suppress(InputError):
-                yield scoring(card, box, other, left), left
+def _scores(card: Card, box: int, roll: Dice, rolls_left: Sequence[int]) -> list[tuple[Score, int]]:
+    rolls = [roll] if roll else lattice(card.game.dice).rolls
+    moments = rolls_left if card.game.boxes[box].first_roll else rolls_left[:1]
+    found = []
+    for left, some in product(moments, rolls):
+        with suppress(InputError):
+            found.append((scoring(card, box, some, left), left))
+    # If no roll may fill the box, an ordinary one has the reason to give.
+    return found or [(scoring(card, box, min(rolls, key=_is_alike), moments[0]), moments[0])]
 
 
 def _is_alike(roll: Dice) -> bool:

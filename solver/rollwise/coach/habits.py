@@ -12,7 +12,7 @@ from functools import lru_cache
 from rollwise.advice.advise import advise
 from rollwise.advice.why import Parts, Why, explain
 from rollwise.cards.card import Card
-from rollwise.cards.moves import Keep, Move, Score
+from rollwise.cards.moves import Keep, Move, Score, is_miss
 from rollwise.coach.review import Decision
 from rollwise.rules.boxes import Box, patterns
 from rollwise.rules.lattice import Dice
@@ -127,18 +127,14 @@ def _of_boxes(rules: Rules, played: Move, best: Move) -> str:
     used, better = _box(rules, played), _box(rules, best)
     if used is None:
         assert better is not None
-        is_made = better.kind not in ("face", "any") and _is_met(better, best)
+        is_made = better.kind not in ("face", "any") and not is_miss(best, rules)
         return f"breaks up a made {better.name}" if is_made else "rolls on when it is time to score"
     if better is None:
         return _STOPS_EARLY
-    if not _is_met(used, played):
-        return "scratches the wrong box" if not _is_met(better, best) else "scratches too readily"
-    if not _is_met(better, best):
+    if is_miss(played, rules):
+        return "scratches the wrong box" if is_miss(best, rules) else "scratches too readily"
+    if is_miss(best, rules):
         return "takes a poor score where a scratch costs less"
     if used.kind == "face":
         return "fills upper boxes too cheaply"
     return f"uses up {used.name} too cheaply"
-
-
-def _is_met(box: Box, move: Move) -> bool:
-    return isinstance(move, Score) and move.points != box.miss

@@ -14,7 +14,7 @@ from rollwise.cards.corrections import corrected, row_id
 from rollwise.cards.entries import MAX_SCORE
 from rollwise.cards.game import CardLike, GameLike
 from rollwise.cards.moves import Keep, Score, Stand
-from rollwise.coach.entered import Ending, ending_move
+from rollwise.coach.entered import Said, ending_move
 from rollwise.coach.history import (
     time_of,
     undone,
@@ -74,7 +74,7 @@ class Match:
         kind = variant(game)
         names = player_names(players, kind.players)
         seats = seat_bots(bots, len(names))
-        seed = random.randrange(10**9) if seed is None else whole(seed, "seed", 0, MAX_SEED)
+        seed = random.randrange(10**9) if seed is None else whole(seed, "`seed=`", 0, MAX_SEED)
         first_cards = kind.cards(names, cards)
         done = sum(card.turn - 1 for card in first_cards)
         return Match(kind.game, names, seats, seed, own_dice, first_cards, kind.poker, (), done)
@@ -185,7 +185,7 @@ class Match:
         if dice is not None:
             roll, poker = read_roll(dice, self.variant.dice, self.variant.name)
             match = replace(match, poker=poker) if isinstance(dice, str) else match
-        said = Ending(box, points, extra_bonus)
+        said = Said(box, points, extra_bonus)
         move, left = ending_move(said, match._card, roll, match._unused(rolls_left), match.poker)
         if roll and left == match._next_rolls_left:
             # No roll was left out, so this is a step like any other.

@@ -18,6 +18,7 @@ from rollwise.advice.arrays import Flags, hold_count, roll_numbers
 from rollwise.advice.batch import BatchAdvice
 from rollwise.advice.ranking import keep_moves
 from rollwise.cards.card import Card, scorings
+from rollwise.cards.corrections import rows as card_rows
 from rollwise.cards.moves import Keep, Move, Score, move_number
 from rollwise.coach.bots import NOISE, bot_moves
 from rollwise.coach.many_games import ManyGames
@@ -250,10 +251,7 @@ def _ask_program(program: Program, position: _Position) -> Move:
 
 def _card_json(card: Card) -> dict[str, int]:
     """The filled boxes, in the form that `Game.card` reads."""
-    pairs = zip(card.game.boxes, card.points, strict=True)
-    boxes = {box.id: points for box, points in pairs if points is not None}
-    others = {"extra-bonus": card.extra_bonus, "saved": card.saved}
-    return boxes | {key: count for key, count in others.items() if count}
+    return {row: held for row, held in card_rows(card).items() if held is not None}
 
 
 def _meaning(move: Any) -> object:

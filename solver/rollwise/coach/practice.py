@@ -18,8 +18,8 @@ from rollwise.advice.ranking import Ranked
 from rollwise.advice.why import explain
 from rollwise.cards.card import Card
 from rollwise.cards.game import Game
-from rollwise.cards.moves import Keep, Move, Score
-from rollwise.coach.bots import bot_move, is_natural
+from rollwise.cards.moves import Keep, Move
+from rollwise.coach.bots import bot_move, comes_to_mind
 from rollwise.coach.match import Match
 from rollwise.coach.moves import MoveLike, legal_move
 from rollwise.coach.review import judge, position_of
@@ -195,7 +195,8 @@ def tempting_move(advice: Advice) -> Move | None:
     best, *others = advice.moves[:_PLAUSIBLE]
     if not others or others[0].loss < CLEAR:
         return None
-    wrong = [m.move for m in others if m.loss >= WRONG and _comes_to_mind(advice, m.move)]
+    costly = [other.move for other in others if other.loss >= WRONG]
+    wrong = [move for move in costly if comes_to_mind(move, advice.dice, advice.card.game)]
     right, *whys = explain(advice, [best.move, *wrong])
     face = max(advice.dice, key=lambda die: (advice.dice.count(die), die))
     most_alike = Keep([face] * advice.dice.count(face))
@@ -203,13 +204,6 @@ def tempting_move(advice: Advice) -> Move | None:
         if (why.now or 0) > (right.now or 0) or (move == most_alike and most_alike.dice[1:]):
             return move
     return None
-
-
-def _comes_to_mind(advice: Advice, move: Move) -> bool:
-    if isinstance(move, Keep):
-        return is_natural(advice.dice, move.dice)
-    misses = {box.id: box.miss for box in advice.card.game.boxes}
-    return isinstance(move, Score) and move.points != misses[move.box]
 
 
 def grade(problem: Problem, move: MoveLike, progress: Progress | None = None) -> Answer:

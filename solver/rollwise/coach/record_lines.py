@@ -19,7 +19,7 @@ PERSON = "person"
 _TURN_NUMBER = re.compile(r"(?i)^(\d+[.)]|(turn|round) ?\d+:)\s+")
 _COMMENT = re.compile(r"\s#\s[^:]*$")
 # One letter may be a name, as in "plyers: A, B".
-_ROLL = r"(?![a-z], )[\W\dtjqka]+"
+_ROLL = r"(?![a-z],(?: |[^\W\dtjqka]))[\W\dtjqka]+"
 _PLAY = re.compile(
     rf"(?i){_ROLL}[ ,;].*\w.*|(final|card|correct|shows|scratch) .*|[^,{{]+[ =(]-?\d[^,]*"
 )

@@ -18,7 +18,7 @@ from rollwise.coach.record_lines import PERSON, VERSIONS, Line, Verb, items, ver
 from rollwise.coach.seating import player_name, player_names, seat_bots
 from rollwise.coach.variants import Variant, variant
 from rollwise.errors import InputError, prefixed
-from rollwise.rules.files import CLASSIC_POKER, built_in_ids, game_id, load_rules
+from rollwise.rules.files import CLASSIC_POKER, built_in_ids, game_id, is_classic_poker, load_rules
 from rollwise.rules.hands import HouseRules
 from rollwise.rules.keys import MAX_NAME
 from rollwise.rules.rules import Rules
@@ -181,7 +181,7 @@ def _house(text: str, id: str | None) -> HouseRules:
 
 
 def _named(name: str, games: tuple[Rules, ...], path: str | None) -> Rules | HouseRules:
-    if game_id(name) in (CLASSIC_POKER, f"{CLASSIC_POKER}-dice"):
+    if is_classic_poker(name):
         return HouseRules()
     if game_id(name) in built_in_ids():
         return load_rules(name)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from rollwise.advice.ranking import Ranked
-from rollwise.cards.moves import Keep, Score
+from rollwise.cards.moves import Keep, Score, is_miss
 from rollwise.cards.remarks import remark
 from rollwise.coach.history import at_start, at_time, before, move_time
 from rollwise.coach.match import Match
@@ -47,8 +47,7 @@ class Decision(NamedTuple):
             return "kept the wrong dice" if isinstance(best, Keep) else "rolled on too long"
         if isinstance(best, Keep):
             return "stopped too early"
-        misses = {box.id: box.miss for box in self.step.card.game.boxes} if self.step.card else {}
-        is_scratch = isinstance(played, Score) and played.points == misses[played.box]
+        is_scratch = is_miss(played, self.step.card.game if self.step.card else None)
         return "scratched the wrong box" if is_scratch else "filled the wrong box"
 
     def to_json(self) -> dict[str, Any]:

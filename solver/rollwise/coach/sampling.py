@@ -6,7 +6,7 @@ from numbers import Real
 
 import numpy as np
 
-from rollwise.advice.arrays import PositionArrays, arrays_of
+from rollwise.advice.arrays import PositionArrays, joined
 from rollwise.cards.game import GameLike, game as find_game
 from rollwise.coach.many_games import ManyGames
 from rollwise.coach.match import MAX_SEED
@@ -53,9 +53,4 @@ def sample_positions(
                 games.play(rows, moves)
                 meter.add(len(rows))
 
-    picks = rng.permutation(int(meter.done))[:count]
-    arrays = {
-        name: np.concatenate([getattr(part, name) for part in parts]).take(picks, axis=0)
-        for name in arrays_of(parts[0])
-    }
-    return PositionArrays(rules, **arrays)
+    return joined(parts)[rng.permutation(int(meter.done))[:count]]

@@ -116,8 +116,8 @@ def simulate(
     policies = [one for one in (*programs, policy, against) if one is not None]
     if len(policies) > 2:
         raise InputError("At most two can play: give `policy=` and `program=` twice in all.")
-    games = None if games is None else whole(games, "games", 1, MAX_GAMES)
-    seed = whole(seed, "seed", 0, MAX_SEED)
+    games = None if games is None else whole(games, "`games=`", 1, MAX_GAMES)
+    seed = whole(seed, "`seed=`", 0, MAX_SEED)
     players = [player_of(one, rules, len(policies) > 1, progress) for one in policies]
     pace = min(player.pace for player in players)
     count = games or pace.usual_games

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from rollwise.advice.advise import Advice, advise, score
 from rollwise.advice.hand import HandAdvice, advise_hand, seats
-from rollwise.cards.card import Card, empty_card, rerolls
+from rollwise.cards.card import Card, empty_card, rerolls, state_of
 from rollwise.cards.game import CardLike, Game, GameLike, game as find_game
 from rollwise.cards.moves import Score
 from rollwise.coach.steps import Step
@@ -18,7 +18,7 @@ from rollwise.goals.points import expected_score
 from rollwise.progress import Progress
 from rollwise.rules import describe, hands
 from rollwise.rules.dice import show_dice
-from rollwise.rules.files import CLASSIC_POKER, built_in_ids, game_id, load_rules
+from rollwise.rules.files import CLASSIC_POKER, built_in_ids, is_classic_poker, load_rules
 from rollwise.rules.hands import HouseRules
 from rollwise.rules.schema import data_of
 from rollwise.text import quoted
@@ -127,8 +127,8 @@ class Scorecard(Variant):
             if card.total is None:
                 raise InputError("the score so far is not known: add total=N.")
             if card.open:
-                # Scoring a roll refuses a card that leaves out what a bonus depends on.
-                score([1] * self.dice, card=card)
+                # This refuses a card that leaves out what the rest of the game depends on.
+                state_of(card)
             return card
 
     def next_seat(self, match: Match) -> int:
@@ -248,7 +248,7 @@ class PokerDice(Variant):
 
 def variant(game: GameLike | HouseRules = None) -> Variant:
     """The variant of a scorecard game, or of "classic-poker" or its `HouseRules`."""
-    if isinstance(game, str) and game_id(game) in (CLASSIC_POKER, f"{CLASSIC_POKER}-dice"):
+    if isinstance(game, str) and is_classic_poker(game):
         game = HouseRules()
     if isinstance(game, HouseRules):
         return PokerDice(game)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from rollwise.cards.card import Card
+from rollwise.cards.card import Card, could_hold
 from rollwise.cards.moves import Move, Stand
 from rollwise.errors import InputError
 from rollwise.goals.goal import Goal, Outlook
 from rollwise.model.turn import CHANCE_TIE, Moment, Turn
 from rollwise.progress import Progress
-from rollwise.rules.boxes import Box, points_by_roll
+from rollwise.rules.boxes import Box, meets_need
 from rollwise.rules.dice import MAX_TYPED, DiceLike, read_dice, show_dice
 from rollwise.rules.lattice import Dice, Floats
 from rollwise.rules.names import find_box, own_box
@@ -31,9 +31,14 @@ class MakeBox(Goal):
         return f"to make {self.box.name}"
 
     def outlook(self, card: Card, state: int, progress: Progress | None) -> Outlook:
-        one_if_met = self.box._replace(points=1, plus=0, miss=0, first_roll=None)
-        is_met = points_by_roll(one_if_met, card.game.dice, card.game.wild).astype(float)
-        return Outlook(Turn(card.game.dice, lambda now: is_met, CHANCE_TIE))
+        rules = card.game
+        if self.box.after and max(could_hold(card)[alike := find_box(rules, self.box.after)]) <= 0:
+            raise InputError(
+                f"{self.box.name} can be made only while {rules.boxes[alike].name} holds points: "
+                "give a `card=` on which it does."
+            )
+        is_met = meets_need(self.box, rules.dice, rules.wild).astype(float)
+        return Outlook(Turn(rules.dice, lambda now: is_met, CHANCE_TIE))
 
     def stops(
         self, card: Card, roll: Dice, now: Moment, turn: Turn

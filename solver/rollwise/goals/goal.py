@@ -96,11 +96,12 @@ class TableGoal(Goal):
 
 
 class Steps(NamedTuple):
-    """[legal option]: the state that it leads to, and its gain.
+    """[legal option]: its number, the state that it leads to, and its gain.
 
     Where rerolls are saved, `after` is [rerolls in hand, legal option].
     """
 
+    option: Ints
     after: Ints
     gain: Ints
 
@@ -112,7 +113,7 @@ def turn_of_steps(
     legal = model.legal(state)
     saved = np.arange(model.rerolls(state) + 1)[:, None] if model.saves else 0
     worth = np.full((np.size(saved), len(model.box)), -np.inf)
-    worth[:, legal] = value(Steps(*model.step(state, legal, saved)))
+    worth[:, legal] = value(Steps(legal, *model.step(state, legal, saved)))
     return CardTurn(model, worth.__getitem__, tie)
 
 

@@ -51,9 +51,9 @@ class UpperBonus(Goal):
         if secured is None:
             raise InputError("This goal depends on the sum of ones to sixes: add upper=N.")
         table = _table(rules, int(_with_spares_last(rules, state)), progress)
-        secures = model.secures_bonus[model.effect[model.legal(state)], model.column(state)]
 
         def chance(steps: Steps) -> Floats:
+            secures = model.secures_bonus[model.effect[steps.option], model.column(state)]
             chances: Floats = secures + table.take(_with_spares_last(rules, steps.after))
             return chances
 

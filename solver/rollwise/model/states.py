@@ -108,7 +108,8 @@ class Model:
         return self.state_at(bits >> self.uppers, column, saved)
 
     def state_at(self, row: Any, column: Any, saved: Any = 0) -> Any:
-        return (saved * self.height + row) * self.width + column
+        # In a browser numpy's own integers have 32 bits, which saved rerolls can outgrow.
+        return (saved * self.height + row) * np.int64(self.width) + column
 
     def row(self, state: Any) -> Any:
         return state // self.width % self.height

@@ -70,6 +70,14 @@ def throw(keeps: Lattice, kept: Floats) -> Floats:
     return chances[keeps.first_roll :]
 
 
+def sum_by(choice: NDArray[Any], chances: Floats, count: int) -> Floats:
+    """[choice]: its chance, from each roll's choice and chance, lane by lane."""
+    lanes = chances[0].size
+    places = choice.reshape(-1, lanes) * np.intp(lanes) + np.arange(lanes)
+    sums = np.bincount(places.ravel(), chances.ravel(), count * lanes)
+    return np.asarray(sums, float).reshape(count, *chances.shape[1:])
+
+
 def _down_the_lanes(column: NDArray[Any], like: NDArray[Any]) -> NDArray[Any]:
     return column if like.ndim == 1 else column[:, None]
 
@@ -142,11 +150,8 @@ class Turn:
             self.best_keeps(Moment(rerolls))
         if rolls.ndim < self.stop(now).ndim:
             rolls = np.repeat(rolls[:, None], self.stop(now).shape[1], axis=1)
-        lanes = rolls[0].size
         while now.rerolls:
-            places = self.best_keeps(now).reshape(-1, lanes) * np.intp(lanes) + np.arange(lanes)
-            sums = np.bincount(places.ravel(), rolls.ravel(), len(keeps.keeps) * lanes)
-            held = np.asarray(sums, float).reshape(-1, *rolls.shape[1:])
+            held = sum_by(self.best_keeps(now), rolls, len(keeps.keeps))
             yield now, held[keeps.first_roll :]
             now, rolls = Moment(now.rerolls - 1), throw(keeps, held[: keeps.first_roll])
         yield now, rolls
@@ -178,7 +183,7 @@ class CardTurn(Turn):
         """As `endings`, for one state: the rerolls in hand, and the chance of each option then."""
         for then, stops in self.endings(now, rolls):
             chosen, count = self.best_options(then).astype(np.intp), len(self.worth(then.rerolls))
-            yield then.rerolls, np.bincount(chosen, stops, count).astype(float)
+            yield then.rerolls, sum_by(chosen, stops, count)
 
 
 class _Settling:

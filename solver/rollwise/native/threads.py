@@ -27,7 +27,7 @@ _PAUSE = 0.1
 
 def thread_count(threads: int | None = None) -> int:
     if threads is not None:
-        return whole(threads, "threads", 1, MAX_THREADS)
+        return whole(threads, "`threads=`", 1, MAX_THREADS)
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(usable or 1, MAX_THREADS)
 

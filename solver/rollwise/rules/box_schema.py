@@ -21,6 +21,7 @@ from rollwise.rules.keys import (
     read_flag,
     read_name,
     read_names,
+    read_signed,
     read_word,
 )
 from rollwise.rules.lattice import MAX_DICE
@@ -32,8 +33,6 @@ MAX_ALIASES = 20
 MAX_TIMES = 10
 #: Words that mean something else on a card or in a move.
 RESERVED = ("open", "upper", "total", "extrabonus", "bonus", "keep", "hold", "stand", "undo")
-
-_signed = number(-MAX_POINTS, MAX_POINTS)
 
 
 def _points(value: object, path: str) -> int | str:
@@ -56,7 +55,7 @@ def _total(value: object, path: str) -> tuple[int, int] | None:
 def _first_roll(value: object, path: str) -> FirstRoll | None:
     if not isinstance(value, dict):
         raise InputError(f"{path} must be like {{ plus = 5 }} or {{ times = 2 }}.")
-    keys = {"plus": Key(_signed), "times": Key(number(1, MAX_TIMES))}
+    keys = {"plus": Key(read_signed), "times": Key(number(1, MAX_TIMES))}
     first_roll = FirstRoll(**fields_from(check_keys(value, path, keys), path, keys))
     return None if first_roll == FirstRoll() else first_roll
 
@@ -72,8 +71,8 @@ BOX_KEYS = {
     "same-face": Key(read_flag),
     "aliases": Key(partial(read_names, most=MAX_ALIASES)),
     "total": Key(_total),
-    "plus": Key(_signed),
-    "miss": Key(_signed),
+    "plus": Key(read_signed),
+    "miss": Key(read_signed),
     "first-roll": Key(_first_roll),
     "after": Key(_after),
 }

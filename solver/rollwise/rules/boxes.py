@@ -133,6 +133,7 @@ def _counts_all_dice(box: Box) -> bool:
 
 
 def _when_met(box: Box, points: Any, first: bool) -> Any:
+    """What the box makes of the points of a roll, or of a joker, that meets its need."""
     bonus = box.first_roll if first and box.first_roll else FirstRoll()
     return (points + box.plus) * bonus.times + bonus.plus
 
@@ -156,10 +157,20 @@ def points_by_roll(box: Box, dice: int, wild: int | None = None, first: bool = F
     points: Ints = np.where(is_met, _when_met(box, pays, first), box.miss)
     if wild is None:
         return points
-    fixed = counts * (pips != wild)
-    can_be_read_as = (counts >= fixed[:, None]).all(axis=2)
-    best_reading: Ints = np.where(can_be_read_as, points, points.min()).max(axis=1)
+    best_reading: Ints = np.where(lattice(dice).readings(wild), points, points.min()).max(axis=1)
     return best_reading
+
+
+def meets_need(box: Box, dice: int, wild: int | None) -> Ints:
+    """[roll]: 1 where it meets the box's need, whatever that would score."""
+    need = Box(box.id, box.name, box.kind, box.needs, 1, box.same_face, total=box.total)
+    return points_by_roll(need, dice, wild)
+
+
+def extreme_points(box: Box, dice: int) -> list[int]:
+    """Bounds on what the box scores when its need is met: the lowest and highest are among them."""
+    plain = (0, 6 * dice) if isinstance(box.points, str) else (box.points,)
+    return [_when_met(box, points, first) for points in plain for first in (False, True)]
 
 
 def joker_points(box: Box, roll: Dice, first: bool = False) -> int:

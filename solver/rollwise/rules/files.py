@@ -39,6 +39,10 @@ def game_id(name: str) -> str:
     return "-".join(name.lower().replace("_", " ").split())
 
 
+def is_classic_poker(name: str) -> bool:
+    return game_id(name) in (CLASSIC_POKER, f"{CLASSIC_POKER}-dice")
+
+
 def load_rules(game: str | os.PathLike[str], chain: tuple[str, ...] = ()) -> Rules:
     """The rules of a built-in game or of a file. `chain` holds the files that extend it."""
     name = os.fspath(game)
@@ -50,7 +54,7 @@ def load_rules(game: str | os.PathLike[str], chain: tuple[str, ...] = ()) -> Rul
     if not os.path.exists(path) and not name.lower().endswith(".toml"):
         if game_id(name) in UNSOLVED:
             raise InputError(f"No game {quoted(name)}. {UNSOLVED[game_id(name)]}")
-        if game_id(name) == CLASSIC_POKER:
+        if is_classic_poker(name):
             raise InputError(
                 "Classic poker dice has no card: choose a game that has one, or ask about a hand."
             )

@@ -95,9 +95,8 @@ def hands(house: HouseRules) -> tuple[list[Hand], Ints]:
     keeps = lattice(DICE)
     made = [_natural(house, roll) for roll in keeps.rolls]
     if house.wild is not None:
-        fixed = keeps.counts * (np.arange(1, 7) != house.wild)
-        can_be = (keeps.counts >= fixed[:, None]).all(axis=2)
-        made = [max(made[n] for n in np.flatnonzero(row)) for row in can_be]
+        readings = keeps.readings(int(house.wild))
+        made = [max(made[n] for n in np.flatnonzero(row)) for row in readings]
     places = {hand: place for place, hand in enumerate(sorted(set(made)))}
     return list(places), np.array([places[hand] for hand in made])
 

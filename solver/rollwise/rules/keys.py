@@ -74,6 +74,9 @@ def number(low: int, high: int) -> Reader:
     return lambda value, path: whole(value, path, low, high)
 
 
+read_signed = number(-MAX_POINTS, MAX_POINTS)
+
+
 def one_of(words: tuple[str, ...]) -> Reader:
     def read(value: object, path: str) -> str:
         if read_word(value) not in words:

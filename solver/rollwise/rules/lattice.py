@@ -44,6 +44,11 @@ class Lattice:
     def roll_number(self, roll: Dice) -> int:
         return self.index[tuple(sorted(roll))] - self.first_roll
 
+    def readings(self, wild: int) -> NDArray[np.bool_]:
+        """[roll, other roll]: whether the one can be read as the other, if this face is wild."""
+        fixed = self.counts * (np.array(FACES) != wild)
+        return np.asarray((self.counts >= fixed[:, None]).all(axis=2))
+
     @cached_property
     def parts(self) -> list[tuple[slice, Ints]]:
         """Each level but the empty keep's, with [0, keep] itself and [1:, keep] one die fewer."""

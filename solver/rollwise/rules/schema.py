@@ -7,6 +7,7 @@ from typing import Any
 
 from rollwise.errors import InputError
 from rollwise.rules.box_schema import box_data, read_boxes
+from rollwise.rules.boxes import extreme_points
 from rollwise.rules.keys import (
     MAX_POINTS,
     Key,
@@ -17,6 +18,7 @@ from rollwise.rules.keys import (
     one_of,
     read_flag,
     read_name,
+    read_signed,
 )
 from rollwise.rules.lattice import MAX_DICE
 from rollwise.rules.rules import Bonus, Rules, Tier, alike_box, upper_count
@@ -47,7 +49,6 @@ GAME_KEYS = {
 }
 TOP_KEYS = ("version", "extends", *GAME_KEYS, "without", "upper-bonus", "boxes")
 BONUS_KEYS = ("threshold", "points", "tiers", "otherwise")
-_signed = number(-MAX_POINTS, MAX_POINTS)
 
 
 def rules_from(data: dict[str, Any], id: str, source: str, base: Rules | None = None) -> Rules:
@@ -86,7 +87,7 @@ def data_of(rules: Rules) -> dict[str, Any]:
 
 def _bonus(value: object, base: Bonus) -> Bonus:
     keys = check_keys(value, "upper-bonus", BONUS_KEYS, TOP_KEYS)
-    otherwise = _signed(keys.get("otherwise", base.otherwise), "upper-bonus.otherwise")
+    otherwise = read_signed(keys.get("otherwise", base.otherwise), "upper-bonus.otherwise")
     plain = keys.keys() & {"threshold", "points"}
     if "tiers" in keys and plain:
         raise InputError("upper-bonus has tiers in place of threshold and points: keep one form.")
@@ -108,7 +109,7 @@ def _bonus(value: object, base: Bonus) -> Bonus:
 
 def _tier(threshold: object, points: object, path: str) -> Tier:
     return Tier(
-        _signed(threshold, f"{path}threshold"), whole(points, f"{path}points", 0, MAX_POINTS)
+        read_signed(threshold, f"{path}threshold"), whole(points, f"{path}points", 0, MAX_POINTS)
     )
 
 
@@ -137,6 +138,11 @@ def _check_together(rules: Rules) -> None:
                 f"add one, or {turn_off}."
             )
     for box in rules.boxes:
+        if abs(points := max(extreme_points(box, rules.dice), key=abs)) > MAX_POINTS:
+            raise InputError(
+                f"boxes.{box.id} could score {points:,}, but a box scores from {-MAX_POINTS:,} to "
+                f"{MAX_POINTS:,} in all: change its points, plus or first-roll."
+            )
         if box.after and (alike is None or not box.id != box.after == rules.boxes[alike].id):
             raise InputError(
                 f"boxes.{box.id}.after can only name another box, the one for all dice alike "

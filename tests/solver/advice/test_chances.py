@@ -41,6 +41,7 @@ def test_the_chance_of_making_something_needs_no_table(wanted, tables):
 def test_a_box_is_made_as_often_as_the_slow_solver_makes_it(data, game):
     box, roll = data.draw(st.sampled_from(game.boxes)), data.draw(rolls(game))
     left = data.draw(st.integers(0, game.rolls - 1))
+    assume(not box.after)
     one_if_met = box._replace(points=1, plus=0, miss=0, first_roll=None)
     chance = slow.turn(game.dice, lambda final: slow.points(one_if_met, final, False, game.wild))
     advice = rollwise.advise(roll, game=game, rolls_left=left, for_=box.id)

@@ -1,10 +1,12 @@
 """What order, saved rerolls, first rolls, tiers and penalties do to a card."""
 
+import numpy as np
 import pytest
 
 import rollwise
 from helpers import SEEDS, house
 from rollwise import InputError
+from rollwise.model.states import model_of
 
 SCHOOL = rollwise.game(SEEDS / "rules/school.toml")
 SAVING = house("yacht", save_rerolls=True)
@@ -82,3 +84,35 @@ def test_unused_rerolls_are_saved_and_can_be_spent():
 def test_a_wild_die_takes_its_best_face_in_each_box():
     wild = scores("11256", game=SEEDS / "rules/wild-ones.toml")
     assert (wild["ones"], wild["sixes"], wild["large-straight"], wild["chance"]) == (2, 18, 40, 25)
+
+
+def test_a_scratch_mark_is_the_boxs_miss_unless_it_could_also_be_0():
+    penalty = house("yacht", boxes={"full-house": {"miss": -12}})
+    assert penalty.card("full-house=x, ones=x").total == -12
+    with pytest.raises(InputError, match="could be 0, or a miss, which is -18"):
+        SCHOOL.card("sixes=x")
+
+
+def test_a_double_generala_cannot_be_played_for_before_a_first_one():
+    for card in ("", "five-of-a-kind=0"):
+        with pytest.raises(InputError, match="only while Generala holds points"):
+            rollwise.odds(card, game="generala", for_="double-generala")
+    odds = rollwise.odds("five-of-a-kind=50", game="generala", for_="double-generala")
+    assert odds.value == pytest.approx(0.046029, abs=5e-7)
+
+
+@pytest.mark.parametrize(
+    ("keys", "points"),
+    [({"points": 600, "first-roll": {"times": 2}}, "1,200"), ({"plus": 990}, "1,020")],
+)
+def test_no_mix_of_keys_takes_a_box_past_the_limit(keys, points):
+    with pytest.raises(InputError, match=f"could score {points}"):
+        house("yacht", boxes={"full-house": {"points": "sum"} | keys})
+
+
+def test_states_are_numbered_in_64_bits_where_numpy_would_use_32():
+    model = model_of(house("maxi-yatzy-swedish", rolls=5))
+    row, column, saved = (np.array([n], np.int32) for n in (9, 7, 76))
+    state = model.state_at(row, column, saved)
+    assert state > 2**31
+    assert (model.row(state), model.column(state), model.saved(state)) == (9, 7, 76)

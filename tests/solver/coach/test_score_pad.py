@@ -249,3 +249,28 @@ def test_only_a_record_that_needs_it_has_version_2():
     assert write_record(match).startswith("version: 1")
     for newer in (match.enter("ones", points=1), match.correct(0, "fours", 4), pad(None, "ones=1")):
         assert write_record(newer).startswith("version: 2")
+
+
+def test_a_correction_is_refused_if_the_card_does_not_tell_what_becomes_of_the_bonus():
+    match = Match.start("yahtzee-simple", cards=["open=chance, sixes=6, total=150"])
+    with pytest.raises(InputError, match="may change the upper bonus"):
+        match.correct(0, "sixes", 30)
+    match = Match.start("yahtzee-simple", cards=["open=chance, full-house=0, total=150"])
+    assert match.correct(0, "full-house", 25).cards[0].total == 175
+
+
+def test_a_card_that_hides_what_a_later_box_waits_for_cannot_be_joined():
+    game = house("yacht", boxes={"full-house": {"after": "five-of-a-kind"}})
+    with pytest.raises(InputError, match="add five-of-a-kind=50"):
+        Match.start(game, cards=["open=full-house, total=100"])
+
+
+def test_points_are_entered_if_any_roll_could_have_made_them():
+    boxes = {"ones": {"face": 1}, "threes": {"face": 3}, "alike": {"groups": [1], "points": 5}}
+    match = Match.start(house(dice=1, joker="forced", boxes=boxes), cards=["alike=5"])
+    assert match.enter("threes", points=3).cards[0].total == 8
+
+
+def test_a_misspelt_header_is_not_taken_for_an_ace():
+    with pytest.raises(InputError, match="Did you mean players"):
+        read_record("plyers: A,B\nA: 13244 fours")

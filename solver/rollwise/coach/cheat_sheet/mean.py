@@ -17,7 +17,7 @@ from rollwise.coach.cheat_sheet.conditions import View, bonus_in_play
 from rollwise.coach.cheat_sheet.strategy import NO_MARGIN, Strategy
 from rollwise.model.points import layout_below
 from rollwise.model.states import model_of
-from rollwise.model.turn import LANES
+from rollwise.model.turn import LANES, sum_by
 from rollwise.progress import Meter
 from rollwise.rules.lattice import Floats, Ints, lattice
 from rollwise.rules.rules import Rules
@@ -104,13 +104,13 @@ class _Values:
         for left in range(rerolls, 0, -1):
             margin, option = best
             chosen = self.strategy.keeps(self.rules, View(bits, in_play, left, roll, margin))
-            held = _sum_by(chosen, rolls, len(keeps.keeps))
-            chances = chances + _sum_by(option, held[keeps.first_roll :], len(model.box))
+            held = sum_by(chosen, rolls, len(keeps.keeps))
+            chances = chances + sum_by(option, held[keeps.first_roll :], len(model.box))
             if model.saves:
                 yield left, chances
                 chances = np.zeros_like(chances)
             rolls, best = keeps.chances.T @ held[: keeps.first_roll], on_later_roll
-        yield 0, chances + _sum_by(best[1], rolls, len(model.box))
+        yield 0, chances + sum_by(best[1], rolls, len(model.box))
 
     def _best_options(self, states: Ints, in_play: Ints, first: bool) -> tuple[Ints, Ints]:
         """[roll, state]: the highest margin, and the first option that has it."""
@@ -126,11 +126,3 @@ class _Values:
         for options in by_roll[1:]:
             np.maximum(best, ranks[options], out=best)
         return best >> shift, len(option) - (best & ((1 << shift) - 1))
-
-
-def _sum_by(choice: Ints, chances: Floats, count: int) -> Floats:
-    """[choice, state], from the choice and the chance of each [roll, state]."""
-    lanes = chances.shape[1]
-    places = choice * np.intp(lanes) + np.arange(lanes)
-    sums = np.bincount(places.ravel(), chances.ravel(), count * lanes)
-    return np.asarray(sums, float).reshape(count, lanes)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwise.advice.arrays import PositionArrays, arrays_of
+from rollwise.advice.arrays import PositionArrays, joined
 from rollwise.cards.game import Game
 from rollwise.coach.cheat_sheet.strategy import Strategy
 from rollwise.coach.many_games import ManyGames
@@ -36,11 +36,7 @@ def sample_play(game: Game, strategy: Strategy | None, games: int, seed: int) ->
         parts.append(many.positions(rows))
         losses.append(advice.loss.astype(np.float32))
         many.play(rows, advice.best if strategy is None else strategy.moves(parts[-1]))
-    arrays = {
-        name: np.concatenate([getattr(part, name) for part in parts])
-        for name in arrays_of(parts[0])
-    }
     loss = np.concatenate(losses)
     point = _MEAN_LOSS / (round(float(loss[loss < np.inf].mean(dtype=float)), 2) or 1)
     whole = np.minimum(np.rint(loss * point), MOST_LOSS)
-    return Sample(PositionArrays(game, **arrays), whole, games, point)
+    return Sample(joined(parts), whole, games, point)
