@@ -26,7 +26,7 @@ _SHARE_PER_POINT = 0.02
 
 
 @cache
-def _is_natural(roll: Dice, keep: Dice) -> bool:
+def is_natural(roll: Dice, keep: Dice) -> bool:
     """Whether a person would think of this keep: whole groups, one die, or most of a straight."""
     if len(set(keep)) == len(keep) > 1:
         return len(keep) > 2 and keep[-1] - keep[0] <= min(len(keep), 4)
@@ -34,7 +34,7 @@ def _is_natural(roll: Dice, keep: Dice) -> bool:
 
 
 def comes_to_mind(move: Move, roll: Dice, rules: Rules | None) -> bool:
-    return _is_natural(roll, move.dice) if isinstance(move, Keep) else not is_miss(move, rules)
+    return is_natural(roll, move.dice) if isinstance(move, Keep) else not is_miss(move, rules)
 
 
 def _weigh_and_pick(
@@ -93,7 +93,7 @@ def _natural_moves(rules: Rules) -> Flags:
     rolls = lattice(rules.dice).rolls
     keeps = np.zeros((len(rolls), hold_count(rules)), bool)
     for number, roll in enumerate(rolls):
-        natural = [Keep(keep) for keep in keeps_of(roll) if _is_natural(roll, keep)]
+        natural = [Keep(keep) for keep in keeps_of(roll) if is_natural(roll, keep)]
         keeps[number, [move_number(keep, roll, rules) for keep in natural]] = True
     boxes = [points_by_roll(box, rules.dice, rules.wild) != box.miss for box in rules.boxes]
     return np.column_stack([keeps, *boxes])
