@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import sys
@@ -41,8 +42,13 @@ def symbol(fancy: str, plain: str) -> str:
 
 
 def write(line: str = "") -> None:
-    # Naming the stream keeps its encoding.
-    click.echo(line, file=sys.stdout)
+    try:
+        click.echo(line, file=sys.stdout)  # Naming the stream keeps its encoding.
+    except OSError as error:
+        # That is how Windows says that the reader has left, which is no failure to report.
+        if error.errno == errno.EINVAL:
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from None
+        raise
 
 
 def say(text: str = "", **style: Any) -> None:

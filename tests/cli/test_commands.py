@@ -226,7 +226,7 @@ def test_a_batch_goes_on_past_bad_lines(cli, tmp_path, encoding):
         '{"dice": "13244", "game": "x"}',
     ]
     lines = [*bad, "", *(SEEDS / "positions.jsonl").read_text().splitlines()]
-    (tmp_path / "in").write_text("\r\n".join(lines), encoding)
+    (tmp_path / "in").write_text("\r\n".join(lines), encoding, newline="")
     status, out, _ = cli("advise", "--batch", tmp_path / "in")
     answers = list(map(json.loads, out.splitlines()))
     assert status == 2
