@@ -109,8 +109,13 @@ def _is_scratch(value: object) -> bool:
 
 def _miss(rules: Rules, number: int) -> int:
     """What a scratch mark stands for in this box."""
-    box = rules.boxes[number]
-    if box.miss and 0 in box_points(rules, number):
+    box, possible = rules.boxes[number], box_points(rules, number)
+    if box.miss not in possible:
+        raise InputError(
+            f"{box.name} cannot hold {box.miss}, which is what a dash or an x means: "
+            "leave an open box blank."
+        )
+    if box.miss and 0 in possible:
         raise InputError(
             f"A mark in {box.name} could be 0, or a miss, which is {box.miss}: write the points."
         )

@@ -10,7 +10,7 @@ from numbers import Real
 
 from rollwise.cards.card import Card, empty_card, for_a_turn
 from rollwise.cards.remarks import remark
-from rollwise.errors import InputError
+from rollwise.errors import InputError, prefixed
 from rollwise.rules.files import DEFAULT_GAME, built_in_ids, load_rules, toml_of
 from rollwise.rules.rules import Rules
 from rollwise.text import quoted
@@ -80,7 +80,8 @@ def read_cards(
 
             others += read_sheet(rules, other, poker).others(player)
         else:
-            others.append(read_card(rules, _opponent(other), poker))
+            with prefixed("On an opponent's card: "):
+                others.append(read_card(rules, _opponent(other), poker))
     if len(others) > MAX_OPPONENTS:
         raise InputError(f"Too many opponents: the limit is {MAX_OPPONENTS}.")
     return own, tuple(others)

@@ -25,6 +25,10 @@ _LEFT = re.compile(r"(?i)(.*?)[ ,]*\b(?:with )?([0-9]{1,3}|no) (?:(?:re)?rolls? 
 _POINTS = re.compile(r"(.+?)(?: ?(?:for |[=(] ?| )([-−]?[0-9]{1,5})(?: ?\+ ?([0-9]{1,5}))?\)?)?")
 
 
+class RollsLeftError(InputError):
+    """The turn's end does not say how many rerolls were left, and the game depends on that."""
+
+
 class Said(NamedTuple):
     """What was said of a turn's end, beside its dice."""
 

@@ -14,7 +14,7 @@ from rollwise.cards.corrections import corrected, row_id
 from rollwise.cards.entries import MAX_SCORE
 from rollwise.cards.game import CardLike, GameLike
 from rollwise.cards.moves import Keep, Score, Stand
-from rollwise.coach.entered import Said, ending_move
+from rollwise.coach.entered import RollsLeftError, Said, ending_move
 from rollwise.coach.history import (
     time_of,
     undone,
@@ -265,7 +265,9 @@ class Match:
         if rolls_left is not None:
             return (whole(rolls_left, "Rolls left", 0, most),)
         if most and self.variant.needs_rolls_left(self):
-            raise InputError("The rolls that were not used count in this game: add `rolls_left=`.")
+            raise RollsLeftError(
+                "The rolls that were not used count in this game: add `rolls_left=`."
+            )
         return (0, most) if most else (0,)
 
     def _after(self, step: Step) -> Match:

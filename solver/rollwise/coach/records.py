@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from rollwise.cards.game import GameLike
 from rollwise.cards.moves import Score, Stand, show_move
-from rollwise.coach.entered import read_correction, read_ending, split_roll
+from rollwise.coach.entered import RollsLeftError, read_correction, read_ending, split_roll
 from rollwise.coach.history import at_start, before, move_time, roll_time
 from rollwise.coach.match import Match
 from rollwise.coach.record_lines import PERSON, VERSIONS, Line, Verb, read_lines, verb_of
@@ -158,7 +158,12 @@ def _after_turn(match: Match, text: str, may_pause: bool) -> Match:
     for number, part in enumerate(parts):
         if match.turns_done > turn:
             raise InputError(f"{quoted(part)} comes after the end of the turn.")
-        match = _after_part(match, part, goes_on=number == 0)
+        try:
+            match = _after_part(match, part, goes_on=number == 0)
+        except RollsLeftError:
+            raise InputError(
+                'The rolls that were not used count in this game: end the turn like "with 1 left".'
+            ) from None
     if match.turns_done == turn and not may_pause:
         ending = match.variant.ending
         raise InputError(f"this turn does not end with {ending}. Only the last may be unfinished.")

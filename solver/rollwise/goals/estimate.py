@@ -39,14 +39,10 @@ def estimated_turn(
     rules: Rules, state: int, others: Sequence[tuple[int, int]], progress: Progress | None = None
 ) -> CardTurn:
     """The turn whose values are shares of the win, against others given as (state, my lead)."""
+    shares = partial(_shares, rules, state, others, progress)
     # The three rolls of a turn ask about the same cards.
     key = ("estimate", rules, state, tuple(others))
-    turn: CardTurn | None = cache.get(key)
-    if turn is None:
-        shares = partial(_shares, rules, state, others, progress)
-        turn = turn_of_steps(model_of(rules), state, shares)
-        cache.put(key, turn)
-    return turn
+    return cache.kept(key, lambda: turn_of_steps(model_of(rules), state, shares))
 
 
 def _shares(

@@ -42,11 +42,7 @@ def points_turn(rules: Rules, state: int, progress: Progress | None = None) -> C
         return steps.gain + later
 
     key = ("turn", folder(), rules, state)
-    turn: CardTurn | None = cache.get(key)
-    if turn is None:
-        turn = turn_of_steps(model_of(rules), state, value, POINTS_TIE)
-        cache.put(key, turn)
-    return turn
+    return cache.kept(key, lambda: turn_of_steps(model_of(rules), state, value, POINTS_TIE))
 
 
 def expected_score(card: Card, progress: Progress | None = None) -> float:

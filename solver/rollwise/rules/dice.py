@@ -33,10 +33,7 @@ def read_dice(dice: DiceLike) -> tuple[Dice, bool]:
         return tuple(_POKER[face] for face in faces), True
     for word in re.findall(r"[^\W\d]{2,}", dice) if isinstance(dice, str) else ():
         if set(word.upper()) - set(_POKER):
-            raise InputError(
-                f"{quoted(word)} is not dice: write them like 13244 or AAK109, "
-                "and put quotes round a card that has spaces."
-            )
+            raise InputError(f"{quoted(word)} is not dice: write them like 13244 or AAK109.")
     for face in faces:
         if face not in _PIPS and face not in _POKER:
             raise InputError(

@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import threading
 from collections import OrderedDict
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 MOST_ENTRIES = 256
 MOST_BYTES = 400_000_000
@@ -44,6 +46,14 @@ class Cache:
             ):
                 self._bytes -= self._entries.popitem(last=False)[1][1]
             self._entries[key] = (value, size)
+
+    def kept(self, key: Hashable, make: Callable[[], T]) -> T:
+        """The value, which is made if it is not there. For values too small to count."""
+        value: T | None = self.get(key)
+        if value is None:
+            value = make()
+            self.put(key, value)
+        return value
 
     def close(self) -> None:
         """Forget everything. That unmaps the tables, which Windows needs to replace one."""

@@ -143,7 +143,9 @@ def _connected(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise RollwiseError('`scheduler=` needs Dask: pip install "rollwise[cluster]"') from None
+        raise RollwiseError(
+            "`scheduler=` needs the extra cluster: run `pip install distributed`."
+        ) from None
     try:
         # On a thread of its own, since a notebook's thread has an event loop already.
         with ThreadPoolExecutor(1) as thread:

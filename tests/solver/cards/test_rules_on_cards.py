@@ -32,6 +32,7 @@ def test_in_forced_order_only_the_next_box_is_offered():
         (SCHOOL, "sixes=-5", "cannot hold -5"),
         ("generala", "double-generala=100", "until Generala holds points"),
         ("generala", "open=double-generala", "add five-of-a-kind=50 or five-of-a-kind=0"),
+        ("yatzy", "chance=-", "what a dash or an x means: leave an open box blank"),
         ("yatzy", "ones=2, saved=1", "does not save rerolls"),
         (SAVING, "ones=2, saved=3", "can save 0 to 2"),
     ],
@@ -116,3 +117,8 @@ def test_states_are_numbered_in_64_bits_where_numpy_would_use_32():
     state = model.state_at(row, column, saved)
     assert state > 2**31
     assert (model.row(state), model.column(state), model.saved(state)) == (9, 7, 76)
+
+
+def test_a_fault_on_an_opponents_card_says_whose_it_is():
+    with pytest.raises(InputError, match="On an opponent's card: total cannot be 66612"):
+        rollwise.advise("13244", vs=66612)

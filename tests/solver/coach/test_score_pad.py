@@ -274,3 +274,8 @@ def test_points_are_entered_if_any_roll_could_have_made_them():
 def test_a_misspelt_header_is_not_taken_for_an_ace():
     with pytest.raises(InputError, match="Did you mean players"):
         read_record("plyers: A,B\nA: 13244 fours")
+
+
+def test_a_record_is_told_in_its_own_words_to_give_the_rolls_left():
+    with pytest.raises(InputError, match=r'line 2: .*"with 1 left"'):
+        read_record("game: maxi-yatzy-swedish\nA: fours 12")
