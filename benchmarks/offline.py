@@ -84,6 +84,7 @@ def advice(page, game, dice, card="", **goal):
 def time_starts(page, address):
     times = {name: [] for name in ["bare", *GAMES]}
     for _ in range(1 + REPEATS):
+        page.goto("about:blank")
         page.goto(f"{address}/bare/")
         times["bare"].append(page.evaluate("started") / 1000)
         for game in GAMES:
@@ -101,9 +102,10 @@ def time_starts(page, address):
 
 def time_later_answers(page):
     for game in GAMES:
-        boxes = [box.id for box in rollwise.game(game).boxes]
-        cards = [", ".join(f"{box}=0" for box in boxes[:turn]) for turn in range(len(boxes))]
-        spans = [advice(page, game=game, dice="22356", card=card) for card in cards]
+        card, spans = rollwise.game(game).card(), []
+        while card.open:
+            spans.append(advice(page, game=game, dice="22356", card=str(card)))
+            card = card.fill(card.open[0], "22356")
         print(f"Advice for points, {game}: {spread([end - start for start, end in spans[1:]])}")
         # Upper boxes with the bonus in reach make the most states.
         mine = "open=fours+sixes+chance, upper=36, total=170, five-of-a-kind=50"

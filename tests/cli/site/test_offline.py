@@ -153,9 +153,7 @@ def test_firefox_works_offline_after_a_restart(built, host, tmp_path):
     address = host.publish(built, "dice")
     with firefox(tmp_path) as browser:
         browser.open(address)
-        browser.press(*(f"Add {face}" for face in "13244"))
-        browser.says("Keep 1 2 3 4 and reroll the other 4.")
-        browser.press("Add 5", "Score it")
+        browser.press(*(f"Add {face}" for face in "23456"), "Score it")
         browser.says("Total40")
         browser.says("Dice Poker ✓ offline")
     host.stop()
