@@ -42,7 +42,10 @@ _UNUSED_NUMPY = re.compile(
     r"numpy/(_pyinstaller|f2py|fft|polynomial|random|testing|linalg/lapack_lite)\b|.*/(tests|_examples)/"
     r"|.*_tests\.|.*(?<!\.py)(?<!\.so)$"
 )
-_UNUSED_OURS = re.compile(r"rollwise_cli/(commands/|play/|web/|site/(?!__init__|browser))")
+_UNUSED_OURS = re.compile(
+    r"rollwise_cli/(cheat_page|commands/|play/|web/|site/(?!__init__|browser))"
+    r"|rollwise/(benchmark|gym|coach/cheat_sheet/)"
+)
 
 
 def engine_files(progress: Progress) -> Files:
