@@ -10,10 +10,7 @@ from rollwise_tables import replacing
 
 
 def check_free(path: str, force: bool) -> None:
-    """Called before slow work too, since it is better to fail then than after it."""
     name = printable(path)
-    if not os.path.isdir(os.path.dirname(path) or "."):
-        raise InputError(f"There is no folder for {name}: make it, or choose another name.")
     if not path or (os.path.exists(path) and not os.path.isfile(path)):
         raise InputError(f"{name or 'The name'} is not a file: choose another name.")
     if os.path.isfile(path) and os.path.getsize(path) and not force:

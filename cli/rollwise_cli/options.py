@@ -163,7 +163,14 @@ def typed_dice(words: tuple[str, ...], example: str) -> tuple[str, bool]:
 
     if not words:
         raise InputError(f"No dice given. Try: rollwise {example}")
-    return " ".join(words), read_dice(" ".join(words))[1]
+    typed = " ".join(words)
+    try:
+        return typed, read_dice(typed)[1]
+    except InputError as error:
+        # The shell hands over the rest of an unquoted card as more dice.
+        if any(re.search(r"=|[^\W\d]{2}", word) for word in words[1:]):
+            raise InputError(f"{error} Put quotes round a card that has spaces.") from None
+        raise
 
 
 def roll_and_why(

@@ -194,6 +194,11 @@ def test_a_question_about_poker_dice_is_sent_to_its_command(cli, arguments):
     assert "rollwise hand" in err
 
 
+def test_a_card_without_quotes_is_told_to_have_them(cli):
+    assert "Put quotes round" in cli("advise", "13244", "--card", "ones=3,", "fours=12")[2]
+    assert "quotes" not in cli("advise", "hello")[2]
+
+
 def test_a_penalty_is_shown_as_one(cli):
     card = "ones=-3, twos=-2, threes=0, fives=0, sixes=0"
     out = cli("score", "13244", "--game", SEEDS / "rules/school.toml", "--card", card)[1]

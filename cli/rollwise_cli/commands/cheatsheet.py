@@ -8,9 +8,9 @@ import rollwise
 from rollwise.errors import InputError
 from rollwise.text import printable
 from rollwise_cli import cheat_page, options
+from rollwise_cli.new_files import check_free, write_file
 from rollwise_cli.output import say, say_json, table
 from rollwise_cli.waiting import with_progress
-from rollwise_tables import replacing
 
 
 @click.command("cheatsheet")
@@ -22,7 +22,7 @@ from rollwise_tables import replacing
     metavar="FILE",
     help="Write it to an .html file that prints on one page.",
 )
-@click.option("--force", is_flag=True, help="Replace the file if it is there.")
+@options.force
 @options.as_json
 def command(game: str | None, output: str | None, force: bool, as_json: bool) -> None:
     """Make a one-page strategy to follow at the table.
@@ -41,7 +41,7 @@ def command(game: str | None, output: str | None, force: bool, as_json: bool) ->
         _check(output, force)
     sheet = with_progress(lambda show: rollwise.cheatsheet(rules, progress=show), rules)
     if output is not None:
-        _write(output, cheat_page.page(sheet), force)
+        write_file(output, cheat_page.page(sheet), force)
     if as_json:
         say_json(sheet.to_json() | ({"path": output} if output else {}))
         return
@@ -56,25 +56,14 @@ def command(game: str | None, output: str | None, force: bool, as_json: bool) ->
 def _check(path: str, force: bool) -> None:
     """Better to fail now than after a search."""
     name = printable(path)
-    if not path.lower().endswith((".html", ".htm")) or os.path.isdir(path):
+    if not path.lower().endswith((".html", ".htm")):
         raise InputError(
             f"{name or 'The output'} must be a file that ends in .html, such as sheet.html. "
             "A browser can print that, or save it as a PDF."
         )
     if not os.path.isdir(os.path.dirname(path) or "."):
         raise InputError(f"There is no folder for {name}: make it, or choose another name.")
-    if os.path.exists(path) and os.path.getsize(path) and not force:
-        raise InputError(f"{name} is there already: add --force, or choose another name.")
-
-
-def _write(path: str, page: str, force: bool) -> None:
-    # A file may have come while the search ran.
-    _check(path, force)
-    try:
-        with replacing(path) as file:
-            file.write(page.encode())
-    except OSError as error:
-        raise InputError(f"Cannot write {printable(path)}: {error.strerror}.") from None
+    check_free(path, force)
 
 
 def _show(sheet: rollwise.CheatSheet) -> None:

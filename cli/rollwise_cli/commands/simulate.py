@@ -79,9 +79,9 @@ def command(
     \b
     Examples:
       rollwise simulate --game yahtzee --games 100000
-      rollwise simulate --policy seeds/bots/greedy.py:move
+      rollwise simulate --policy bot.py:move
       rollwise simulate --policy points --policy medium
-      rollwise simulate --program "python seeds/bots/program.py" --record games
+      rollwise simulate --program "python bot.py" --record games
     """
     if len(policies + programs) > 2:
         raise InputError("Give --policy or --program once, or twice in all to play each other.")
@@ -130,9 +130,11 @@ def _load(policy: str) -> Any:
     source, colon, name = policy.rpartition(":")
     if not colon:
         return policy
+    is_file = source.endswith(".py")
+    if is_file and not os.path.isfile(source):
+        raise InputError(f"Cannot load the policy: there is no file {printable(source)}.")
     sys.path[:0] = [os.path.dirname(os.path.abspath(source)), os.getcwd()]
     try:
-        is_file = source.endswith(".py")
         names = runpy.run_path(source) if is_file else vars(importlib.import_module(source))
     except (Exception, SystemExit) as error:
         raise InputError(f"Cannot load the policy {quoted(source)}: {error!r}.") from None

@@ -9,6 +9,7 @@ import rollwise
 from rollwise.errors import InputError, TableError
 from rollwise.text import counted, printable
 from rollwise_cli import options
+from rollwise_cli.new_files import check_free
 from rollwise_cli.output import is_terminal, say, say_json, table
 from rollwise_cli.waiting import with_progress
 
@@ -62,14 +63,11 @@ def verify(game: str | None, goal: str | None, as_json: bool) -> None:
 @command.command()
 @click.argument("file", type=click.Path())
 @options.game
-@click.option("--force", is_flag=True, help="Replace the file if it is there.")
+@options.force
 @options.as_json
 def export(file: str, game: str | None, force: bool, as_json: bool) -> None:
     """Write each state and its expected points to come to a .csv, .npz or .parquet FILE."""
-    if not force and os.path.isfile(file) and os.path.getsize(file):
-        raise InputError(
-            f"{printable(file)} is there already: add --force, or choose another name."
-        )
+    check_free(file, force)
     rules = rollwise.game(game)
     count = with_progress(lambda show: rollwise.export_table(file, rules, progress=show), rules)
     if as_json:
