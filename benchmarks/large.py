@@ -75,9 +75,8 @@ def swedish():
         within(solved, 8e9)
         # Computed independently, to two decimals.
         agree(game, solved["value"], 496.63, 0.005)
-        print(
-            f"  worth {solved['value']:.4f}; the table is {rollwise.list_tables()[0].bytes / 1e9:.2f} GB"
-        )
+        size = rollwise.list_tables()[0].bytes / 1e9
+        print(f"  worth {solved['value']:.4f}; the table is {size:.2f} GB")
         asked = measured("advise", "123456", "--game", game, folder=folder)
         print(f"  advice from it takes {asked['wall']:.2f} s and {asked['memory']:.0f} MiB")
 

@@ -39,7 +39,7 @@ def test_a_file_that_is_shown_is_the_real_one(name):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", TEXTS[page]):
+    for path, anchor in re.findall(r"\]\((?!https://)([^)#]*)#?([^)]*)\)", TEXTS[page]):
         target = (page.parent / path).resolve() if path else page
         assert target.exists()
         if anchor:

@@ -105,7 +105,7 @@ def test_advice_answers_when_neither_home_nor_the_install_can_be_written(tmp_pat
     for package in ("solver/rollwise", "cli/rollwise_cli", "tables/rollwise_tables"):
         ignore = shutil.ignore_patterns("__pycache__")
         shutil.copytree(ROOT / package, tmp_path / os.path.basename(package), ignore=ignore)
-    (tmp_path / "rollwise/kernel/__pycache__").touch()
+    (tmp_path / "rollwise/native/__pycache__").touch()
     (tmp_path / "home").touch()
     env = {"HOME": str(tmp_path / "home"), "PYTHONPATH": str(tmp_path)}
     advised = run("advise", "13244", "--json", env=env)
@@ -116,7 +116,7 @@ def test_advice_answers_when_neither_home_nor_the_install_can_be_written(tmp_pat
 def test_a_damaged_compiler_cache_costs_only_time(tables, tmp_path):
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "numba")}
     run("solve", env=env, check=True)
-    cached = list(tmp_path.glob("numba/*/*.nb?"))
+    cached = list(tmp_path.glob("numba/rollwise/*"))
     for file in cached:
         os.truncate(file, 40)
     assert cached

@@ -16,7 +16,7 @@ from rollwise.cards.moves import Move, Score
 from rollwise.errors import InputError
 from rollwise.goals.goal import Goal, Outlook
 from rollwise.goals.points import Points
-from rollwise.model.states import FINISHED
+from rollwise.model.states import FINISHED, model_of
 from rollwise.model.turn import CardTurn, Moment
 from rollwise.progress import Progress
 from rollwise.rules.dice import DiceLike, read_roll
@@ -83,7 +83,7 @@ def goal_of(
         from rollwise.cards.entries import MAX_SCORE
         from rollwise.goals.target import Target
 
-        return Target(whole(target, "target", 0, MAX_SCORE))
+        return Target(whole(target, "target", _lowest_score(rules), MAX_SCORE))
     if others:
         from rollwise.goals.duel import Duel
 
@@ -95,6 +95,11 @@ def goal_of(
         is_bonus = UpperBonus.is_named(rules, for_)
         return UpperBonus(rules) if is_bonus else MakeBox(rules, for_, poker)
     return POINTS
+
+
+def _lowest_score(rules: Rules) -> int:
+    model = model_of(rules)
+    return int(model.bounds(model.first_state).least)
 
 
 def advise(
