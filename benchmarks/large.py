@@ -2,7 +2,7 @@
 
 With --swedish, Swedish Maxi Yatzy in full: some 5 minutes on two cores.
 With --duel, the full duel of Dice Poker in 1 GB: some 12 minutes on two cores, and then winning.py.
-With --budget [GAME], the duel of Yacht in 500 MB and with no limit, in turn: some 10 minutes.
+With --budget [GAME [REPEATS]], the duel of Yacht in 500 MB and with no limit, in turn: some 10 minutes.
 """
 
 import sys
@@ -34,10 +34,10 @@ def within(solved, budget):
         sys.exit(f"The solve went over its budget of {budget:,.0f} bytes")
 
 
-def budget(game="yacht"):
+def budget(game="yacht", repeats=2):
     duel, held, free = ("--game", game, "--goal", "duel"), [], []
     with own_tables() as folder:
-        for _ in range(2):
+        for _ in range(int(repeats)):
             held.append(solve(folder, *duel, "--memory", "500MB"))
             free.append(solve(folder, *duel, "--memory", "1000TB"))
             within(held[-1], 500e6)

@@ -1,12 +1,16 @@
 """What every test shares: a table folder of its own, and seeded, quick property tests."""
 
 import os
+import signal
 import tempfile
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from rollwise_cli import main
+
+# A shell ignores Ctrl-C for a job in the background, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",

@@ -243,5 +243,5 @@ def test_an_address_that_does_not_answer_is_an_error(game, tables, cli, monkeypa
 
 def test_without_dask_the_extra_is_named(game, tables, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(RollwiseError, match=r"rollwise\[cluster\]"):
+    with pytest.raises(RollwiseError, match="extra cluster: run `pip install distributed`"):
         rollwise.solve(game, "duel", scheduler="127.0.0.1:1")
