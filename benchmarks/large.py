@@ -2,7 +2,7 @@
 
 With --swedish, Swedish Maxi Yatzy in full: some 5 minutes on two cores.
 With --duel, the full duel of Dice Poker in 1 GB: some 12 minutes on two cores, and then winning.py.
-With --budget [GAME [REPEATS]], the duel of Yacht in 500 MB and with no limit, in turn: some 10 minutes.
+With --budget [GAME [REPEATS]], the duel of Yacht in 500 MB and with no limit: some 10 minutes.
 """
 
 import sys

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from rollwise_cli import main
 
-# A shell ignores Ctrl-C for a job in the background, and the commands under test would inherit that.
+# A job in the background ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
