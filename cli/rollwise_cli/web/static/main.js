@@ -77,6 +77,8 @@ function onTap(event) {
 }
 
 function onKey(event) {
+  // Firefox reports Enter on a link as a click in the corner, so two would pass for a double tap.
+  lastTap = null;
   const isForField = event.target.matches("input:not([type=checkbox]), textarea, .panel select");
   if (isForField || event.altKey || event.ctrlKey || event.metaKey || event.repeat) return;
   // A menu that has the focus would also jump to the choice that starts with this letter.
