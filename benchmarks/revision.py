@@ -75,6 +75,10 @@ class Side:
         answer = self.command("advise", "13244", "--game", game)
         return answer | {"value": answer["moves"][0]["value"]}
 
+    def advice(self):
+        answer = self.command("advise", "13244", "--game", "yahtzee")
+        return answer | {"value": answer["moves"][0]["value"]}
+
     def targets(self):
         solved = self.solve("yahtzee", "--goal", "target", "--up-to", "500")
         chance = self.command("advise", "13244", "--game", "yahtzee", "--target", "300")
@@ -117,6 +121,7 @@ def rows(duel):
             9,
             1e-9,
         ),
+        "advice": ("A whole process that advises on yahtzee", Side.advice, "wall", 21, 1e-9),
         "query": (
             "advise(...).best in real games",
             lambda side: side.python("-c", QUERIES),

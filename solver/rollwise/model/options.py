@@ -29,7 +29,7 @@ class Option(NamedTuple):
     joker: bool = False
 
     def only_if(self, are_set: int = 0, are_clear: int = 0) -> Option:
-        return self._replace(mask=self.mask | are_set | are_clear, want=self.want | are_set)
+        return Option(self.box, self.mask | are_set | are_clear, self.want | are_set, *self[3:])
 
 
 class Options(NamedTuple):
@@ -75,10 +75,12 @@ def options(rules: Rules) -> Options:
 
 def _rolls_by_option(rules: Rules, first: bool) -> dict[Option, list[int]]:
     found: dict[Option, list[int]] = {}
+    before = [bits_of(boxes_before(rules, box)) for box in range(len(rules.boxes))]
     for unordered, rolls in _in_any_order(rules, first):
-        option = unordered.only_if(are_clear=bits_of(boxes_before(rules, unordered.box)))
+        earlier = before[unordered.box]
+        option = unordered.only_if(are_clear=earlier) if earlier else unordered
         # A joker may ask for a box to be open that the order has filled by then.
-        if not option.want & bits_of(boxes_before(rules, option.box)):
+        if not option.want & earlier:
             for case in _waiting_for_all_alike(rules, option):
                 found.setdefault(case, []).extend(rolls)
     return found

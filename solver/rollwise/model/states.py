@@ -220,8 +220,12 @@ def model_of(rules: Rules) -> Model:
     effects: dict[tuple[int, ...], int] = {}
     effect = [effects.setdefault(tuple(some), len(effects)) for some in np.array(parts).T.tolist()]
     upper_mask, upper_want, upper_toggle, upper_points = np.array(list(effects)).T
-    next_column = upper.next_column(upper_toggle, upper_points)
-    bonus = upper.change(upper.earned, upper_toggle, upper_points)
+    # Effects that differ only in their test lead to the same place, which is worked out once.
+    ways: dict[tuple[int, ...], int] = {}
+    way = [ways.setdefault(some[2:], len(ways)) for some in effects]
+    toggles, scores = np.array(list(ways)).T
+    next_column = upper.next_column(toggles, scores).astype(np.int32)[way]
+    bonus = upper.change(upper.earned, toggles, scores).astype(np.int32)[way]
     is_legal = (upper.bits & upper_mask[:, None]) == upper_want[:, None]
 
     armed, arming_bit = (
@@ -250,8 +254,8 @@ def model_of(rules: Rules) -> Model:
         effect=np.array(effect, np.int64),
         upper_toggle=upper_toggle,
         upper_points=upper_points,
-        next_column=np.where(is_legal, next_column, ILLEGAL).astype(np.int32),
-        bonus=(bonus * is_legal).astype(np.int32),
+        next_column=np.where(is_legal, next_column, np.int32(ILLEGAL)),
+        bonus=bonus * is_legal,
         by_roll=_padded(known.by_roll),
     )
 
