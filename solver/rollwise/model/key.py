@@ -3,15 +3,27 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import fields
 from functools import lru_cache
+from operator import attrgetter
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rollwise.model.states import model_of
 from rollwise.rules.boxes import Box, joker_points, points_by_roll
 from rollwise.rules.lattice import FACES
 from rollwise.rules.rules import Bonus, Rules, alike_box
+
+#: The parts of a `Model` that every key is made of. Stored tables fix this list and its order.
+FIRST_PARTS = (
+    *("dice", "rolls", "saves", "boxes", "uppers", "armed", "arming", "row_arises", "top_level"),
+    *("box", "row_mask", "row_want", "row_toggle", "points", "extra", "effect"),
+    *("upper_toggle", "upper_points", "next_column", "bonus", "by_roll"),
+    *("upper.bits", "upper.need"),
+)
+#: A new part goes at the end of these. It must be all zeros in a game that does not use it, and it
+#: then stays out of that game's key, so the game's stored tables are still found.
+LATER_PARTS: tuple[str, ...] = ()
 
 _FIRST_JOKERS = ("none", "forced", "free")
 
@@ -22,13 +34,19 @@ def rules_key(rules: Rules) -> str:
 
 
 def _key_of_model(rules: Rules) -> str:
-    """A solver sees nothing but the model, so no rule that matters can be left out of this."""
     model, digest = model_of(rules), hashlib.sha256()
-    parts = [getattr(model, field.name) for field in fields(model) if field.name != "upper"]
-    for part in [*parts, model.upper.bits, model.upper.need]:
-        numbers = np.asarray(part, "<i8")
-        digest.update(f"{numbers.shape}".encode() + numbers.tobytes())
+    for name in FIRST_PARTS:
+        digest.update(_as_bytes(attrgetter(name)(model)))
+    for name in LATER_PARTS:
+        part = attrgetter(name)(model)
+        if np.any(part):
+            digest.update(name.encode() + _as_bytes(part))
     return digest.hexdigest()
+
+
+def _as_bytes(part: ArrayLike) -> bytes:
+    numbers = np.asarray(part, "<i8")
+    return f"{numbers.shape}".encode() + numbers.tobytes()
 
 
 def _needs_only_first_keys(rules: Rules) -> bool:

@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import fields
 
 import pytest
 from hypothesis import given
@@ -6,7 +7,8 @@ from hypothesis import given
 import rollwise
 from helpers import GAMES, SEEDS, house, small_games
 from rollwise import InputError
-from rollwise.model.key import rules_key
+from rollwise.model.key import FIRST_PARTS, LATER_PARTS, rules_key
+from rollwise.model.states import Model
 from rollwise.rules.box_schema import BOX_KEYS
 from rollwise.rules.boxes import KINDS
 from rollwise.rules.schema import BONUS_KEYS, TOP_KEYS, data_of, rules_from
@@ -96,6 +98,11 @@ def test_every_key_of_the_schema_changes_the_tables_key(more):
     ]
     keys = [rules_key(rules_from(change, "house", "", base)) for change in [{}, *changes]]
     assert len(set(keys)) == len(keys) > 20
+
+
+def test_every_field_of_the_model_is_listed_for_the_tables_key():
+    listed = {part.split(".")[0] for part in (*FIRST_PARTS, *LATER_PARTS)}
+    assert listed == {field.name for field in fields(Model)}
 
 
 def test_stored_tables_are_found_under_the_keys_that_they_were_given():
