@@ -49,9 +49,9 @@ def own_tables():
 
 def solve_in_memory(game, threads=None):
     """The whole table of points, by the native executor."""
-    from rollwise.executors import Native
+    from rollwise.base.progress import Meter
     from rollwise.model.states import model_of
-    from rollwise.progress import Meter
+    from rollwise.native.executors import Native
     from rollwise.store.points import blank_table, fill
 
     table = blank_table(model_of(game), model_of(game).first_state)

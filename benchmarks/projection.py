@@ -15,11 +15,11 @@ import numpy as np
 
 import rollwise
 from common import own_tables, processor
-from rollwise.executors import executor
+from rollwise.native.executors import executor
 from rollwise.store.cost import show_bytes, show_seconds
-from rollwise.store.plans import duel_plan, stored_bytes
 from rollwise.store.resources import Resources
-from rollwise.store.tiles import Means, SolveTile, Tiles
+from rollwise.tiles.plans import duel_plan, stored_bytes
+from rollwise.tiles.tiles import Means, SolveTile, Tiles
 from rollwise_tables.format import BLOCK
 
 #: Layers are solved whole while they have no more positions than this.

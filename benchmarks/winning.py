@@ -9,8 +9,8 @@ from collections import defaultdict
 import numpy as np
 
 import rollwise
-from rollwise.coach.simulate import Estimate
 from rollwise.goals import duel
+from rollwise.simulation.simulate import Estimate
 
 GAMES = 400
 #: Yahtzee is exact only late, so that is where its estimate can be measured.

@@ -5,9 +5,9 @@ from collections import Counter
 from functools import cache
 
 import slow
-from rollwise.coach.cheat_sheet.conditions import conditions_for
-from rollwise.coach.cheat_sheet.patterns import patterns_for
-from rollwise.coach.cheat_sheet.strategy import KeepRule, Pars, Strategy
+from rollwise.cheat_sheet.conditions import conditions_for
+from rollwise.cheat_sheet.patterns import patterns_for
+from rollwise.cheat_sheet.strategy import KeepRule, Pars, Strategy
 
 
 def random_strategy(game, random):

@@ -9,13 +9,13 @@ from helpers import GAMES, ROOT
 #: A module may import from its own layer and from those before it.
 LAYERS = [
     "rollwise_tables",
-    "rollwise.errors",
-    "rollwise.progress",
-    "rollwise.text",
+    "rollwise.base.errors",
+    "rollwise.base.progress",
+    "rollwise.base.text",
     "rollwise.rules",
     "rollwise.model",
     "rollwise.native",
-    "rollwise.executors",
+    "rollwise.native.executors",
     "rollwise.cards",
     "rollwise.store",
     "rollwise.goals",
@@ -33,7 +33,7 @@ SOURCES = {
 
 def layer(module):
     # A card may be given as a sheet, and a sheet holds cards.
-    module = module.replace("rollwise.sheets", "rollwise.cards")
+    module = module.replace("rollwise.reading.sheets", "rollwise.cards")
     return next((n for n, name in enumerate(LAYERS) if f"{module}.".startswith(f"{name}.")), -1)
 
 

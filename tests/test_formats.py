@@ -9,7 +9,8 @@ from pytest import approx
 import rollwise
 import slow
 from helpers import SEEDS
-from rollwise.store import cost, tiles
+from rollwise.store import cost
+from rollwise.tiles import tiles
 from rollwise_tables import Table
 
 FORMATS = SEEDS / "formats"

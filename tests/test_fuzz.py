@@ -17,7 +17,7 @@ from rollwise_tables import DamagedTableError, Table
 
 #: Set ROLLWISE_FUZZ to a larger number for a longer run.
 ROUNDS = int(os.environ.get("ROLLWISE_FUZZ", 400))
-SAMPLES = ROOT / "tests/solver/sheets/samples"
+SAMPLES = ROOT / "tests/solver/reading/sheets/samples"
 SCRAPS = [
     *b"\n\r\t ,;:=+-.#|/\\\"'[]{}()x019\x00\x1b\xff\xe5",
     *(b"null", b"true", b"NaN", b"1e999", b"-1", b"9" * 5000, b"[" * 2000, b"{}", b"[]", b'""'),

@@ -15,11 +15,11 @@ from typing import NoReturn
 import click
 
 import rollwise
-from rollwise.cards.remarks import remarks_to
-from rollwise.errors import InputError, RollwiseError, RollwiseWarning
-from rollwise.text import listed, printable, quoted, suggest
-from rollwise_cli.messages import for_terminal
-from rollwise_cli.output import note
+from rollwise.base.errors import InputError, RollwiseError, RollwiseWarning
+from rollwise.base.remarks import remarks_to
+from rollwise.base.text import listed, printable, quoted, suggest
+from rollwise_cli.terminal.messages import for_terminal
+from rollwise_cli.terminal.output import note
 
 #: The commands by what people want to do. One that is not listed goes under "More".
 _SECTIONS = {

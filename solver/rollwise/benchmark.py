@@ -15,13 +15,13 @@ from typing import Any
 import numpy as np
 
 from rollwise.advice.advise import advise
-from rollwise.advice.batch import advise_batch
-from rollwise.cards.game import game
-from rollwise.executors import Native
+from rollwise.base.progress import Meter, Progress
+from rollwise.batches.batch import advise_batch
 from rollwise.model.states import model_of
+from rollwise.native.executors import Native
 from rollwise.native.processor import described
 from rollwise.native.threads import thread_count
-from rollwise.progress import Meter, Progress
+from rollwise.reading.game import game
 from rollwise.store.points import blank_table, fill
 
 VERSION = 1

@@ -11,17 +11,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rollwise.advice.arrays import Flags, arrays_of, hold_count
-from rollwise.advice.batch import BatchAdvice
+from rollwise.base.errors import InputError
+from rollwise.base.text import counted, quoted, whole
+from rollwise.batches.arrays import Flags, arrays_of, hold_count
+from rollwise.batches.batch import BatchAdvice
+from rollwise.batches.many_games import ManyGames, loss_of
 from rollwise.cards.card import box_points
-from rollwise.cards.game import Game, GameLike, game as find_game
-from rollwise.coach.many_games import ManyGames, loss_of
-from rollwise.errors import InputError
 from rollwise.model.states import model_of
+from rollwise.reading.game import Game, GameLike, game as find_game
 from rollwise.rules.dice import show_dice
 from rollwise.rules.lattice import Floats
 from rollwise.store.points import points_table
-from rollwise.text import counted, quoted, whole
 
 try:
     import gymnasium

@@ -9,7 +9,7 @@ import rollwise
 from helpers import SEEDS, play_at_random
 from rollwise import Score
 from rollwise.cards.moves import show_move
-from rollwise_cli.reasons import reasons
+from rollwise_cli.wording.reasons import reasons
 
 
 @pytest.fixture

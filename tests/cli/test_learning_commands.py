@@ -14,10 +14,10 @@ from helpers import SEEDS
 from rollwise.cards.moves import show_move
 from rollwise.coach import practice
 from rollwise.coach.review import judge
-from rollwise_cli.answers import show_distribution
-from rollwise_cli.lessons import mistake_words
-from rollwise_cli.stored import HistoryFile
-from rollwise_cli.words import verdict
+from rollwise_cli.terminal.answers import show_distribution
+from rollwise_cli.terminal.stored import HistoryFile
+from rollwise_cli.wording.lessons import mistake_words
+from rollwise_cli.wording.words import verdict
 
 RECORD = "game: dice-poker\nplayers: Ann\nAnn: 11236 chance\n"
 
@@ -62,7 +62,7 @@ def test_reasons_and_chances_need_no_compiler(cli):
         import sys
         from rollwise_cli.main import run
         assert not run(["advise", "13244"])
-        assert not {"rollwise.advice.why", "rollwise_cli.reasons"} & set(sys.modules)
+        assert not {"rollwise.advice.why", "rollwise_cli.wording.reasons"} & set(sys.modules)
         assert not run(["advise", "13244", "--why"]) + run(["odds", "--for", "ls"])
         assert not run(["practice", "--count", "1"])
         assert not {"numba", "llvmlite"} & set(sys.modules)

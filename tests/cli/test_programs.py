@@ -12,8 +12,8 @@ import pytest
 
 import rollwise
 from helpers import COMMAND, SEEDS
-from rollwise.coach.program import Program
-from rollwise.errors import command_line
+from rollwise.base.errors import command_line
+from rollwise.simulation.program import Program
 
 RULES = SEEDS / "formats/rules-1.toml"
 FIRST_BOX = """

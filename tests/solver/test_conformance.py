@@ -10,11 +10,11 @@ from pytest import approx
 import rollwise
 import slow
 from helpers import GAMES, cards, rolls, small_games
+from rollwise.base.progress import Meter
 from rollwise.cards.card import state_of
-from rollwise.executors import Native, Numpy
 from rollwise.model.positions import Positions
 from rollwise.model.states import model_of
-from rollwise.progress import Meter
+from rollwise.native.executors import Native, Numpy
 from rollwise.store import races
 from rollwise.store.cache import cache
 from rollwise.store.points import blank_table, fill

@@ -5,11 +5,11 @@ from typing import Any
 import click
 
 import rollwise
-from rollwise.errors import InputError
-from rollwise_cli import options
-from rollwise_cli.answers import show_advice
-from rollwise_cli.output import say_json
-from rollwise_cli.waiting import with_progress
+from rollwise.base.errors import InputError
+from rollwise_cli.commands import _options as options
+from rollwise_cli.terminal.answers import show_advice
+from rollwise_cli.terminal.output import say_json
+from rollwise_cli.terminal.waiting import with_progress
 
 
 @click.command("advise")
@@ -51,7 +51,7 @@ def command(
             raise InputError("With --batch the dice come from the file: give one or the other.")
         if why:
             raise InputError("With --batch, --why explains every move: give it no move.")
-        from rollwise_cli.batch import answer_batch
+        from rollwise_cli.terminal.batch import answer_batch
 
         return answer_batch(batch, asked)
     dice, why = options.roll_and_why(dice, why, asked["game"].dice)

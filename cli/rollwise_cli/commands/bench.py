@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import click
 
 import rollwise
-from rollwise.errors import InputError, RollwiseError
-from rollwise.text import counted, printable, read_text
-from rollwise_cli import options
-from rollwise_cli.output import say, say_json, table
-from rollwise_cli.waiting import with_progress
+from rollwise.base.errors import InputError, RollwiseError
+from rollwise.base.text import counted, printable, read_text
+from rollwise_cli.commands import _options as options
+from rollwise_cli.terminal.output import say, say_json, table
+from rollwise_cli.terminal.waiting import with_progress
 
 #: Runs on a quiet machine differ by less than this.
 _NOISE = 1.15
@@ -51,7 +51,7 @@ def command(threads: int | None, compare: str | None, as_json: bool) -> None:
 
 def _read(path: str) -> dict[str, Any]:
     from rollwise.benchmark import VERSION
-    from rollwise.cards.notation import read_json
+    from rollwise.reading.notation import read_json
 
     text = read_text(path)
     try:

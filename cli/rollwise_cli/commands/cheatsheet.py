@@ -5,12 +5,13 @@ import os
 import click
 
 import rollwise
-from rollwise.errors import InputError
-from rollwise.text import printable
-from rollwise_cli import cheat_page, options
-from rollwise_cli.new_files import check_free, write_file
-from rollwise_cli.output import say, say_json, table
-from rollwise_cli.waiting import with_progress
+from rollwise.base.errors import InputError
+from rollwise.base.text import printable
+from rollwise_cli.commands import _options as options
+from rollwise_cli.terminal.new_files import check_free, write_file
+from rollwise_cli.terminal.output import say, say_json, table
+from rollwise_cli.terminal.waiting import with_progress
+from rollwise_cli.wording import cheat_page
 
 
 @click.command("cheatsheet")

@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 import rollwise
-from rollwise.errors import InputError
-from rollwise.text import printable
-from rollwise_cli import options
-from rollwise_cli.answers import show_remarks
-from rollwise_cli.new_files import write_file
-from rollwise_cli.output import say, say_json, table
+from rollwise.base.errors import InputError
+from rollwise.base.text import printable
+from rollwise_cli.commands import _options as options
+from rollwise_cli.terminal.answers import show_remarks
+from rollwise_cli.terminal.new_files import write_file
+from rollwise_cli.terminal.output import say, say_json, table
 
 
 @click.command("games")

@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 import rollwise
-from rollwise.errors import InputError
+from rollwise.base.errors import InputError
+from rollwise.base.text import counted, whole
 from rollwise.rules.hands import DICE, MAX_PLAYERS
-from rollwise.text import counted, whole
-from rollwise_cli import options
-from rollwise_cli.answers import show_hand
-from rollwise_cli.output import percent, say, say_json, table
+from rollwise_cli.commands import _options as options
+from rollwise_cli.terminal.answers import show_hand
+from rollwise_cli.terminal.output import percent, say, say_json, table
 
 
 @click.command("hand")

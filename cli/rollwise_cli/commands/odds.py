@@ -5,13 +5,14 @@ from typing import Any
 import click
 
 import rollwise
+from rollwise.base.text import counted
 from rollwise.cards.card import rerolls
 from rollwise.rules.dice import show_dice
-from rollwise.text import counted
-from rollwise_cli import options, words
-from rollwise_cli.answers import show_distribution, show_remarks
-from rollwise_cli.output import percent, points, say, say_json, table
-from rollwise_cli.waiting import with_progress
+from rollwise_cli.commands import _options as options
+from rollwise_cli.terminal.answers import show_distribution, show_remarks
+from rollwise_cli.terminal.output import percent, points, say, say_json, table
+from rollwise_cli.terminal.waiting import with_progress
+from rollwise_cli.wording import words
 
 
 @click.command("odds")

@@ -8,12 +8,12 @@ import click
 from click.core import ParameterSource
 
 import rollwise
-from rollwise.errors import InputError
-from rollwise.text import whole
-from rollwise_cli import options
+from rollwise.base.errors import InputError
+from rollwise.base.text import whole
+from rollwise_cli.commands import _options as options
 
 if TYPE_CHECKING:
-    from rollwise.cards.game import CardLike
+    from rollwise.reading.game import CardLike
 
 MAX_SEATS = 6
 
@@ -66,8 +66,8 @@ def command(coach: bool, save: Path | None, resume: str | None, **setup: Any) ->
       rollwise play --own-dice --card sheet.csv
       rollwise play --resume
     """
-    from rollwise_cli.play.saves import SavedGame
-    from rollwise_cli.play.session import Session
+    from rollwise_cli.terminal.play.saves import SavedGame
+    from rollwise_cli.terminal.play.session import Session
 
     if resume is None:
         match, saved = _start(**setup), SavedGame.new(save)
@@ -90,7 +90,7 @@ def _start(
     in_the_open: bool,
     **flags: Any,
 ) -> rollwise.Match:
-    from rollwise.coach.variants import variant
+    from rollwise.match.variants import variant
     from rollwise.rules.files import CLASSIC_POKER
 
     kind = variant(game)
@@ -128,8 +128,8 @@ def _start(
 
 def _sheet(game: rollwise.Game, path: Path, players: str | None) -> dict[str, rollwise.Card]:
     """The sheet's cards in playing order, or those of the named players in the order given."""
-    from rollwise.coach.seating import first_player
-    from rollwise.sheets.sheet import read_sheet
+    from rollwise.match.seating import first_player
+    from rollwise.reading.sheets.sheet import read_sheet
 
     sheet = read_sheet(game, path, False)
     if players is not None:
@@ -145,7 +145,7 @@ def _sheet(game: rollwise.Game, path: Path, players: str | None) -> dict[str, ro
 
 
 def _seats(players: str | None) -> list[tuple[str, str | None]]:
-    from rollwise.coach.seating import BOTS
+    from rollwise.match.seating import BOTS
 
     if players and players.isdecimal():
         count = whole(int(players[:9]), "The number of seats", 1, MAX_SEATS)

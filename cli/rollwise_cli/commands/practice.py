@@ -3,8 +3,8 @@ from __future__ import annotations
 import click
 
 import rollwise
-from rollwise.text import whole
-from rollwise_cli import options
+from rollwise.base.text import whole
+from rollwise_cli.commands import _options as options
 
 MOST_POSITIONS = 1000
 
@@ -24,7 +24,7 @@ def command(game: str | None, count: int, player: str | None, seed: int | None) 
       rollwise practice
       rollwise practice --game yahtzee --count 20
     """
-    from rollwise_cli.sitting import Sitting
+    from rollwise_cli.terminal.sitting import Sitting
 
     count = whole(count, "--count", 1, MOST_POSITIONS)
     Sitting(rollwise.game(game), player, seed).run(count)

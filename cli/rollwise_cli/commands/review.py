@@ -6,12 +6,12 @@ from typing import NamedTuple
 import click
 
 import rollwise
-from rollwise.errors import InputError, RollwiseError
-from rollwise.progress import Progress
-from rollwise.text import listed, printable, quoted
-from rollwise_cli import options
-from rollwise_cli.output import say, say_json
-from rollwise_cli.waiting import with_progress
+from rollwise.base.errors import InputError, RollwiseError
+from rollwise.base.progress import Progress
+from rollwise.base.text import listed, printable, quoted
+from rollwise_cli.commands import _options as options
+from rollwise_cli.terminal.output import say, say_json
+from rollwise_cli.terminal.waiting import with_progress
 
 
 class _Found(NamedTuple):
@@ -41,7 +41,7 @@ def command(
       rollwise review game.txt
       rollwise review our-games --player Ann
     """
-    from rollwise_cli.reviews import show_review
+    from rollwise_cli.terminal.reviews import show_review
 
     found = _find(files, game)
     _check_player(found, player)
@@ -55,8 +55,8 @@ def command(
 
 
 def _find(paths: tuple[Path, ...], game: str | None) -> list[_Found]:
-    from rollwise_cli.play.saves import saves_folder
-    from rollwise_cli.stored import records_in
+    from rollwise_cli.terminal.play.saves import saves_folder
+    from rollwise_cli.terminal.stored import records_in
 
     found = []
     for path in paths or [saves_folder()]:
@@ -86,8 +86,8 @@ def _reviews(
     found: list[_Found], player: str | None, progress: Progress
 ) -> list[tuple[Path, rollwise.Review]]:
     from rollwise.coach.review import player_review
-    from rollwise_cli.reviews import seats_of
-    from rollwise_cli.stored import remembered_review, warn_of_skipping
+    from rollwise_cli.terminal.reviews import seats_of
+    from rollwise_cli.terminal.stored import remembered_review, warn_of_skipping
 
     reviews, has_people = [], any(None in one.match.bots for one in found)
 
@@ -114,7 +114,7 @@ def _reviews(
 def _show_several(
     reviews: list[tuple[Path, rollwise.Review]], show_all: bool, as_json: bool
 ) -> None:
-    from rollwise_cli.reviews import show_trend
+    from rollwise_cli.terminal.reviews import show_trend
 
     trends = rollwise.trend(review for _, review in reviews)
     if as_json:

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 import rollwise
-from rollwise_cli import options
-from rollwise_cli.answers import show_remarks
-from rollwise_cli.output import say, say_json, table
+from rollwise_cli.commands import _options as options
+from rollwise_cli.terminal.answers import show_remarks
+from rollwise_cli.terminal.output import say, say_json, table
 
 _FIRST_ROLL = "That is as the turn's first roll, which can score more. If not, add --rolls-left."
 
@@ -26,7 +26,7 @@ def command(dice: tuple[str, ...], as_json: bool, **flags: Any) -> None:
       rollwise score 44444 --game yahtzee --card "fours=12, yahtzee=50"
     """
     from rollwise.rules.dice import read_dice, show_dice
-    from rollwise_cli.words import POKER_READING, box_name
+    from rollwise_cli.wording.words import POKER_READING, box_name
 
     asked = options.position(**flags)
     typed, poker = options.typed_dice(dice, "score 13244")

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import click
 
-from rollwise.errors import RollwiseError
+from rollwise.base.errors import RollwiseError
 
 
 @click.command("serve")

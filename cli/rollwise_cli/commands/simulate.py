@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import rollwise
-from rollwise.errors import InputError
-from rollwise.text import counted, printable, quoted
-from rollwise_cli import options
-from rollwise_cli.answers import show_distribution
-from rollwise_cli.output import note, points, say, say_json
-from rollwise_cli.waiting import with_progress
+from rollwise.base.errors import InputError
+from rollwise.base.text import counted, printable, quoted
+from rollwise_cli.commands import _options as options
+from rollwise_cli.terminal.answers import show_distribution
+from rollwise_cli.terminal.output import note, points, say, say_json
+from rollwise_cli.terminal.waiting import with_progress
 
 if TYPE_CHECKING:
-    from rollwise.coach.simulate import Estimate, PolicyResult
+    from rollwise.simulation.simulate import Estimate, PolicyResult
 
 
 @click.command("simulate")
@@ -149,9 +149,9 @@ def _with_margin(estimate: Estimate, scale: int = 1, unit: str = "") -> str:
 
 
 def _show(policy: PolicyResult) -> None:
-    from rollwise.coach.moves import legal_move
+    from rollwise.match.moves import legal_move
     from rollwise.rules.dice import show_dice
-    from rollwise_cli.words import move_name
+    from rollwise_cli.wording.words import move_name
 
     say()
     wins = f", and wins {_with_margin(policy.wins, 100, '%')}" if policy.wins else ""

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from rollwise.errors import InputError
-from rollwise.progress import Progress
-from rollwise.text import listed, printable
-from rollwise_cli import options
-from rollwise_cli.output import note, say
+from rollwise.base.errors import InputError
+from rollwise.base.progress import Progress
+from rollwise.base.text import listed, printable
+from rollwise_cli.commands import _options as options
+from rollwise_cli.terminal.output import note, say
 
 
 @click.command("site")

@@ -5,11 +5,11 @@ from typing import Any
 import click
 
 import rollwise
-from rollwise.text import printable
-from rollwise_cli import options
-from rollwise_cli.messages import for_terminal
-from rollwise_cli.output import say, say_json
-from rollwise_cli.waiting import with_progress
+from rollwise.base.text import printable
+from rollwise_cli.commands import _options as options
+from rollwise_cli.terminal.messages import for_terminal
+from rollwise_cli.terminal.output import say, say_json
+from rollwise_cli.terminal.waiting import with_progress
 
 
 @click.command("solve")

@@ -6,12 +6,12 @@ import sys
 import click
 
 import rollwise
-from rollwise.errors import InputError, TableError
-from rollwise.text import counted, printable
-from rollwise_cli import options
-from rollwise_cli.new_files import check_free
-from rollwise_cli.output import is_terminal, say, say_json, table
-from rollwise_cli.waiting import with_progress
+from rollwise.base.errors import InputError, TableError
+from rollwise.base.text import counted, printable
+from rollwise_cli.commands import _options as options
+from rollwise_cli.terminal.new_files import check_free
+from rollwise_cli.terminal.output import is_terminal, say, say_json, table
+from rollwise_cli.terminal.waiting import with_progress
 
 # Unlike --game elsewhere, this picks among tables, so the environment has no say in it.
 _of_game = click.option(

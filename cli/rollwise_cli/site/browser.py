@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import rollwise
-from rollwise.progress import Progress
+from rollwise.base.progress import Progress
 from rollwise.rules.schema import rules_from
 from rollwise_cli.views import Catalog, answer
 

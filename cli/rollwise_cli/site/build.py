@@ -19,7 +19,7 @@ import numpy as np
 
 import rollwise
 from rollwise import Game, InputError
-from rollwise.progress import Progress
+from rollwise.base.progress import Progress
 from rollwise.rules.files import DEFAULT_GAME
 from rollwise.rules.schema import data_of
 from rollwise_cli import views

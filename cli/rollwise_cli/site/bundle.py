@@ -18,7 +18,7 @@ from pathlib import Path
 import rollwise
 import rollwise_cli
 import rollwise_tables
-from rollwise.progress import Progress
+from rollwise.base.progress import Progress
 from rollwise_cli.site import runtime
 from rollwise_tables import replacing
 
@@ -43,8 +43,8 @@ _UNUSED_NUMPY = re.compile(
     r"|.*_tests\.|.*(?<!\.py)(?<!\.so)$"
 )
 _UNUSED_OURS = re.compile(
-    r"rollwise_cli/(cheat_page|commands/|play/|web/|site/(?!__init__|browser))"
-    r"|rollwise/(benchmark|gym|coach/cheat_sheet/)"
+    r"rollwise_cli/(wording/cheat_page|commands/|terminal/|web/|site/(?!__init__|browser))"
+    r"|rollwise/(benchmark|gym|cheat_sheet/)"
 )
 
 

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from rollwise.errors import InputError
-from rollwise.text import printable
+from rollwise.base.errors import InputError
+from rollwise.base.text import printable
 from rollwise_tables import replacing
 
 MARKER = "rollwise-site.json"

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import platformdirs
 
-from rollwise.errors import RollwiseError
-from rollwise.progress import Progress
+from rollwise.base.errors import RollwiseError
+from rollwise.base.progress import Progress
 from rollwise_tables import replacing
 
 PYODIDE_VERSION = "314.0.8"

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 
 import rollwise
 from rollwise import RollwiseError
-from rollwise.progress import Progress
-from rollwise.text import quoted
+from rollwise.base.progress import Progress
+from rollwise.base.text import quoted
 from rollwise_cli.views import advice, cards, matches, positions, practice, reviews
 from rollwise_cli.views.catalog import Catalog as Catalog
 from rollwise_cli.views.refusals import quick_build, refusal

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rollwise import HouseRules, InputError, Match
-from rollwise.coach.history import at_start
-from rollwise.coach.seating import player_names
-from rollwise.text import whole
+from rollwise.base.text import whole
+from rollwise.match.history import at_start
+from rollwise.match.seating import player_names
 from rollwise_cli.views.request import Request
 
 

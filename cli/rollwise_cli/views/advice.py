@@ -17,15 +17,15 @@ from rollwise import (
     RollwiseError,
     TooLargeError,
 )
+from rollwise.base.text import counted
 from rollwise.cards.card import state_of
 from rollwise.goals.forecast import forecast_work
 from rollwise.goals.points import expected_score
-from rollwise.text import counted
-from rollwise_cli import words
-from rollwise_cli.reasons import reasons
 from rollwise_cli.views.positions import cards_in, poker_faces, seat_in
 from rollwise_cli.views.refusals import for_page, refusal
 from rollwise_cli.views.request import Json, Request
+from rollwise_cli.wording import words
+from rollwise_cli.wording.reasons import reasons
 
 #: The largest distribution, in states of five dice: a few seconds. Yatzy's empty card has 0.95M.
 MOST_ODDS_WORK = 1_500_000

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rollwise import Card, Game, HouseRules
 from rollwise.cards.card import box_points, upper_bonus
 from rollwise.cards.corrections import EXTRA_BONUS, SAVED, rows
-from rollwise.coach.variants import variant
+from rollwise.match.variants import variant
 from rollwise.rules import describe
 from rollwise.rules.dice import POKER_FACES
 from rollwise.rules.rules import upper_count

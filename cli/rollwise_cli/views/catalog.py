@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import rollwise
 from rollwise import Game, HouseRules, InputError, Match
+from rollwise.base.text import quoted, suggest
 from rollwise.rules.files import CLASSIC_POKER, DEFAULT_GAME, game_id
-from rollwise.text import quoted, suggest
 
 
 class Catalog:

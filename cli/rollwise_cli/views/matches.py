@@ -7,17 +7,17 @@ from dataclasses import replace
 
 import rollwise
 from rollwise import HouseRules, InputError, Keep, Match, Move, RollwiseError, Stand, TooLargeError
-from rollwise.coach.history import at_time, before, roll_time
 from rollwise.coach.review import judge, position_of
-from rollwise.coach.steps import Step
+from rollwise.match.history import at_time, before, roll_time
+from rollwise.match.steps import Step
 from rollwise.rules.hands import hand_name
-from rollwise_cli.reasons import reasons_for
 from rollwise_cli.views.actions import acted
 from rollwise_cli.views.cards import card_view
 from rollwise_cli.views.positions import ending_of, position_in
 from rollwise_cli.views.refusals import refusal
 from rollwise_cli.views.request import Json, Request
-from rollwise_cli.words import move_name, verdict
+from rollwise_cli.wording.reasons import reasons_for
+from rollwise_cli.wording.words import move_name, verdict
 
 
 def start(request: Request) -> Json:

@@ -8,12 +8,12 @@ from __future__ import annotations
 from typing import Any
 
 from rollwise import Card, HouseRules, InputError, Match
+from rollwise.base.text import listed, whole
 from rollwise.cards.card import rerolls
 from rollwise.cards.corrections import corrected
-from rollwise.coach.variants import variant
+from rollwise.match.variants import variant
 from rollwise.rules.dice import read_roll, show_dice
 from rollwise.rules.hands import DICE
-from rollwise.text import listed, whole
 from rollwise_cli.views.cards import card_view
 from rollwise_cli.views.request import Json, Request, house_keys
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from rollwise import InputError, Match
 from rollwise.coach import practice
 from rollwise.rules.dice import read_roll
-from rollwise_cli.lessons import answer_words, card_words
 from rollwise_cli.views.advice import advice_view, offers
 from rollwise_cli.views.cards import card_view
 from rollwise_cli.views.request import Json, Request
 from rollwise_cli.views.reviews import matches_in
+from rollwise_cli.wording.lessons import answer_words, card_words
 
 
 def problem(request: Request) -> Json:

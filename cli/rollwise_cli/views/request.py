@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rollwise import Game, HouseRules, InputError
-from rollwise.progress import Progress
-from rollwise.text import quoted
+from rollwise.base.progress import Progress
+from rollwise.base.text import quoted
 from rollwise_cli.views.catalog import Catalog
 
 Json = dict[str, Any]

@@ -8,16 +8,16 @@ from statistics import fmean
 
 import rollwise
 from rollwise import InputError, Match, Review, Trend
+from rollwise.base.text import counted
 from rollwise.coach.review import Decision, PlayerReview, position_of
-from rollwise.text import counted
-from rollwise_cli.figures import figure
-from rollwise_cli.lessons import mistake_words
-from rollwise_cli.reasons import reasons_for
 from rollwise_cli.views.cards import card_view
 from rollwise_cli.views.matches import step_words
 from rollwise_cli.views.positions import position_in
 from rollwise_cli.views.request import Json, Request
-from rollwise_cli.words import verdict
+from rollwise_cli.wording.figures import figure
+from rollwise_cli.wording.lessons import mistake_words
+from rollwise_cli.wording.reasons import reasons_for
+from rollwise_cli.wording.words import verdict
 
 MOST_RECORDS = 50
 WEAKNESSES_SHOWN = 4

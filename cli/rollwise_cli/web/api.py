@@ -8,8 +8,8 @@ from fastapi import Request
 
 import rollwise
 from rollwise import InputError
-from rollwise.cards.game import CardLike, read_card
-from rollwise.progress import Progress
+from rollwise.base.progress import Progress
+from rollwise.reading.game import CardLike, read_card
 from rollwise.rules.dice import read_dice
 from rollwise_cli.views import Catalog
 from rollwise_cli.views.advice import check_distribution

@@ -17,8 +17,8 @@ from starlette.requests import ClientDisconnect
 
 import rollwise
 from rollwise import InputError, RollwiseError, TableError
-from rollwise.text import quoted
-from rollwise_cli.messages import for_terminal
+from rollwise.base.text import quoted
+from rollwise_cli.terminal.messages import for_terminal
 from rollwise_cli.views import Catalog
 from rollwise_cli.web.api import Api
 from rollwise_cli.web.guard import Guard, read_body, reply

@@ -10,7 +10,7 @@ from fastapi import HTTPException, Request, Response
 from pydantic_core import to_json
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from rollwise.text import quoted
+from rollwise.base.text import quoted
 
 #: Ten players' record of the longest game takes a quarter of this.
 MAX_BODY = 64 * 1024

@@ -11,7 +11,7 @@ from contextlib import suppress
 from fastapi import HTTPException, Request
 
 from rollwise import Game, RollwiseError, TooLargeError
-from rollwise.progress import Progress
+from rollwise.base.progress import Progress
 from rollwise.store.points import points_table
 from rollwise_cli.views.request import Json as Json
 

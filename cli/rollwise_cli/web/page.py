@@ -13,8 +13,8 @@ from pydantic_core import to_json
 from starlette.types import Receive, Scope, Send
 
 from rollwise import RollwiseError
-from rollwise.cards.notation import read_json
-from rollwise.text import decode
+from rollwise.base.text import decode
+from rollwise.reading.notation import read_json
 from rollwise_cli.views import Catalog, answer
 from rollwise_cli.views.request import Json
 from rollwise_cli.web.guard import read_body, reply

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from rollwise import HouseRules, InputError
-from rollwise.cards.notation import read_json
-from rollwise.text import decode, quoted, suggest
+from rollwise.base.text import decode, quoted, suggest
+from rollwise.reading.notation import read_json
 
 # Each description also ends the message about a value of the wrong type.
 GameName = Annotated[str | None, Field(description="the id of a game from /api/games")]

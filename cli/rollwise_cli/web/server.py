@@ -11,9 +11,9 @@ from types import FrameType
 
 import uvicorn
 
-from rollwise.errors import InputError, RollwiseError
-from rollwise.text import quoted
-from rollwise_cli.output import note, write
+from rollwise.base.errors import InputError, RollwiseError
+from rollwise.base.text import quoted
+from rollwise_cli.terminal.output import note, write
 from rollwise_cli.views import Catalog
 from rollwise_cli.web.app import create_app
 

@@ -10,19 +10,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rollwise.advice.ranking import Ranked, Ranking, Valued, first_good, keep_moves
+from rollwise.base.errors import InputError
+from rollwise.base.progress import Progress
+from rollwise.base.text import listed, quoted, whole
 from rollwise.cards.card import Card, moment_of, score_of, scorings, state_of
-from rollwise.cards.game import CardLike, GameLike, Opponents, game_of, read_card, read_cards
 from rollwise.cards.moves import Move, Score
-from rollwise.errors import InputError
 from rollwise.goals.goal import Goal, Outlook
 from rollwise.goals.points import Points
 from rollwise.model.states import FINISHED, model_of
 from rollwise.model.turn import CardTurn, Moment
-from rollwise.progress import Progress
+from rollwise.reading.game import CardLike, GameLike, Opponents, game_of, read_card, read_cards
 from rollwise.rules.dice import DiceLike, read_roll
 from rollwise.rules.lattice import Dice, Floats, Ints, lattice
 from rollwise.rules.rules import Rules
-from rollwise.text import listed, quoted, whole
 
 POINTS = Points()
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rollwise.advice.ranking import Ranked, Valued, keep_moves
+from rollwise.base.errors import InputError, prefixed
+from rollwise.base.text import whole
 from rollwise.cards.moves import Move, Stand
-from rollwise.errors import InputError, prefixed
 from rollwise.goals.showdown import Seat, move_prospects, whole_game
 from rollwise.model.turn import CHANCE_TIE
 from rollwise.rules.dice import DiceLike, read_roll
@@ -24,7 +25,6 @@ from rollwise.rules.hands import (
     strength,
 )
 from rollwise.rules.lattice import Dice, lattice
-from rollwise.text import whole
 
 _HEADING = {"game": CLASSIC_POKER, "goal": "showdown", "exact": True}
 

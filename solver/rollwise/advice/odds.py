@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from rollwise.advice.advise import check_open, goal_of, heading, moment_for, outlook_on, state_at
+from rollwise.base.errors import InputError
+from rollwise.base.progress import Progress
 from rollwise.cards.card import Card, has_secured_bonus
-from rollwise.cards.game import CardLike, GameLike, Opponents, game_of, read_cards
-from rollwise.errors import InputError
 from rollwise.goals.forecast import forecast
 from rollwise.model.states import model_of
-from rollwise.progress import Progress
+from rollwise.reading.game import CardLike, GameLike, Opponents, game_of, read_cards
 from rollwise.rules.dice import DiceLike, read_roll
 from rollwise.rules.lattice import Dice, Floats, lattice
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from rollwise.base.errors import InputError
+from rollwise.base.text import listed, whole
 from rollwise.cards.moves import Score
-from rollwise.errors import InputError
 from rollwise.model.options import Option, armed_bit, bits_of, legal_options, options
 from rollwise.model.states import model_of
 from rollwise.model.turn import Moment
@@ -16,7 +17,6 @@ from rollwise.rules.dice import DiceLike, read_roll, show_dice
 from rollwise.rules.lattice import Dice
 from rollwise.rules.names import find_box
 from rollwise.rules.rules import Rules, arming_box, boxes_before, upper_count
-from rollwise.text import listed, whole
 
 # Making a frozen value takes longer than finding it again, and advice makes one for every box.
 _shared_score = lru_cache(maxsize=4096)(Score)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from rollwise.base.errors import InputError
 from rollwise.cards.card import Card, possible_uppers, upper_bonus
 from rollwise.cards.entries import KEYS, Entry, card_from
-from rollwise.errors import InputError
 from rollwise.rules.names import exact_box, find_box, plain
 from rollwise.rules.rules import Rules, upper_count
 

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from rollwise.base.errors import InputError
+from rollwise.base.text import listed, quoted, whole
 from rollwise.cards.card import (
     Card,
     box_points,
@@ -16,12 +18,10 @@ from rollwise.cards.card import (
     possible_uppers,
     upper_bonus,
 )
-from rollwise.errors import InputError
 from rollwise.rules.describe import ORDER_WORDS
 from rollwise.rules.files import built_in_rules
 from rollwise.rules.names import ForeignBoxError, exact_box, find_box, plain
 from rollwise.rules.rules import Rules, alike_box, boxes_before, upper_count
-from rollwise.text import listed, quoted, whole
 
 MAX_SCORE = 100_000
 SCRATCHES = ("x", "-", "–", "—", "−", "/", "×", "✗", "✘", "--")

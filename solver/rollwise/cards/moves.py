@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from rollwise.errors import InputError
+from rollwise.base.errors import InputError
+from rollwise.base.text import quoted, whole
 from rollwise.rules.dice import DiceLike, read_dice, show_dice
 from rollwise.rules.lattice import Dice
 from rollwise.rules.rules import Rules
-from rollwise.text import quoted, whole
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -1,1 +1,1 @@
-"""Whole games: playing them, recording them, and judging the players."""
+"""Helping a player improve: reviews, habits, practice, and bots to play against."""

@@ -10,11 +10,11 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from rollwise.advice.arrays import Flags, hold_count
-from rollwise.advice.batch import BatchAdvice
+from rollwise.base.progress import Progress
+from rollwise.batches.arrays import Flags, hold_count
+from rollwise.batches.batch import BatchAdvice
 from rollwise.cards.moves import Keep, Move, Score, is_miss, move_number
-from rollwise.coach.match import Match
-from rollwise.progress import Progress
+from rollwise.match.match import Match
 from rollwise.rules.boxes import points_by_roll
 from rollwise.rules.lattice import Dice, Floats, Ints, keeps_of, lattice
 from rollwise.rules.rules import Rules

@@ -16,15 +16,15 @@ from typing import Any, Literal, NamedTuple
 from rollwise.advice.advise import Advice, advise
 from rollwise.advice.ranking import Ranked
 from rollwise.advice.why import explain
+from rollwise.base.errors import InputError
+from rollwise.base.progress import Progress
 from rollwise.cards.card import Card
-from rollwise.cards.game import Game
 from rollwise.cards.moves import Keep, Move
 from rollwise.coach.bots import bot_move, comes_to_mind
-from rollwise.coach.match import Match
-from rollwise.coach.moves import MoveLike, legal_move
 from rollwise.coach.review import judge, position_of
-from rollwise.errors import InputError
-from rollwise.progress import Progress
+from rollwise.match.match import Match
+from rollwise.match.moves import MoveLike, legal_move
+from rollwise.reading.game import Game
 from rollwise.rules.dice import show_dice
 from rollwise.rules.lattice import Dice
 

@@ -6,15 +6,15 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from rollwise.advice.ranking import Ranked
+from rollwise.base.errors import InputError, TableNeededError, TooLargeError
+from rollwise.base.progress import Progress
+from rollwise.base.remarks import remark
+from rollwise.base.text import quoted
 from rollwise.cards.moves import Keep, Score, is_miss
-from rollwise.cards.remarks import remark
-from rollwise.coach.history import at_start, at_time, before, move_time
-from rollwise.coach.match import Match
-from rollwise.coach.steps import Step
-from rollwise.errors import InputError, TableNeededError, TooLargeError
+from rollwise.match.history import at_start, at_time, before, move_time
+from rollwise.match.match import Match
+from rollwise.match.steps import Step
 from rollwise.model.turn import POINTS_TIE
-from rollwise.progress import Progress
-from rollwise.text import quoted
 
 #: The most loss for each unforced decision, in points, that earns each grade.
 GRADES = {"perfect": 0.0, "expert": 0.1, "strong": 0.25, "good": 0.5, "fair": 1.0, "beginner": 1e9}

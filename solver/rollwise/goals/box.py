@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
+from rollwise.base.errors import InputError
+from rollwise.base.progress import Progress
+from rollwise.base.text import counted, quoted
 from rollwise.cards.card import Card, could_hold
 from rollwise.cards.moves import Move, Stand
-from rollwise.errors import InputError
 from rollwise.goals.goal import Goal, Outlook
 from rollwise.model.turn import CHANCE_TIE, Moment, Turn
-from rollwise.progress import Progress
 from rollwise.rules.boxes import Box, meets_need
 from rollwise.rules.dice import MAX_TYPED, DiceLike, read_dice, show_dice
 from rollwise.rules.lattice import Dice, Floats
 from rollwise.rules.names import find_box, own_box
 from rollwise.rules.rules import Rules
-from rollwise.text import counted, quoted
 
 
 class MakeBox(Goal):

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from rollwise.base.errors import InputError, TooLargeError, prefixed
+from rollwise.base.progress import Progress
+from rollwise.base.text import counted, listed
 from rollwise.cards.card import Card, state_of
-from rollwise.errors import InputError, TooLargeError, prefixed
-from rollwise.executors import need_compiler
 from rollwise.goals.goal import Outlook, TableGoal, total_of
 from rollwise.goals.race import exact_turn
 from rollwise.model.layers import Race
 from rollwise.model.states import FINISHED
-from rollwise.progress import Progress
+from rollwise.native.executors import need_compiler
 from rollwise.rules.rules import Rules
 from rollwise.store.cost import Cost, check_fits
 from rollwise.store.files import checkpoint_bytes, to_solve
 from rollwise.store.resources import Resources
-from rollwise.text import counted, listed
 
 
 class Duel(TableGoal):
@@ -52,13 +52,13 @@ class Duel(TableGoal):
         return f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "level"
 
     def cost(self, rules: Rules, resources: Resources) -> Cost:
-        from rollwise.store.plans import duel_plan
+        from rollwise.tiles.plans import duel_plan
 
         return duel_plan(rules).cost(resources)
 
     def build(self, rules: Rules, resources: Resources, progress: Progress | None) -> None:
-        from rollwise.store.long_solves import solve_in_tiles
-        from rollwise.store.plans import duel_plan
+        from rollwise.tiles.long_solves import solve_in_tiles
+        from rollwise.tiles.plans import duel_plan
 
         solve_in_tiles(duel_plan(rules), resources, progress)
 

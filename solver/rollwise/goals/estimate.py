@@ -12,6 +12,7 @@ from functools import partial
 
 import numpy as np
 
+from rollwise.base.progress import Meter, Progress
 from rollwise.goals.goal import Steps, turn_of_steps
 from rollwise.model.futures import count_below, rows_below, states_below
 from rollwise.model.options import options
@@ -19,7 +20,6 @@ from rollwise.model.points import PointsTable
 from rollwise.model.states import Model, model_of
 from rollwise.model.turn import CardTurn
 from rollwise.native.histograms import histograms
-from rollwise.progress import Meter, Progress
 from rollwise.rules.lattice import Floats, Ints
 from rollwise.rules.rules import Rules
 from rollwise.store.cache import cache

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rollwise.executors import need_compiler
+from rollwise.base.progress import Meter, Progress
 from rollwise.model.futures import count_below, states_below
 from rollwise.model.states import model_of
 from rollwise.model.turn import Moment
-from rollwise.progress import Meter, Progress
+from rollwise.native.executors import need_compiler
 from rollwise.rules.lattice import Floats
 from rollwise.rules.rules import Rules
 from rollwise.store.cost import Cost, check_fits, cost_of, work

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from rollwise.base.errors import InputError
+from rollwise.base.progress import Progress
 from rollwise.cards.card import Card, scorings
 from rollwise.cards.moves import Move
-from rollwise.errors import InputError
 from rollwise.model.states import Model
 from rollwise.model.turn import CHANCE_TIE, CardTurn, Moment, Turn
-from rollwise.progress import Progress
 from rollwise.rules.lattice import Dice, Floats, Ints
 from rollwise.rules.rules import Rules
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from rollwise.base.progress import Progress
 from rollwise.cards.card import Card, state_of
 from rollwise.goals.goal import Outlook, Steps, TableGoal, turn_of_steps
 from rollwise.model.states import model_of
 from rollwise.model.turn import POINTS_TIE, CardTurn
-from rollwise.progress import Progress
 from rollwise.rules.lattice import Floats
 from rollwise.rules.rules import Rules
 from rollwise.store.cache import cache

@@ -5,15 +5,15 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rollwise.cards.game import GameLike, game as find_game
-from rollwise.errors import InputError
+from rollwise.base.errors import InputError
+from rollwise.base.progress import Progress
+from rollwise.base.text import quoted, suggest
 from rollwise.goals.goal import TableGoal
-from rollwise.progress import Progress
+from rollwise.reading.game import GameLike, game as find_game
 from rollwise.rules.rules import Rules
 from rollwise.store import files
 from rollwise.store.cost import Cost, check_fits
 from rollwise.store.resources import Resources, read_resources
-from rollwise.text import quoted, suggest
 from rollwise_tables import DamagedTableError, TableReader
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def solve_cost(
     rules, wanted = find_game(game), table_goal(goal, up_to)
     resources = _resources(goal, threads, memory, scheduler)
     if resources.scheduler is not None:
-        from rollwise.store.cluster import count_threads
+        from rollwise.tiles.cluster import count_threads
 
         resources = resources._replace(threads=count_threads(resources.scheduler))
     return wanted.cost(rules, resources)

@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Self
 
+from rollwise.base.errors import InputError, TableNeededError
+from rollwise.base.progress import Progress
+from rollwise.base.text import whole
 from rollwise.cards.card import Card
 from rollwise.cards.entries import MAX_SCORE
-from rollwise.errors import InputError, TableNeededError
 from rollwise.goals.goal import Outlook, TableGoal, total_of
 from rollwise.goals.race import exact_turn
 from rollwise.model.layers import Race
 from rollwise.model.states import FINISHED
-from rollwise.progress import Progress
 from rollwise.rules.rules import Rules
 from rollwise.store.cost import Cost, check_fits
 from rollwise.store.files import to_solve
 from rollwise.store.resources import Resources
-from rollwise.text import whole
 
 
 class Target(TableGoal):
@@ -52,13 +52,13 @@ class Target(TableGoal):
         return f"{-lead} short of {self.score}" if lead < 0 else f"on {card.total}"
 
     def cost(self, rules: Rules, resources: Resources) -> Cost:
-        from rollwise.store.plans import target_plan
+        from rollwise.tiles.plans import target_plan
 
         return target_plan(rules, self.score).cost(resources)
 
     def build(self, rules: Rules, resources: Resources, progress: Progress | None) -> None:
-        from rollwise.store.long_solves import solve_in_tiles
-        from rollwise.store.plans import target_plan
+        from rollwise.tiles.long_solves import solve_in_tiles
+        from rollwise.tiles.plans import target_plan
 
         solve_in_tiles(target_plan(rules, self.score), resources, progress)
 

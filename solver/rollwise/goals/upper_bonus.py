@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
+from rollwise.base.errors import InputError, TooLargeError
+from rollwise.base.progress import Progress
 from rollwise.cards.card import Card, has_secured_bonus
-from rollwise.errors import InputError, TooLargeError
 from rollwise.goals.goal import Goal, Outlook, Steps, turn_of_steps
 from rollwise.model.options import bits_of
 from rollwise.model.points import PointsTable, layout_below
 from rollwise.model.states import Model, model_of
-from rollwise.progress import Progress
 from rollwise.rules.lattice import Floats, Ints
 from rollwise.rules.names import own_box, plain
 from rollwise.rules.rules import Rules, alike_box

@@ -10,8 +10,8 @@ import os
 from collections.abc import Callable
 from itertools import pairwise
 
-from rollwise.errors import RollwiseError
-from rollwise.text import whole
+from rollwise.base.errors import RollwiseError
+from rollwise.base.text import whole
 
 #: Does the items from `start` to `stop`.
 Work = Callable[[int, int], None]

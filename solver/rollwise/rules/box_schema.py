@@ -7,7 +7,8 @@ from collections.abc import Collection
 from functools import partial
 from typing import Any
 
-from rollwise.errors import InputError
+from rollwise.base.errors import InputError
+from rollwise.base.text import listed, nearest, quoted, suggest, whole
 from rollwise.rules.boxes import KINDS, Box, FirstRoll
 from rollwise.rules.keys import (
     MAX_NAME,
@@ -26,7 +27,6 @@ from rollwise.rules.keys import (
 )
 from rollwise.rules.lattice import MAX_DICE
 from rollwise.rules.names import common_names, plain
-from rollwise.text import listed, nearest, quoted, suggest, whole
 
 MAX_BOXES = 20
 MAX_ALIASES = 20

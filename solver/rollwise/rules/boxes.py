@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rollwise.errors import InputError
+from rollwise.base.errors import InputError
+from rollwise.base.text import listed, quoted, whole
 from rollwise.rules.lattice import FACES, MAX_DICE, Dice, Ints, lattice
-from rollwise.text import listed, quoted, whole
 
 #: Six dice have fewer different rolls than this.
 MAX_ALTERNATIVES = 500

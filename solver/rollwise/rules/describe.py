@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from rollwise.base.text import counted, listed
 from rollwise.rules.boxes import KINDS, Box
 from rollwise.rules.rules import Rules, alike_box, upper_count
-from rollwise.text import counted, listed
 
 _JOKERS = {
     "forced": "must go in its own upper box if that is open. If not, it must go in an open lower "

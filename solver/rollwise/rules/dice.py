@@ -6,9 +6,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from rollwise.errors import InputError
+from rollwise.base.errors import InputError
+from rollwise.base.text import counted, quoted
 from rollwise.rules.lattice import FACES, MAX_DICE, Dice
-from rollwise.text import counted, quoted
 
 DiceLike = str | int | Iterable[int | str]
 

@@ -9,12 +9,12 @@ import warnings
 from functools import cache
 from typing import Any
 
-from rollwise.errors import InputError, RollwiseWarning, prefixed
+from rollwise.base.errors import InputError, RollwiseWarning, prefixed
+from rollwise.base.text import listed, printable, quoted, read_text, suggest
 from rollwise.rules.boxes import points_by_roll
 from rollwise.rules.keys import MAX_NAME, UNSOLVED
 from rollwise.rules.rules import Rules, upper_count
 from rollwise.rules.schema import data_of, rules_from
-from rollwise.text import listed, printable, quoted, read_text, suggest
 
 DEFAULT_GAME = "dice-poker"
 #: The one game without a card. Its rules are in `hands`.

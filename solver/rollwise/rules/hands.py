@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rollwise.errors import InputError
+from rollwise.base.errors import InputError
+from rollwise.base.text import counted, listed, quoted, whole
 from rollwise.rules.dice import POKER_FACES, read_dice
 from rollwise.rules.lattice import Dice, Ints, lattice
-from rollwise.text import counted, listed, quoted, whole
 
 NAME = "Classic poker dice"
 DICE = 5

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
-from rollwise.errors import InputError
-from rollwise.text import clean_name, listed, quoted, suggest, whole
+from rollwise.base.errors import InputError
+from rollwise.base.text import clean_name, listed, quoted, suggest, whole
 
 MAX_POINTS = 1000
 MAX_NAME = 60

@@ -8,9 +8,9 @@ import tomllib
 import unicodedata
 from functools import cache, lru_cache
 
-from rollwise.errors import InputError
+from rollwise.base.errors import InputError
+from rollwise.base.text import listed, nearest, quoted
 from rollwise.rules.rules import Rules
-from rollwise.text import listed, nearest, quoted
 
 #: Only these may be cut short. With every language, few short beginnings would be clear.
 _SHORTENED = ("english", "swedish", "german")

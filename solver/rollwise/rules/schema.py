@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rollwise.errors import InputError
+from rollwise.base.errors import InputError
+from rollwise.base.text import quoted, whole
 from rollwise.rules.box_schema import box_data, read_boxes
 from rollwise.rules.boxes import extreme_points
 from rollwise.rules.keys import (
@@ -22,7 +23,6 @@ from rollwise.rules.keys import (
 )
 from rollwise.rules.lattice import MAX_DICE
 from rollwise.rules.rules import Bonus, Rules, Tier, alike_box, upper_count
-from rollwise.text import quoted, whole
 
 VERSION = 1
 MAX_ROLLS = 5

@@ -8,9 +8,9 @@ import sys
 from contextlib import suppress
 from typing import NamedTuple
 
-from rollwise.errors import TooLargeError
-from rollwise.executors import has_compiler
+from rollwise.base.errors import TooLargeError
 from rollwise.model.states import Model
+from rollwise.native.executors import has_compiler
 from rollwise.rules.lattice import lattice
 from rollwise.store.files import folder
 

@@ -13,14 +13,14 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwise.cards.game import GameLike, game as find_game
-from rollwise.errors import InputError, TableError
+from rollwise.base.errors import InputError, TableError
+from rollwise.base.progress import Meter, Progress
+from rollwise.base.text import listed, printable
 from rollwise.model.points import PointsTable
-from rollwise.progress import Meter, Progress
+from rollwise.reading.game import GameLike, game as find_game
 from rollwise.rules.rules import Rules
 from rollwise.store.cost import Cost, check_fits
 from rollwise.store.points import points_table
-from rollwise.text import listed, printable
 from rollwise_tables import replacing
 
 VERSION = 1

@@ -11,12 +11,12 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from rollwise.errors import RollwiseError, RollwiseWarning, Solve, TableError
+from rollwise.base.errors import RollwiseError, RollwiseWarning, Solve, TableError
+from rollwise.base.text import printable
 from rollwise.model.key import rules_key
 from rollwise.model.upper import upper_section
 from rollwise.rules.rules import Rules
 from rollwise.store.cache import cache
-from rollwise.text import printable
 from rollwise_tables import DamagedTableError, Streamed, Table, write_table
 
 SUFFIX = ".rwt"

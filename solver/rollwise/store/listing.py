@@ -8,12 +8,12 @@ import shutil
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rollwise.errors import TableError
+from rollwise.base.errors import TableError
+from rollwise.base.text import printable
 from rollwise.model.key import rules_key
 from rollwise.rules.rules import Rules
 from rollwise.store import files
 from rollwise.store.cache import cache
-from rollwise.text import printable
 from rollwise_tables import DamagedTableError, TableReader
 
 _NAME = re.compile(rf"([a-z]+)-([0-9a-f]{{16}})({files.SUFFIX}|{files.PARTIAL})")

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from rollwise.errors import RollwiseWarning, TableError, TableNeededError
-from rollwise.executors import SMALL_TABLE, Executor, executor
+from rollwise.base.errors import RollwiseWarning, TableError, TableNeededError
+from rollwise.base.progress import Meter, Progress
 from rollwise.model.points import Layout, PointsTable, agrees_with_numpy, layout_below
 from rollwise.model.states import Model, model_of
-from rollwise.progress import Meter, Progress
+from rollwise.native.executors import SMALL_TABLE, Executor, executor
 from rollwise.rules.rules import Rules
 from rollwise.store import files
 from rollwise.store.cache import cache

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from rollwise.executors import SMALL_ANSWER, executor
+from rollwise.base.progress import Meter, Progress
 from rollwise.model.layers import Layer, Race, blank_layer, shapes, sides
 from rollwise.model.race import LayerJob
 from rollwise.model.states import Model
-from rollwise.progress import Meter, Progress
+from rollwise.native.executors import SMALL_ANSWER, executor
 from rollwise.store.cost import LAST_TURNS, is_quick, work
 from rollwise_tables import DamagedTableError, Table
 

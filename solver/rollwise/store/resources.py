@@ -7,8 +7,8 @@ import unicodedata
 from numbers import Real
 from typing import NamedTuple
 
-from rollwise.errors import InputError
-from rollwise.text import quoted
+from rollwise.base.errors import InputError
+from rollwise.base.text import quoted
 
 _SIZE = r"(\d{1,20}(?:[.,]\d{0,20})?|\.\d{1,20}) ?(?:([kmgt])(i)?)?(b|bytes?)?"
 _ADDRESS = r"(\w+://)?([\w.-]+|\[[\da-fA-F:.]+\]):(\d{1,5})"

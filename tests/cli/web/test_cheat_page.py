@@ -4,10 +4,10 @@ import pytest
 
 import rollwise
 from helpers import house
-from rollwise.coach.cheat_sheet.conditions import AnyOpen
-from rollwise.coach.cheat_sheet.patterns import Made
-from rollwise.coach.cheat_sheet.strategy import KeepRule, Pars, Strategy
-from rollwise_cli.cheat_page import page
+from rollwise.cheat_sheet.conditions import AnyOpen
+from rollwise.cheat_sheet.patterns import Made
+from rollwise.cheat_sheet.strategy import KeepRule, Pars, Strategy
+from rollwise_cli.wording.cheat_page import page
 
 
 def wordiest_sheet(name):

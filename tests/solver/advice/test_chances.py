@@ -12,7 +12,7 @@ import slow
 from helpers import SEEDS, cards, house, rolls, small_games
 from rollwise import InputError, Keep, Score, Stand
 from rollwise.store import cost
-from rollwise_cli.reasons import reasons
+from rollwise_cli.wording.reasons import reasons
 
 #: Independently computed: before the first roll, and from 2 3 3 5 6 with two rerolls.
 CHANCES = {

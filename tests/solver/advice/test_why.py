@@ -14,7 +14,7 @@ import slow
 from helpers import cards, rolls, small_games
 from rollwise import Keep, Score
 from rollwise.rules.rules import Bonus
-from rollwise_cli.reasons import reasons
+from rollwise_cli.wording.reasons import reasons
 
 
 @st.composite

@@ -2,7 +2,7 @@ import pytest
 
 import rollwise
 from helpers import SEEDS
-from rollwise.text import decode
+from rollwise.base.text import decode
 
 UPPER = "ones twos threes fours fives sixes"
 YATZY = f"{UPPER} one-pair two-pairs 3k 4k ss ls fh chance"

@@ -1,0 +1,1 @@
+"""Showing answers in a terminal, and playing there."""

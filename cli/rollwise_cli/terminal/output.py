@@ -1,0 +1,103 @@
+"""Printing: the answer to standard output, and everything else to standard error."""
+
+from __future__ import annotations
+
+import errno
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from rollwise_cli.wording.figures import percent as percent, points as points
+
+
+def is_terminal(stream: Any) -> bool:
+    return stream is not None and bool(stream.isatty())
+
+
+def width() -> int:
+    """The terminal's columns. A pipe has no edge."""
+    with suppress(OSError, ValueError):
+        if is_terminal(sys.stdout):
+            return max(os.get_terminal_size(sys.stdout.fileno()).columns or 80, 20)
+    return 10**6
+
+
+def styled(text: str, **style: Any) -> str:
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return text if plain or not is_terminal(sys.stdout) else click.style(text, **style)
+
+
+def symbol(fancy: str, plain: str) -> str:
+    """The fancy text if the output's encoding has it."""
+    try:
+        fancy.encode(sys.stdout.encoding or "ascii")
+    except (UnicodeError, LookupError):
+        return plain
+    return fancy
+
+
+def write(line: str = "") -> None:
+    try:
+        click.echo(line, file=sys.stdout)  # Naming the stream keeps its encoding.
+    except OSError as error:
+        # That is how Windows says that the reader has left, which is no failure to report.
+        if error.errno == errno.EINVAL:
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from None
+        raise
+
+
+def say(text: str = "", **style: Any) -> None:
+    """Sentences, broken between words where the terminal is too narrow."""
+    lines = [text]
+    if len(text) >= width():
+        import textwrap
+
+        lines = textwrap.wrap(text, width() - 1, break_on_hyphens=False, break_long_words=False)
+    for line in lines:
+        write(styled(line, **style) if style else line)
+
+
+def note(text: str) -> None:
+    with suppress(OSError):
+        click.echo(text, file=sys.stderr)
+
+
+def say_json(data: object) -> None:
+    write(json.dumps(data))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
+    """A table whose first `left` columns are text and whose others are figures."""
+    lines = [list(header), *([str(cell) for cell in row] for row in rows)]
+    sizes = [max(map(_cells, column)) for column in zip(*lines, strict=True)]
+    is_roomy = sum(sizes) + 3 * len(sizes) <= width()
+    indent, gap = ("  ", "   ") if is_roomy else ("", " ")
+    write()
+    if sum(sizes) + len(sizes) > width() + 1:
+        # Too narrow for columns: one short paragraph for each row.
+        for first, *rest in lines[1:]:
+            pairs = zip(header[1:], rest, strict=True)
+            label = f"{header[0]} {first.strip()}" if first.strip().isdigit() else first
+            say(f"{label}: " + ", ".join(f"{name} {cell}".strip() for name, cell in pairs if cell))
+        return
+    for number, line in enumerate(lines if any(header) else lines[1:], not any(header)):
+        padded = [
+            cell + " " * (size - _cells(cell)) if n < left else " " * (size - _cells(cell)) + cell
+            for n, (cell, size) in enumerate(zip(line, sizes, strict=True))
+        ]
+        text = indent + gap.join(padded).rstrip()
+        write(text if number else styled(text, dim=True))
+
+
+def _cells(text: str) -> int:
+    """The columns that text takes on a terminal."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

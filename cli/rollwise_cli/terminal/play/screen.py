@@ -1,0 +1,104 @@
+"""Drawing the cards and the dice."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rollwise import Card, Match, Score
+from rollwise.cards.card import upper_bonus
+from rollwise.rules.dice import show_dice
+from rollwise.rules.lattice import Dice
+from rollwise.rules.rules import Rules, upper_count
+from rollwise_cli.terminal.output import symbol, table, width, write
+from rollwise_cli.wording.words import box_name
+
+_PIPS = ("   | o |   ", "o  |   |  o", "o  | o |  o", "o o|   |o o", "o o| o |o o", "o o|o o|o o")
+
+
+def draw_table(match: Match) -> None:
+    """The cards with what the roll would score, or the hands that stand."""
+    if match.variant.scorecard:
+        _draw_cards(match, match.variant.scorecard)
+    else:
+        _draw_hands(match)
+
+
+def _draw_hands(match: Match) -> None:
+    rows = [
+        [name, show_dice(sorted(hand), match.poker), match.variant.standing(match, seat)]
+        for seat, (name, hand) in enumerate(zip(match.players, match.hands, strict=False))
+    ]
+    if match.shown and not match.hands:
+        rows.append([match.players[1], show_dice(sorted(match.shown), match.poker), "first roll"])
+    if rows:
+        table(["Player", "Dice", "Hand"], rows, left=3)
+
+
+def _draw_cards(match: Match, game: Rules) -> None:
+    step = match.pending
+    offers = {offer.box: offer for offer in match.variant.offers(step)} if step else {}
+    # Where all the cards do not fit, the mover's matters most.
+    names = max(len("Upper bonus"), *(len(box.name) for box in game.boxes))
+    fits = names + sum(max(len(name), 5) + 1 for name in (*match.players, "This roll")) <= width()
+    seats = range(len(match.players)) if fits or match.is_over else [match.seat]
+    cards = [match.cards[seat] for seat in seats]
+
+    def row(name: str, cells: Sequence[object], this_roll: object = "") -> list[object]:
+        return [name, *cells, *([this_roll] if step else [])]
+
+    rows = []
+    for number, box in enumerate(game.boxes):
+        # A card that was joined in short form has filled boxes whose points nobody gave.
+        blanks = ["." if box.id in card.open else "?" for card in cards]
+        held = [card.points[number] for card in cards]
+        cells = [
+            blank if points is None else points for points, blank in zip(held, blanks, strict=True)
+        ]
+        rows.append(row(box_name(game, box.id, match.poker), cells, _offer(offers.get(box.id))))
+    if game.bonus.tiers:
+        rows.insert(upper_count(game), row("Upper bonus", list(map(_bonus_cell, cards))))
+    if game.save_rerolls:
+        rows.append(row("Saved rolls", [card.saved for card in cards], step and step.rolls_left))
+    if game.extra_bonus:
+        rows.append(row("Extra bonus", [card.extra_bonus for card in cards]))
+    rows.append(row("Total", [card.total for card in cards]))
+    table(["Box", *(match.players[seat] for seat in seats), *(["This roll"] if step else [])], rows)
+
+
+def _offer(score: Score | None) -> str:
+    if score is None:
+        return ""
+    bonus = score.upper_bonus + score.extra_bonus
+    return f"{score.points}{bonus:+}" if bonus else str(score.points)
+
+
+def _bonus_cell(card: Card) -> str:
+    """The bonus so far, and the way to the next one."""
+    bonus = upper_bonus(card)
+    if not bonus and card.upper is not None and card.game.bonus.tiers[0].threshold <= 0:
+        return f"sum {card.upper}"  # "-1/0" would read as a division.
+    higher = [tier for tier in card.game.bonus.tiers if tier.threshold > (card.upper or 0)]
+    if card.upper is None or not higher or bonus < 0:
+        return str(bonus)
+    progress = f"{card.upper}/{higher[0].threshold}"
+    return f"{bonus} ({progress})" if bonus else progress
+
+
+def draw_dice(dice: Dice, poker: bool) -> None:
+    write()
+    if width() < 10 * len(dice) + 2:
+        write("  " + " ".join(f"[{show_dice([die], poker)}]" for die in dice))
+        return
+    frame, pip = symbol("┌┐└┘─│", "++++-|"), symbol("●", "o")
+    faces = [
+        ["", show_dice([die], True), ""]
+        if poker
+        else [" ".join(r) for r in _PIPS[die - 1].split("|")]
+        for die in dice
+    ]
+    lines = [
+        [f"{frame[5]}{face[n].replace('o', pip):^7}{frame[5]}" for face in faces] for n in range(3)
+    ]
+    top, bottom = ([f"{frame[n]}{frame[4] * 7}{frame[n + 1]}"] * len(dice) for n in (0, 2))
+    for line in [top, *lines, bottom]:
+        write("  " + " ".join(line))

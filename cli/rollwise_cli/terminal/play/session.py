@@ -1,0 +1,191 @@
+"""The loop of a game: roll, ask, save."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import suppress
+
+import rollwise
+from rollwise import Advice, InputError, Match, RollwiseError
+from rollwise.base.errors import command_line
+from rollwise.base.text import counted, printable
+from rollwise.cards.moves import show_move
+from rollwise.coach.review import judge, position_of
+from rollwise.match.steps import Step
+from rollwise.rules.dice import show_dice
+from rollwise_cli.terminal.answers import show_advice, show_hand
+from rollwise_cli.terminal.messages import for_terminal
+from rollwise_cli.terminal.output import is_terminal, note, say, write
+from rollwise_cli.terminal.play.saves import SavedGame
+from rollwise_cli.terminal.play.screen import draw_dice, draw_table
+from rollwise_cli.terminal.play.typed import after_correction, after_line
+from rollwise_cli.terminal.reviews import show_review
+from rollwise_cli.terminal.waiting import with_progress
+from rollwise_cli.wording.reasons import reasons_for
+from rollwise_cli.wording.words import move_name, verdict
+
+_HELP = (
+    "To hold dice and reroll the rest: 44, keep 4 4, reroll 1 3, or none to reroll them all.",
+    "To end the turn: a box, such as fours, fh, ss or 3k. In poker dice: stand.",
+    "Also: hint, undo, card, coach (on or off), help and quit.",
+)
+_HELP_WITH_OWN_DICE = (
+    "For a roll: type all the dice, or only those that you threw again.",
+    "For a whole turn at once: its points, as fours 12, or its final dice, as 44412 fours.",
+    "To cross a box out: scratch fours.",
+    "To put a card right: correct Ann fours 8, or correct Ann threes 9 instead of fours.",
+)
+
+
+class Session:
+    def __init__(self, match: Match, saved: SavedGame, coach: bool) -> None:
+        self.match, self.saved, self.coach = match, saved, coach
+        self.game = match.variant.scorecard
+        self._drawn: object = None
+        self._has_explained = False
+
+    def run(self) -> None:
+        say(f"{self.match.variant.name}. Type help for the moves.", bold=True)
+        try:
+            while not self.match.is_over:
+                self.saved.save(self.match)
+                self._advance()
+        except EOFError:
+            say()
+        finally:
+            self._leave()
+        if self.match.is_over:
+            self._finish()
+
+    def _advance(self) -> None:
+        match = self.match
+        if match.pending is None and not match.wants_dice:
+            self.match = match.roll()
+        elif match.bots[match.seat] is not None:
+            move = with_progress(lambda show: rollwise.bot_move(match, show), self.game)
+            self.match = match.play(move)
+        else:
+            self._ask()
+            return
+        if self.match.steps and (last := self.match.steps[-1]).move is not None:
+            words = move_name(last.move, self.game, match.poker)
+            say(f"{match.players[last.seat]}: {show_dice(last.dice, match.poker)}, {words}")
+
+    def _ask(self) -> None:
+        typed = read_line(self._prompt())
+        try:
+            self._obey(typed)
+        except RollwiseError as error:
+            # Here the rolls left are typed with the turn, and are no flag.
+            say(for_terminal(error, {"rolls_left": '"with 1 left"'}), fg="red")
+
+    def _prompt(self) -> str:
+        match, step = self.match, self.match.pending
+        name = match.players[match.seat]
+        if self._drawn != match:
+            self._drawn = match
+            if step or not match.steps or match.steps[-1].known != "rolls":
+                draw_table(match)
+            if step:
+                draw_dice(tuple(sorted(step.dice)), match.poker)
+        if step is None:
+            kept = f" to go with {show_dice(match.kept, match.poker)}" if match.kept else ""
+            count = counted(match.variant.dice - len(match.kept), "die", "dice")
+            return f"{name}, roll {count}{kept}> "
+        left = f"{counted(step.rolls_left, 'roll')} left" if step.rolls_left else "fill a box"
+        return f"{name}, {show_dice(sorted(step.dice), match.poker)}, {left}> "
+
+    def _obey(self, typed: str) -> None:
+        match, word = self.match, typed.strip().lower()
+        if word in ("quit", "exit") or (word == "q" and not match.poker):
+            raise EOFError
+        if word in ("", "help", "?"):
+            for line in (*_HELP_WITH_OWN_DICE * match.own_dice, *_HELP):
+                say(line)
+        elif word in ("undo", "u"):
+            self.match = match.undo()
+        elif word in ("hint", "h"):
+            self._hint()
+        elif word == "card":
+            if match.cards or match.hands or match.shown:
+                draw_table(match)
+            else:
+                say("No hand stands yet.")
+        elif word in ("coach", "coach on", "coach off"):
+            self.coach = not self.coach if word == "coach" else word == "coach on"
+            say(f"The coach is {'on' if self.coach else 'off'}.")
+        elif word.split()[0] in ("correct", "fix"):
+            self.match = self._drawn = after_correction(match, typed.strip().partition(" ")[2])
+            draw_table(self.match)
+        else:
+            self._act(typed)
+
+    def _act(self, typed: str) -> None:
+        before, match = self.match, after_line(self.match, typed)
+        self.match = match
+        self.saved.save(match)
+        if not match.steps or (step := match.steps[-1]).move is None:
+            return
+        if step.ends_turn:
+            say(f"{match.players[step.seat]}: {move_name(step.move, self.game, match.poker)}")
+            if match.own_dice and before.pending:
+                self._say_how_it_was_taken(step)
+        if self.coach and step.dice and (step.card or step.rolls_left):
+            position = position_of(match, len(match.steps) - 1)
+            decision = with_progress(lambda show: judge(position, step, 0, show), self.game)
+            say(verdict(decision, match.poker), fg="yellow" if decision.kind else "green")
+            if decision.kind:
+                say(" ".join(reasons_for(decision, match)))
+
+    def _say_how_it_was_taken(self, step: Step) -> None:
+        """One roll and a box can be a turn that was over at once, or only the end of a turn."""
+        match = self.match
+        if sum(other[:2] == step[:2] for other in match.steps) > 1 or match.shown:
+            return
+        dice = show_dice(step.dice, match.poker, "")
+        ending = f"{dice} {show_move(step.move)}" if step.move else dice
+        if step.known == "rolls" and step.rolls_left:
+            say(f"Taken as your first roll. If you had rerolled, undo and type: {ending}")
+        elif step.known == "dice" and not self._has_explained:
+            self._has_explained = True
+            say("Taken as your final dice, so the rolls before them are not graded.")
+
+    def _hint(self) -> None:
+        match = self.match
+        if match.pending is None:
+            raise InputError("Type the dice first.")
+        advice = with_progress(lambda show: match.advice(True, show), self.game)
+        if isinstance(advice, Advice):
+            show_advice(advice, match.poker, why=True)
+        else:
+            show_hand(advice, match.poker, why=True)
+
+    def _leave(self) -> None:
+        self.saved.save(self.match)
+        path = printable(command_line([str(self.saved.path)]))
+        if not self.saved.is_saved:
+            write(rollwise.write_record(self.match).rstrip())
+        elif self.match.is_over:
+            note(f"Saved. To see the review again: rollwise review {path}")
+        else:
+            note(f"Saved. To go on: rollwise play --resume {path}{' --coach' * self.coach}")
+
+    def _finish(self) -> None:
+        match = self.match
+        draw_table(match)
+        say()
+        say(match.result or "", bold=True)
+        say()
+        review = with_progress(lambda show: rollwise.review(match, progress=show), self.game)
+        people = [p for p, bot in zip(review.players, match.bots, strict=True) if bot is None]
+        show_review(review._replace(players=tuple(people) or review.players))
+
+
+def read_line(prompt: str) -> str:
+    if is_terminal(sys.stdin):
+        with suppress(ImportError):
+            import readline  # noqa: F401  # Gives input() its arrow keys, where there is one.
+    try:
+        return input(prompt)
+    except UnicodeDecodeError:
+        return "?"

@@ -1,0 +1,1 @@
+"""Answers in words, the same in every front end."""

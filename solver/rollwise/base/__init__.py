@@ -1,0 +1,1 @@
+"""What every part needs: errors, sentences, users' text, and reports of progress."""

@@ -1,0 +1,109 @@
+"""Users' text: reading it however it was saved, and quoting it safely in messages."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+
+from rollwise.base.errors import InputError, prefixed
+
+MAX_FILE_BYTES = 1 << 20
+
+# Latin-1 has a character for every byte, so a file in any other code page keeps its ASCII.
+_NARROW = ["utf_8", "cp1252", "latin_1"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    """A small file's content. A larger one is refused without being read."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {printable(os.fspath(path))}: {cause}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{printable(os.fspath(path))} is larger than the limit of 1 MiB.")
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Text with plain line ends, from Unicode or from a Western code page."""
+    from charset_normalizer import from_bytes
+
+    # Any few bytes spell something in UTF-16, but its digits and line ends all have a zero.
+    encodings = _WIDE if 0 in data else _NARROW
+    # Score sheets are mostly digits and punctuation, which the usual threshold takes for noise.
+    readings = from_bytes(data, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)
+    # Symbols such as ✓ look like noise too, but a code page is never valid UTF-8 by chance.
+    best = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
+    if best is None:
+        raise InputError("This is not text: save it as UTF-8.")
+    text = str(best)
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    data = read_bytes(path)
+    with prefixed(f"{printable(os.fspath(path))}: "):
+        return decode(data)
+
+
+def printable(text: str) -> str:
+    """The text with every control character spelled out, so it cannot steer a terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def clean_name(name: object, what: str, longest: int) -> str:
+    """A name with its spaces tidied, if it is safe to show."""
+    text = " ".join(name.split()) if isinstance(name, str) else ""
+    # The zero-width joiner is part of many emoji and of some scripts.
+    if not (0 < len(text) <= longest and text.replace("\u200d", "").isprintable()):
+        raise InputError(f"{what} must be 1 to {longest} printable characters, not {quoted(name)}.")
+    return text
+
+
+def quoted(value: object) -> str:
+    """A short, safe quotation of something that a user wrote."""
+    try:
+        text = str(value)
+    except (ValueError, RecursionError):
+        text = "..."
+    return f'"{printable(text if len(text) <= 40 else text[:37] + "...")}"'
+
+
+def listed(items: Iterable[object], word: str = "and") -> str:
+    """Items as in a sentence: "a, b and c"."""
+    *rest, last = list(map(str, items)) or ["none"]
+    return f"{', '.join(rest)} {word} {last}" if rest else last
+
+
+def counted(count: int, thing: str, things: str | None = None) -> str:
+    return f"{count:,} {thing if count == 1 else things or thing + 's'}"
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that a misspelt word most likely meant."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word[:60].lower(), list(choices), 1)), None)
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence with the nearest choice, or else with all of them."""
+    choices = list(choices)
+    close = nearest(word, choices)
+    return f"Did you mean {close}?" if close else f"Use {listed(choices, 'or')}."
+
+
+def whole(value: object, what: str, low: int, high: int) -> int:
+    """The value as an int, or an error that gives the range."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if not isinstance(value, bool) and hasattr(value, "__index__"):
+        number: int = value.__index__()
+        if low <= number <= high:
+            return number
+    raise InputError(
+        f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(value)}."
+    )

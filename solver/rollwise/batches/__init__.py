@@ -1,0 +1,1 @@
+"""Many positions, and many games, as arrays."""

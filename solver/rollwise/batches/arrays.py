@@ -1,0 +1,130 @@
+"""Many cards or positions as arrays, and what their rolls allow."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rollwise.model.options import armed_bit, options
+from rollwise.model.states import ILLEGAL, model_of
+from rollwise.reading.game import Game
+from rollwise.rules.lattice import FACE_CODES, Ints, lattice
+from rollwise.rules.rules import Rules
+
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class CardArrays:
+    """Cards of one game. Every array has a row for each."""
+
+    game: Game
+    #: [card, box]
+    open: Flags
+    #: The sum of the upper boxes.
+    upper: Ints
+    #: Whether the box for all alike holds points, in a game where that matters.
+    armed: Flags
+    total: Ints
+    #: The rerolls that earlier turns left over.
+    saved: Ints
+
+    def __len__(self) -> int:
+        return len(self.total)
+
+    def __getitem__(self, rows: slice | NDArray[Any] | list[int]) -> Self:
+        """Some of the rows, by a slice, a mask or their numbers."""
+        if self.total[rows].ndim != 1:
+            raise TypeError("Pick rows with a slice, a mask or a list, such as [:10] or [[3]].")
+        return replace(self, **{name: array[rows] for name, array in arrays_of(self).items()})
+
+
+@dataclass(frozen=True, eq=False)
+class PositionArrays(CardArrays):
+    """Cards, each with a roll that waits for its move."""
+
+    #: [position, die], sorted.
+    dice: Ints
+    #: The rerolls in hand, saved ones included.
+    rolls_left: Ints
+
+    @cached_property
+    def legal(self) -> Flags:
+        """[position, move]: whether the move with that number may be made."""
+        keeps = np.repeat(self.rolls_left[:, None] > 0, hold_count(self.game), axis=1)
+        return np.hstack([keeps, self._options != ILLEGAL])
+
+    @cached_property
+    def points(self) -> Ints:
+        """[position, box]: what the roll would put there, before bonuses. 0 if it may not."""
+        return np.where(self._options == ILLEGAL, 0, model_of(self.game).points[self._options])
+
+    @cached_property
+    def _options(self) -> Ints:
+        rules = self.game
+        bits = open_bits(self.open) | (self.armed * armed_bit(rules))
+        state = model_of(rules).state(bits, self.upper, self.saved)
+        rolls, boxes = roll_numbers(self.dice), range(len(rules.boxes))
+        return np.column_stack([box_option(rules, state, rolls, self.rolls_left, b) for b in boxes])
+
+
+def arrays_of(cards: CardArrays) -> dict[str, Any]:
+    """The arrays by their names, which are those of `advise_batch`'s arguments."""
+    names = [field.name for field in fields(cards) if field.name != "game"]
+    return {name: getattr(cards, name) for name in names}
+
+
+def joined(parts: list[PositionArrays]) -> PositionArrays:
+    names = arrays_of(parts[0])
+    arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
+    return PositionArrays(parts[0].game, **arrays)
+
+
+def hold_count(rules: Rules) -> int:
+    """The ways to hold some dice but not all. The boxes' move numbers start here."""
+    return (1 << rules.dice) - 1
+
+
+def open_bits(is_open: NDArray[Any]) -> Ints:
+    # Float32 holds 20 bits exactly, and its product is far faster than that of integers.
+    weights = 2 ** np.arange(is_open.shape[1], dtype=np.float32)
+    bits: Ints = np.einsum("pb,b->p", is_open.astype(np.float32), weights).astype(np.int64)
+    return bits
+
+
+def roll_numbers(dice: NDArray[Any]) -> Ints:
+    """Each roll's number in its lattice."""
+    keeps = lattice(dice.shape[1])
+    codes = np.einsum("pd->p", FACE_CODES.take(dice - 1))
+    numbers: Ints = keeps.by_code[codes] - keeps.first_roll
+    return numbers
+
+
+def box_option(rules: Rules, state: Ints, roll: Ints, rolls_left: Ints, box: Ints | int) -> Ints:
+    """For each position, the option that puts its roll in the box, or ILLEGAL."""
+    model = model_of(rules)
+    is_first = (rolls_left == model.rerolls(state)).astype(np.intp)
+    found = np.full(len(state), ILLEGAL, np.int64)
+    for candidates in _candidates(rules):
+        option = candidates[is_first, roll, box]
+        found = np.where(model.allows(state, option), option, found)
+    return found
+
+
+@lru_cache(maxsize=16)
+def _candidates(rules: Rules) -> Ints:
+    """[n, is it the first roll, roll, box]: the options of which a card allows at most one."""
+    known, boxes = options(rules), range(len(rules.boxes))
+    lists = [
+        [option for option in allowed if known.all[option].box == box]
+        for by_roll in known.by_roll
+        for allowed in by_roll
+        for box in boxes
+    ]
+    most = max(map(len, lists))
+    padded = np.array([(some * most)[:most] for some in lists], np.int64)
+    return padded.T.reshape(most, 2, -1, len(boxes)).copy()

@@ -1,0 +1,141 @@
+"""One player's cards in many games at once: the engine of simulation, sampling and learning.
+
+Each method takes `rows`, the numbers of the games that it is about. A game is rolled and played in
+turn, as a `Match` is. Moves are numbered as in `BatchAdvice`, and must be legal.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rollwise.batches.arrays import (
+    CardArrays,
+    Flags,
+    PositionArrays,
+    arrays_of,
+    box_option,
+    hold_count,
+    roll_numbers,
+)
+from rollwise.batches.batch import BatchAdvice, batch_advice
+from rollwise.cards.card import Card
+from rollwise.model.positions import Positions
+from rollwise.model.states import model_of
+from rollwise.model.turn import POINTS_TIE
+from rollwise.model.upper import flags
+from rollwise.reading.game import Game
+from rollwise.rules.lattice import Dice, Floats, Ints
+
+
+class ManyGames:
+    def __init__(self, game: Game, count: int) -> None:
+        self.game, self.model = game, model_of(game)
+        self.all = np.arange(count)
+        self.state = np.empty(count, np.int64)
+        self.is_open = np.empty((count, len(game.boxes)), bool)
+        self.points = np.empty((count, len(game.boxes)), np.int64)
+        self.upper, self.total, self.extra_bonus = np.empty((3, count), np.int64)
+        self.turns_left = np.empty(count, np.int64)
+        self.dice = np.ones((count, game.dice), np.uint8)
+        #: The bits of the dice that are held for the next roll.
+        self.hold = np.empty(count, np.int64)
+        #: The rerolls in hand once the dice are rolled.
+        self.rolls_left = np.empty(count, np.int64)
+        self._is_held = flags(np.arange(hold_count(game)), game.dice).astype(bool)
+        #: For a row, the card that was last asked for. It serves a whole turn.
+        self._cards: dict[int, Card] = {}
+        self.start(self.all)
+
+    def start(self, rows: Ints) -> None:
+        """Give these games an empty card."""
+        self.state[rows], self.is_open[rows] = self.model.first_state, True
+        self.rolls_left[rows] = self.model.rerolls(self.model.first_state)
+        self.turns_left[rows] = self.model.boxes
+        for array in (self.points, self.upper, self.total, self.extra_bonus, self.hold):
+            array[rows] = 0
+        self._cards.clear()
+
+    def roll(self, rows: Ints, rng: np.random.Generator) -> None:
+        # Held dice draw their numbers too. Seeded games depend on that.
+        thrown = rng.integers(1, 7, (len(rows), self.game.dice), np.uint8)
+        is_held = self._is_held.take(self.hold[rows], axis=0)
+        self.dice[rows] = np.sort(np.where(is_held, self.dice.take(rows, axis=0), thrown))
+
+    def play(self, rows: Ints, moves: Ints) -> None:
+        holds = hold_count(self.game)
+        is_keep = moves < holds
+        self.hold[rows] = moves * is_keep
+        self.rolls_left[rows] -= is_keep
+        if not is_keep.all():
+            self._fill(rows[~is_keep], moves[~is_keep] - holds)
+
+    def _fill(self, rows: Ints, boxes: Ints) -> None:
+        model, state, unused = self.model, self.state[rows], self.rolls_left[rows]
+        option = box_option(self.game, state, roll_numbers(self.dice[rows]), unused, boxes)
+        after, gain = model.step(state, option, unused)
+        self.state[rows], self.rolls_left[rows] = after, model.rerolls(after)
+        self.is_open[rows, boxes], self.points[rows, boxes] = False, model.points[option]
+        self.upper[rows] += model.points[option] * (boxes < model.uppers)
+        self.extra_bonus[rows] += model.extra[option] * model.is_armed(state)
+        self.total[rows] += gain
+        self.turns_left[rows] -= 1
+
+    def turn(self, rng: np.random.Generator) -> Iterator[Ints]:
+        """One turn in every game. Each time, it rolls and gives the rows that must be played."""
+        rows = self.all
+        while len(rows):
+            self.roll(rows, rng)
+            before = self.turns_left[rows]
+            yield rows
+            rows = rows[self.turns_left[rows] == before]
+
+    def is_over(self) -> Flags:
+        is_over: Flags = self.turns_left == 0
+        return is_over
+
+    def advice(self, rows: Ints, threads: int | None = None) -> BatchAdvice:
+        """The value of every move, in points still to come."""
+        dice, no_total = self.dice.take(rows, axis=0), np.zeros(len(rows))
+        positions = Positions(self.state[rows], dice, self.rolls_left[rows], no_total)
+        return batch_advice(self.game, positions, threads)
+
+    def cards(self, rows: Ints) -> CardArrays:
+        state, is_open = self.state[rows], self.is_open.take(rows, axis=0)
+        armed, saved = self.model.is_armed(state), self.model.saved(state)
+        return CardArrays(self.game, is_open, self.upper[rows], armed, self.total[rows], saved)
+
+    def positions(self, rows: Ints) -> PositionArrays:
+        cards, dice = arrays_of(self.cards(rows)), self.dice.take(rows, axis=0).astype(np.int64)
+        return PositionArrays(self.game, **cards, dice=dice, rolls_left=self.rolls_left[rows])
+
+    def card(self, row: int) -> Card:
+        card = self._cards.get(row)
+        if card is None or len(card.open) != self.turns_left.item(row):
+            card = self._cards[row] = self._new_card(row)
+        return card
+
+    def _new_card(self, row: int) -> Card:
+        is_open, points = self.is_open[row].tolist(), self.points[row].tolist()
+        return Card(
+            self.game,
+            tuple(box.id for box, flag in zip(self.game.boxes, is_open, strict=True) if flag),
+            tuple(None if flag else held for held, flag in zip(points, is_open, strict=True)),
+            self.upper.item(row),
+            self.total.item(row),
+            self.extra_bonus.item(row),
+            self.model.saved(self.state.item(row)),
+        )
+
+    def position(self, row: int) -> tuple[Card, Dice, int]:
+        """One game's card, roll and rolls left."""
+        return self.card(row), tuple(self.dice[row].tolist()), self.rolls_left.item(row)
+
+
+def loss_of(advice: BatchAdvice, moves: Ints) -> Floats:
+    """The loss of one move in each position."""
+    each = np.arange(len(moves))
+    loss: Floats = advice.values[each, advice.best] - advice.values[each, moves]
+    loss[loss <= POINTS_TIE] = 0
+    return loss

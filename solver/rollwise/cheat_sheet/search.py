@@ -1,0 +1,160 @@
+"""Finding the keep rules that lose least, in turn with the pars.
+
+What a strategy gives up is the sum of its moves' losses in the games that it plays. So each round
+samples games under the strategy so far, and makes that sum smaller. The work is fixed in advance.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from rollwise.base.progress import Meter
+from rollwise.batches.arrays import hold_count
+from rollwise.cheat_sheet.conditions import conditions_for
+from rollwise.cheat_sheet.pars import better_pars, first_pars
+from rollwise.cheat_sheet.patterns import NO_MATCH, GoodEnough, Nothing, patterns_for
+from rollwise.cheat_sheet.sample import MOST_LOSS, Sample, sample_play
+from rollwise.cheat_sheet.strategy import STOP, KeepRule, Strategy, hold_numbers, view_of
+from rollwise.reading.game import Game
+from rollwise.rules.lattice import Floats
+
+MOST_RULES = 12
+#: The games of each round. Early rounds need only be rough.
+ROUNDS = (1000, 1000, 2000, 2000, 4000, 6000)
+#: The points a game that a rule, and each of its conditions, must gain to be worth reading.
+_WORTH_READING = 0.02
+#: Rules that a round adds beyond the limit, before it drops those that gain least.
+_SPARE_RULES = 3
+#: Float32 adds so many losses exactly.
+_CHUNK = 2**24 // (MOST_LOSS + 1)
+
+
+def search(game: Game, meter: Meter) -> Strategy:
+    """The meter counts the games of `ROUNDS`."""
+    strategy = None
+    for seed, games in enumerate(ROUNDS):
+        sample = sample_play(game, strategy, _scaled(game, games), seed)
+        if strategy is None:
+            strategy = Strategy(first_pars(sample), ())
+        if (sample.positions.rolls_left > 0).any():
+            strategy = strategy._replace(keep_rules=_Keeps(sample, strategy).improved())
+        strategy = strategy._replace(pars=better_pars(sample, strategy))
+        meter.add(games)
+    assert strategy is not None
+    return strategy
+
+
+def _scaled(game: Game, games: int) -> int:
+    """Long games get fewer, so that no sample is larger than one of 13 turns of 3 rolls."""
+    return min(games, games * 13 * 3 // (len(game.boxes) * game.rolls))
+
+
+class _Keeps:
+    """The positions that have a reroll, and what each pattern would lose in each."""
+
+    def __init__(self, sample: Sample, strategy: Strategy) -> None:
+        rows = np.flatnonzero(sample.positions.rolls_left > 0)
+        positions, rules = sample.positions[rows], sample.positions.game
+        margins = strategy.pars.margins_in(positions)
+        view, stop = view_of(positions, margins), hold_count(rules) + margins.argmax(axis=1)
+
+        def loss_of(keeps: Any) -> Any:
+            holds = hold_numbers(rules.dice)[view.roll, keeps]
+            return sample.loss[rows, np.where(holds == STOP, stop, holds)]
+
+        self.start, self.view = list(strategy.keep_rules), view
+        shares = [0.5, 0.65, 0.75, 0.8, 0.85, 0.88, 0.91, 0.93, 0.95, 0.96, 0.97, 0.98, 0.99]
+        enough = np.quantile(view.margin, shares, method="lower").tolist()
+        enough += [r.pattern.margin for r in self.start if isinstance(r.pattern, GoodEnough)]
+        self.patterns, self.conditions = patterns_for(rules, enough), conditions_for(rules)
+        #: [position, pattern]
+        self.matches = np.empty((len(rows), len(self.patterns)), bool)
+        self.loss = np.empty(self.matches.shape, np.int16)
+        for number, pattern in enumerate(self.patterns):
+            keeps = pattern.keeps(rules, view)
+            self.matches[:, number], self.loss[:, number] = keeps != NO_MATCH, loss_of(keeps)
+        self.loss_without_rule = loss_of(Nothing().keeps(rules, view)).astype(np.int16)
+        #: [position, 1 + condition]. The first column stands for no condition.
+        self.holds = np.column_stack(
+            [np.ones(len(rows), bool), *(condition.holds(view) for condition in self.conditions)]
+        )
+        self.price = round(_WORTH_READING * sample.games * sample.point)
+        self._effects: dict[KeepRule, tuple[Any, Any]] = {}
+
+    def improved(self) -> tuple[KeepRule, ...]:
+        rules = self.start
+        for _ in range(MOST_RULES + _SPARE_RULES - len(rules)):
+            rules = self._with_best_rule(rules)
+        rules = self._pruned(self._with_each_replaced(rules))
+        rules = min(rules, self.start, key=self._cost)
+        return tuple(self._pruned(self._with_each_replaced(rules)))
+
+    def _with_each_replaced(self, rules: list[KeepRule]) -> list[KeepRule]:
+        for rule in list(rules):
+            others = [other for other in rules if other != rule]
+            rules = min(rules, self._with_best_rule(others, rule), key=self._cost)
+        return rules
+
+    def _pruned(self, rules: list[KeepRule]) -> list[KeepRule]:
+        while rules:
+            fewer = min((rules[:n] + rules[n + 1 :] for n in range(len(rules))), key=self._cost)
+            if len(rules) <= MOST_RULES and self._cost(fewer) > self._cost(rules):
+                break
+            rules = fewer
+        return rules
+
+    def _cost(self, rules: list[KeepRule]) -> int:
+        reading = sum(1 + len(rule.conditions) for rule in rules)
+        return int(self._follow(rules)[1].sum(dtype=np.int64)) + reading * self.price
+
+    def _follow(self, rules: list[KeepRule]) -> tuple[Any, Any]:
+        """For each position: the number of the rule that decides it, and the loss."""
+        loss = self.loss_without_rule.copy()
+        decider = np.full(len(loss), len(rules), np.int8)
+        for number, rule in reversed(list(enumerate(rules))):
+            if rule not in self._effects:
+                pattern = self.patterns.index(rule.pattern)
+                rows = np.flatnonzero(self.matches[:, pattern] & rule.is_asked(self.view))
+                self._effects[rule] = rows, self.loss[rows, pattern]
+            rows, its_loss = self._effects[rule]
+            decider[rows], loss[rows] = number, its_loss
+        return decider, loss
+
+    def _with_best_rule(self, rules: list[KeepRule], old: KeepRule | None = None) -> list[KeepRule]:
+        """With the one more rule that gains most, at its best place, if any is worth reading."""
+        # Every pattern is tried with each condition, and then with its best one and each other.
+        patterns = np.arange(len(self.patterns))
+        alone = self._gains(rules, patterns, np.zeros_like(patterns))
+        firsts = 1 + alone[:, 1:].max(axis=0).argmax(axis=0)
+        if old is not None:
+            # A rule that is being replaced may only need one of its conditions changed.
+            for condition in old.conditions:
+                patterns = np.append(patterns, self.patterns.index(old.pattern))
+                firsts = np.append(firsts, 1 + self.conditions.index(condition))
+        gains = np.concatenate([alone, self._gains(rules, patterns, firsts) - self.price], axis=2)
+        gains[:, 1:] -= self.price
+        place, second, tried = np.unravel_index(gains.argmax(), gains.shape)
+        if gains.max() <= self.price:
+            return rules
+        extended = tried - len(self.patterns)
+        pattern, first = (tried, 0) if extended < 0 else (patterns[extended], firsts[extended])
+        conditions = tuple(self.conditions[n - 1] for n in sorted({first, second}) if n)
+        return [*rules[:place], KeepRule(self.patterns[pattern], conditions), *rules[place:]]
+
+    def _gains(self, rules: list[KeepRule], patterns: Any, firsts: Any) -> Floats:
+        """[place, 1 + condition, n]: the gain of the nth pattern, with the nth first condition."""
+        decider, loss = self._follow(rules)
+        gains = np.zeros((len(rules) + 1, self.holds.shape[1], len(patterns)))
+        for number in range(len(rules) + 1):
+            decided = np.flatnonzero(decider == number)
+            for start in range(0, len(decided), _CHUNK):
+                rows = decided[start : start + _CHUNK]
+                holds = self.holds[rows]
+                gain = (loss[rows, None] - self.loss[rows]) * self.matches[rows]
+                if firsts.any():
+                    gain = gain[:, patterns] * holds[:, firsts]
+                gains[number] += holds.T.astype(np.float32) @ gain.astype(np.float32)
+        # A new rule takes positions from all the rules after it.
+        return gains[::-1].cumsum(axis=0)[::-1]

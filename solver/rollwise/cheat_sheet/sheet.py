@@ -1,0 +1,107 @@
+"""The cheat sheet of a game: stored, or else searched for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from rollwise.base.errors import InputError, TooLargeError
+from rollwise.base.progress import Meter, Progress
+from rollwise.batches.arrays import PositionArrays
+from rollwise.cheat_sheet import stored, words
+from rollwise.cheat_sheet.conditions import bonus_in_play
+from rollwise.cheat_sheet.mean import exact_mean, mean_cost
+from rollwise.cheat_sheet.search import ROUNDS, search
+from rollwise.cheat_sheet.strategy import Strategy
+from rollwise.model.key import rules_key
+from rollwise.reading.game import Game, GameLike, game as find_game
+from rollwise.rules.lattice import Ints
+from rollwise.store.cost import check_fits, show_seconds
+from rollwise.store.points import points_table
+
+#: The longest that a sheet's exact mean may be expected to take.
+MOST_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class CheatSheet:
+    """A strategy that a person can follow. Its words and its `moves` come from the same data."""
+
+    game: Game
+    _strategy: Strategy = field(repr=False)
+    #: The exact mean score of following it to the letter, and that of best play.
+    value: float
+    optimum: float
+
+    @property
+    def loss(self) -> float:
+        return max(self.optimum - self.value, 0.0)
+
+    @property
+    def keep_rules(self) -> list[str]:
+        return [words.rule_sentence(self.game, rule) for rule in self._strategy.keep_rules]
+
+    @property
+    def keep_notes(self) -> list[str]:
+        return words.keep_notes(self.game, self._strategy)
+
+    @property
+    def pars(self) -> dict[str, tuple[int, ...]]:
+        """By box id: its par, or its pars while the bonus is in play and once it is settled."""
+        pars, has_two = self._strategy.pars, bonus_in_play(self.game).any()
+        columns = (pars.in_play, pars.settled) if has_two else (pars.settled,)
+        return {box.id: tuple(each[n] for each in columns) for n, box in enumerate(self.game.boxes)}
+
+    @property
+    def upper_weight(self) -> int:
+        """How many times an upper box's margin counts while the bonus is in play."""
+        return self._strategy.pars.upper_weight
+
+    @property
+    def box_notes(self) -> list[str]:
+        return words.box_notes(self.game, self._strategy)
+
+    def moves(self, positions: PositionArrays) -> Ints:
+        """The number of the sheet's move in each position. This is a policy for `simulate`."""
+        if rules_key(positions.game) != rules_key(self.game):
+            raise InputError(
+                f"This cheat sheet is for {self.game.name}, not {positions.game.name}."
+            )
+        return self._strategy.moves(positions)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.game.id,
+            "value": self.value,
+            "optimum": self.optimum,
+            "loss": self.loss,
+            "keep_rules": self.keep_rules,
+            "keep_notes": self.keep_notes,
+            "pars": {box: list(pars) for box, pars in self.pars.items()},
+            "upper_weight": self.upper_weight,
+            "box_notes": self.box_notes,
+        }
+
+
+def cheatsheet(game: GameLike = None, *, progress: Progress | None = None) -> CheatSheet:
+    """Pars for the boxes and at most 12 rules for what to keep, with their exact mean score."""
+    rules = find_game(game)
+    return CheatSheet(rules, *(stored.load(rules) or _make(rules, progress)))
+
+
+def _make(game: Game, progress: Progress | None) -> tuple[Strategy, float, float]:
+    cost, what = mean_cost(game), f"The exact mean of a cheat sheet for {game.name}"
+    if cost.seconds > MOST_SECONDS:
+        raise TooLargeError(
+            f"{what} would take {cost}, and the limit is {show_seconds(MOST_SECONDS)}. "
+            f"Try rules with fewer boxes{' or without saved rerolls' * game.save_rerolls}."
+        )
+    check_fits(cost, what)
+    table = points_table(game, None, progress)
+    optimum = float(table.take(table.model.first_state))
+    with Meter(progress, f"Solving {game.name} for a cheat sheet", sum(ROUNDS)) as meter:
+        strategy = search(game, meter)
+    with Meter(progress, "Working out its exact mean", cost.states) as meter:
+        value = exact_mean(game, strategy, meter)
+    stored.save(game, strategy, value, optimum)
+    return strategy, value, optimum

@@ -1,0 +1,101 @@
+"""What a cheat sheet says, as data, and the moves of a player who follows it.
+
+    margin = weight * (points - par)
+
+The weight is 1, but for an upper box while the bonus is in play. The first keep rule that applies
+decides the keep. On stopping, the box with the highest margin takes the roll, and of equals the
+first on the card.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rollwise.batches.arrays import PositionArrays, hold_count, open_bits, roll_numbers
+from rollwise.cheat_sheet.conditions import Condition, View, bonus_in_play
+from rollwise.cheat_sheet.patterns import NO_MATCH, Nothing, Pattern
+from rollwise.model.states import model_of
+from rollwise.model.upper import flags
+from rollwise.rules.lattice import FACE_CODES, Ints, lattice
+from rollwise.rules.rules import Rules, upper_count
+
+#: The margin of a box that may not take the roll.
+NO_MARGIN = -(10**6)
+#: In place of a move's number: fill a box.
+STOP = -1
+
+
+class KeepRule(NamedTuple):
+    pattern: Pattern
+    conditions: tuple[Condition, ...] = ()
+
+    def is_asked(self, view: View) -> Any:
+        """Whether its conditions hold, whatever the dice show."""
+        is_asked = np.True_
+        for condition in self.conditions:
+            is_asked = is_asked & condition.holds(view)
+        return is_asked
+
+
+class Pars(NamedTuple):
+    #: For each box, once the bonus is settled, and while it is in play.
+    settled: tuple[int, ...]
+    in_play: tuple[int, ...]
+    upper_weight: int
+
+    def margins(self, rules: Rules, box: Any, points: Any, in_play: Any) -> Any:
+        par = np.where(in_play, np.array(self.in_play)[box], np.array(self.settled)[box])
+        return np.where(in_play & (box < upper_count(rules)), self.upper_weight, 1) * (points - par)
+
+    def margins_in(self, positions: PositionArrays) -> Ints:
+        """[position, box]"""
+        rules, in_play = positions.game, is_bonus_in_play(positions)[:, None]
+        margins = self.margins(rules, np.arange(len(rules.boxes)), positions.points, in_play)
+        return np.where(positions.legal[:, hold_count(rules) :], margins, NO_MARGIN)
+
+
+class Strategy(NamedTuple):
+    pars: Pars
+    keep_rules: tuple[KeepRule, ...]
+
+    def keeps(self, rules: Rules, view: View) -> Any:
+        """The number of the keep, for a player who has a reroll."""
+        chosen = Nothing().keeps(rules, view)
+        for rule in reversed(self.keep_rules):
+            keeps = rule.pattern.keeps(rules, view)
+            chosen = np.where((keeps != NO_MATCH) & rule.is_asked(view), keeps, chosen)
+        return chosen
+
+    def moves(self, positions: PositionArrays) -> Ints:
+        rules, margins = positions.game, self.pars.margins_in(positions)
+        view = view_of(positions, margins)
+        holds = hold_numbers(rules.dice)[view.roll, self.keeps(rules, view)]
+        stops = (holds == STOP) | (positions.rolls_left == 0)
+        moves: Ints = np.where(stops, hold_count(rules) + margins.argmax(axis=1), holds)
+        return moves
+
+
+def is_bonus_in_play(positions: PositionArrays) -> Any:
+    model = model_of(positions.game)
+    state = model.state(open_bits(positions.open), positions.upper)
+    return bonus_in_play(positions.game)[model.column(state)]
+
+
+def view_of(positions: PositionArrays, margins: Ints) -> View:
+    bits, in_play = open_bits(positions.open), is_bonus_in_play(positions)
+    return View(bits, in_play, positions.rolls_left, roll_numbers(positions.dice), margins.max(1))
+
+
+@cache
+def hold_numbers(dice: int) -> NDArray[np.int8]:
+    """[roll, keep]: the number of a move that holds this keep of the sorted roll, or else STOP."""
+    keeps, holds = lattice(dice), np.arange((1 << dice) - 1)
+    held = keeps.by_code[FACE_CODES[np.array(keeps.rolls) - 1] @ flags(holds, dice).T]
+    numbers = np.full((len(keeps.rolls), len(keeps.keeps)), STOP, np.int8)
+    for hold in reversed(holds):
+        numbers[np.arange(len(held)), held[:, hold]] = hold
+    return numbers

@@ -1,0 +1,1 @@
+"""Grading a policy over seeded games."""

@@ -1,0 +1,237 @@
+"""Seeded games for a policy, graded with the dice's luck and without it."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rollwise.advice.odds import Distribution
+from rollwise.base.errors import InputError
+from rollwise.base.progress import Meter, Progress
+from rollwise.base.text import quoted, whole
+from rollwise.batches.many_games import ManyGames, loss_of
+from rollwise.cards.card import Card
+from rollwise.cards.moves import Move, numbered_move
+from rollwise.match.match import MAX_SEED
+from rollwise.match.moves import legal_move
+from rollwise.reading.game import Game, GameLike, game as find_game
+from rollwise.rules.lattice import Dice, Floats, Ints
+from rollwise.simulation.policies import Pace, Player, Policy, Question, player_of
+from rollwise.simulation.program import Program
+from rollwise.simulation.recording import Recorder
+from rollwise.store.points import points_table
+
+MAX_GAMES = 10_000_000
+COSTLIEST = 5
+#: How many of each roll's worst mistakes are looked at, to find so many different ones.
+_CANDIDATES = 10
+#: The seconds that a program has for each answer, unless it is given more or less.
+TIME_LIMIT = 10.0
+
+
+class Mistake(NamedTuple):
+    loss: float
+    card: Card
+    dice: Dice
+    rolls_left: int
+    played: Move
+    best: Move
+
+
+class Estimate(NamedTuple):
+    """A mean over the games. It is within `margin` of the truth 95 times in 100."""
+
+    mean: float
+    margin: float | None
+
+    @staticmethod
+    def of(samples: Floats | Ints) -> Estimate:
+        spread = float(samples.std(ddof=1)) if len(samples) > 1 else None
+        margin = None if spread is None else 1.96 * spread / math.sqrt(len(samples))
+        return Estimate(float(samples.mean()), margin)
+
+
+class PolicyResult(NamedTuple):
+    name: str
+    score: Estimate
+    #: The optimum minus the mean loss: the same mean, without the dice's luck.
+    skill: Estimate
+    scores: Distribution
+    costliest: tuple[Mistake, ...]
+    #: The share of wins against the other policy, a tie counting one half.
+    wins: Estimate | None
+
+    def to_json(self) -> dict[str, Any]:
+        data = {"policy": self.name, **self.scores.to_json(), **self.score._asdict()}
+        data |= {"skill": self.skill.mean, "skill_margin": self.skill.margin}
+        data |= {"wins": self.wins.mean, "wins_margin": self.wins.margin} if self.wins else {}
+        return data | {"costliest": list(map(_mistake_json, self.costliest))}
+
+
+class Simulation(NamedTuple):
+    game: str
+    games: int
+    seed: int
+    optimum: float
+    policies: tuple[PolicyResult, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        policies = [policy.to_json() for policy in self.policies]
+        return self._asdict() | {"exact": False, "policies": policies}
+
+
+def _mistake_json(mistake: Mistake) -> dict[str, Any]:
+    loss, card, dice, left, *moves = mistake
+    played, best = (legal_move(move, card, dice, left).to_json() for move in moves)
+    position = {"card": str(card), "dice": list(dice), "rolls_left": left}
+    return position | {"played": played, "best": best, "loss": loss}
+
+
+def simulate(
+    policy: Policy | None = None,
+    against: Policy | None = None,
+    *,
+    games: int | None = None,
+    seed: int = 0,
+    game: GameLike = None,
+    program: str | Sequence[str] = (),
+    time_limit: float = TIME_LIMIT,
+    record: str | os.PathLike[str] | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Play games with a policy, alone or against another. The two take turns to go first.
+
+    `program` is the command of a program that plays, or two such commands. Programs come first in
+    the result. Without one, the policy is "perfect" by default. `record` is a folder for the games.
+    """
+    rules, programs = find_game(game), _programs(program, time_limit)
+    policy = "perfect" if policy is None and not programs else policy
+    policies = [one for one in (*programs, policy, against) if one is not None]
+    if len(policies) > 2:
+        raise InputError("At most two can play: give `policy=` and `program=` twice in all.")
+    games = None if games is None else whole(games, "`games=`", 1, MAX_GAMES)
+    seed = whole(seed, "`seed=`", 0, MAX_SEED)
+    players = [player_of(one, rules, len(policies) > 1, progress) for one in policies]
+    pace = min(player.pace for player in players)
+    count = games or pace.usual_games
+    table = points_table(rules, None, progress)
+    names = [player.name for player in players]
+    recorder = None if record is None else Recorder(record, rules, names, count)
+
+    run = _Run(rules, players, seed, threads, recorder)
+    with ExitStack() as running, Meter(progress, "Simulating", count) as meter:
+        for each in programs:
+            running.enter_context(each)
+        run.play(count, pace, meter)
+    optimum = float(table.take(table.model.first_state))
+    return Simulation(rules.id, count, seed, optimum, run.results(optimum))
+
+
+def _programs(given: str | Sequence[str], time_limit: float) -> list[Program]:
+    if not (isinstance(time_limit, Real) and float(time_limit) > 0):
+        raise InputError(f"`time_limit=` must be some seconds above 0, not {quoted(time_limit)}.")
+    commands = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    if not all(isinstance(command, str) for command in commands):
+        raise InputError('`program=` must be a command as text, such as "python bot.py".')
+    return [Program(str(command), float(time_limit)) for command in commands]
+
+
+class _Grades:
+    """What is known so far of one player. The lists have an array for each round of games."""
+
+    def __init__(self) -> None:
+        self.totals: list[Ints] = []
+        self.losses: list[Floats] = []
+        #: The worst first, with one example of each wrong move for a roll.
+        self.costliest: list[Mistake] = []
+
+    def judge(self, question: Question, moves: Ints) -> None:
+        games, rows, advice, *_ = question
+        loss = loss_of(advice, moves)
+        wrong = np.flatnonzero(loss)
+        self.losses[-1][rows[wrong]] += loss[wrong]
+        least = self.costliest[-1].loss if len(self.costliest) == COSTLIEST else 0
+        if not (loss > least).any():
+            return
+        mistakes = self.costliest
+        for n in wrong[np.argsort(-loss[wrong])[:_CANDIDATES]]:
+            card, dice, left = games.position(rows[n])
+            played, best = (
+                numbered_move(some[n], dice, card.game) for some in (moves, advice.best)
+            )
+            mistakes.append(Mistake(float(loss[n]), card, dice, left, played, best))
+        distinct: dict[tuple[Dice, Move], Mistake] = {}
+        for mistake in sorted(mistakes, key=lambda mistake: -mistake.loss):
+            distinct.setdefault((mistake.dice, mistake.played), mistake)
+        self.costliest = list(distinct.values())[:COSTLIEST]
+
+
+class _Run:
+    def __init__(
+        self,
+        game: Game,
+        players: list[Player],
+        seed: int,
+        threads: int | None,
+        recorder: Recorder | None,
+    ) -> None:
+        self.game, self.players, self.seed = game, players, seed
+        self.threads, self.recorder = threads, recorder
+        self.rng = np.random.default_rng(seed)
+        self.grades = [_Grades() for _ in players]
+
+    def play(self, count: int, pace: Pace, meter: Meter) -> None:
+        """Play in rounds of many games at once. Each round has the next player go first."""
+        seats = len(self.players)
+        at_once = min(pace.games_at_once, math.ceil(count / seats))
+        for number, start in enumerate(range(0, count, at_once)):
+            order = [(number + n) % seats for n in range(seats)]
+            self._play_round(min(at_once, count - start), order, meter)
+            if self.recorder:
+                self.recorder.write(order, self.seed)
+
+    def _play_round(self, count: int, order: list[int], meter: Meter) -> None:
+        sides = [ManyGames(self.game, count) for _ in self.players]
+        for grades in self.grades:
+            grades.losses.append(np.zeros(count))
+        for _ in self.game.boxes:
+            for seat in order:
+                self._play_turn(seat, sides)
+            meter.add(count / len(self.game.boxes))
+        for grades, games in zip(self.grades, sides, strict=True):
+            grades.totals.append(games.total.copy())
+
+    def _play_turn(self, seat: int, sides: list[ManyGames]) -> None:
+        games, others = sides[seat], sides[seat + 1 :] + sides[:seat]
+        for rows in games.turn(self.rng):
+            question = Question(games, rows, games.advice(rows, self.threads), others, self.rng)
+            moves = self.players[seat].moves(question)
+            self.grades[seat].judge(question, moves)
+            if self.recorder:
+                self.recorder.note(games, rows, moves)
+            games.play(rows, moves)
+
+    def results(self, optimum: float) -> tuple[PolicyResult, ...]:
+        totals = [np.concatenate(grades.totals) for grades in self.grades]
+        results = []
+        for seat, (player, grades) in enumerate(zip(self.players, self.grades, strict=True)):
+            own, wins = totals[seat], None
+            if len(totals) > 1:
+                wins = Estimate.of((np.sign(own - totals[1 - seat]) + 1) / 2)
+            skill = Estimate.of(optimum - np.concatenate(grades.losses))
+            scores, counts = np.unique(own, return_counts=True)
+            shares = dict(zip(scores.tolist(), (counts / len(own)).tolist(), strict=True))
+            costliest = tuple(grades.costliest)
+            results.append(
+                PolicyResult(
+                    player.name, Estimate.of(own), skill, Distribution(shares), costliest, wins
+                )
+            )
+        return tuple(results)
