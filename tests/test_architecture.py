@@ -9,19 +9,29 @@ from helpers import GAMES, ROOT
 #: A module may import from its own layer and from those before it.
 LAYERS = [
     "rollwise_tables",
-    "rollwise.base.errors",
-    "rollwise.base.progress",
-    "rollwise.base.text",
+    "rollwise.base",
     "rollwise.rules",
     "rollwise.model",
     "rollwise.native",
-    "rollwise.native.executors",
     "rollwise.cards",
+    "rollwise.reading",
     "rollwise.store",
+    "rollwise.tiles",
     "rollwise.goals",
     "rollwise.advice",
+    "rollwise.match",
+    "rollwise.records",
+    "rollwise.batches",
+    "rollwise.cheat_sheet",
     "rollwise.coach",
+    "rollwise.simulation",
     "rollwise",
+    "rollwise_cli.wording",
+    "rollwise_cli.terminal",
+    "rollwise_cli.views",
+    "rollwise_cli.web",
+    "rollwise_cli.site",
+    "rollwise_cli.commands",
     "rollwise_cli",
 ]
 SOURCES = {
@@ -32,8 +42,6 @@ SOURCES = {
 
 
 def layer(module):
-    # A card may be given as a sheet, and a sheet holds cards.
-    module = module.replace("rollwise.reading.sheets", "rollwise.cards")
     return next((n for n, name in enumerate(LAYERS) if f"{module}.".startswith(f"{name}.")), -1)
 
 
@@ -42,7 +50,7 @@ def imports(module):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
 def test_imports_run_one_way():
@@ -54,7 +62,7 @@ def test_imports_run_one_way():
 def test_the_library_never_prints():
     library = [module for module in SOURCES if not module.startswith("rollwise_cli")]
     assert not [m for m in library if re.search(r"\bprint\(|\bsys\.std", SOURCES[m])]
-    assert not {"click", "rich"} & {other for module in library for other in imports(module)}
+    assert not {"click", "rich"} & {o.split(".")[0] for m in library for o in imports(m)}
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -10,7 +10,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 import rollwise
-from rollwise.base.errors import command_line
+from rollwise.base.sentences import command_line
 from rollwise.store.cache import cache
 from rollwise.store.cost import machine_memory
 from rollwise_tables import reader

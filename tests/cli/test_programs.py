@@ -12,7 +12,7 @@ import pytest
 
 import rollwise
 from helpers import COMMAND, SEEDS
-from rollwise.base.errors import command_line
+from rollwise.base.sentences import command_line
 from rollwise.simulation.program import Program
 
 RULES = SEEDS / "formats/rules-1.toml"

@@ -1,19 +1,29 @@
-"""The library's messages, reworded for the command line."""
+"""The library's sentences and errors, worded for the command line."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping
 
-from rollwise.base.errors import RollwiseError
+from rollwise.base.errors import Problem
+from rollwise.base.sentences import Solve, Voice
+
+
+class TerminalVoice(Voice):
+    """Has a flag wherever the library has an argument, unless `names` has other words for it."""
+
+    def __init__(self, names: Mapping[str, str] | None = None) -> None:
+        self._names = names or {}
+
+    def argument(self, name: str) -> str:
+        name = name.rstrip("_")
+        return self._names.get(name, "--" + name.replace("_", "-"))
+
+    def solve(self, solve: Solve) -> str:
+        return solve.command
 
 
 def for_terminal(message: object, names: Mapping[str, str] | None = None) -> str:
-    """The message with a flag wherever it names an argument, unless `names` has other words."""
-    if isinstance(message, RollwiseError) and message.solve:
-        message = f"{message.args[0]} To build it, run: {message.solve.command}"
-
-    def name(argument: re.Match[str]) -> str:
-        return (names or {}).get(argument[1], "--" + argument[1].replace("_", "-"))
-
-    return re.sub(r"`([a-z_]+?)_?=`", name, str(message))
+    voice = TerminalVoice(names)
+    words = message.worded(voice) if isinstance(message, Problem) else voice.words(message)
+    return re.sub(r"`([a-z_]+)=`", lambda found: voice.argument(found[1]), words)

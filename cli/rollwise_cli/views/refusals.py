@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import rollwise
 from rollwise import RollwiseError, TableNeededError
+from rollwise.base.sentences import LIBRARY
 from rollwise.store.cost import show_bytes, show_seconds
 from rollwise_cli.views.request import Json, Request
 
@@ -24,7 +25,9 @@ _LINE = re.compile(r"line ([0-9]+): ")
 def for_page(error: RollwiseError | str) -> str:
     """The message without the clauses that name a flag, an argument or a command."""
     sentences = []
-    for sentence in _SENTENCE.split(str(error) if isinstance(error, str) else error.args[0]):
+    for sentence in _SENTENCE.split(
+        str(error) if isinstance(error, str) else error.worded(LIBRARY, not error.solve)
+    ):
         if technical := _TECHNICAL.search(sentence):
             cause = sentence[: technical.start()].rpartition(": ")[0]
             sentence = "" if not cause or _LEAD_IN.fullmatch(cause) else f"{cause}."

@@ -1,92 +1,115 @@
-"""What can go wrong. Every message names the cause and, where there is one, the fix.
+"""What can go wrong. An error is data, which each front end words for its own reader.
 
-A message names an argument in backticks, as `rolls_left=`. A front end puts its own flag or
-control in that place.
+    raise InputError(
+        say("{box} is already filled.", box=name),
+        code="box-filled",
+        fix=say("Choose an open box."),
+    )
+
+The cause is true for every reader. Only the fix names an `Argument` or a `Solve`, so a front end
+that has neither can leave the fix out, or give its own for that code.
 """
 
-import re
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import NamedTuple, Self
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, Self
+
+from rollwise.base.sentences import LIBRARY, Sentence, Solve, Voice, say, verbatim
 
 
-class Solve(NamedTuple):
-    """A solve that would help. Its text is the library's call."""
+class Problem(Exception):
+    """What errors and warnings share: a code, a cause, a place and a fix."""
 
-    game: str
-    goal: str = "points"
-    up_to: int | None = None
-    force: bool = False
+    #: A short name for the kind of problem, which stays the same in later releases.
+    code = "error"
 
-    def __str__(self) -> str:
-        return f"rollwise.solve({', '.join(f'{name}={value!r}' for name, value in self._given())})"
+    def __init__(
+        self, cause: Sentence | str = "", *, code: str | None = None, fix: Sentence | None = None
+    ) -> None:
+        self.cause = cause if isinstance(cause, Sentence) else verbatim(cause)
+        self.code = code or self.code
+        self.fix = fix
+        #: Where it was found, from the outside in: a file, a line of it, a player's card.
+        self.place: tuple[Sentence, ...] = ()
+        super().__init__(str(self))
 
     @property
-    def command(self) -> str:
-        words = ["rollwise", "solve"]
-        for name, value in self._given():
-            words += ["--" + name.replace("_", "-")] + ([] if value is True else [str(value)])
-        return command_line(words)
+    def values(self) -> dict[str, Any]:
+        """The values of the place, the cause and the fix, by name."""
+        sentences = [*self.place, self.cause, self.fix]
+        return {name: value for each in sentences if each for name, value in each.parts}
 
-    def _given(self) -> list[tuple[str, object]]:
-        pairs = self._asdict().items()
-        return [(name, value) for name, value in pairs if value != self._field_defaults.get(name)]
+    def worded(self, voice: Voice, with_fix: bool = True) -> str:
+        place = "".join(f"{voice.words(part)}: " for part in self.place)
+        fix = f" {voice.words(self.fix)}" if self.fix and with_fix else ""
+        return place + voice.words(self.cause) + fix
+
+    def __str__(self) -> str:
+        return self.worded(LIBRARY)
 
 
-class RollwiseError(Exception):
+class RollwiseError(Problem):
     """The base of every error that Rollwise raises on purpose."""
 
-    #: The solve that would mend it, if one would. `args[0]` is the message without that advice.
+    #: The solve that would mend it, if one would.
     solve: Solve | None = None
 
     def fixed_by(self, solve: Solve) -> Self:
-        self.solve = solve
+        self.solve, self.fix = solve, say("To build it, run: {solve}", solve=solve)
         return self
-
-    def __str__(self) -> str:
-        return super().__str__() + (f" To build it, call {self.solve}." if self.solve else "")
 
 
 class InputError(RollwiseError, ValueError):
     """Dice, a card, a rule file or a record that cannot be right."""
 
+    code = "bad-input"
+
 
 class TableError(RollwiseError):
     """A table cannot be written, or is damaged and too costly to rebuild unasked."""
+
+    code = "bad-table"
 
 
 class TooLargeError(RollwiseError):
     """The work cannot fit in this machine's memory or on its disk."""
 
+    code = "too-large"
+
 
 class TableNeededError(RollwiseError):
     """The answer needs a slow solve: `solve(game, goal, up_to=up_to)`."""
 
-    def __init__(self, message: str, goal: str = "points", up_to: int | None = None) -> None:
+    code = "table-needed"
+
+    def __init__(
+        self, message: Sentence | str, goal: str = "points", up_to: int | None = None
+    ) -> None:
         super().__init__(message)
         self.goal = goal
         self.up_to = up_to
 
 
-class RollwiseWarning(UserWarning):
+class RollwiseWarning(Problem, UserWarning):
     """The answer is right, but something on the way deserves a look."""
+
+    code = "warning"
 
 
 @contextmanager
-def prefixed(prefix: str) -> Iterator[None]:
-    """Start the message of any bad input in the block with where it was found."""
+def at(place: Sentence) -> Iterator[None]:
+    """Give any bad input in the block this place."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{prefix}{error}") from None
+        error.place = (place, *error.place)
+        error.args = (str(error),)
+        raise
 
 
-def command_line(words: list[str]) -> str:
-    """A command as this system's shell reads it."""
-    if sys.platform == "win32":
-        # Only double quotes hide a space or an & from cmd, and no path there can hold one.
-        return " ".join(w if re.fullmatch(r"[\w.:/\\+=~-]+", w) else f'"{w}"' for w in words)
-    import shlex
+def on_line(number: int) -> AbstractContextManager[None]:
+    return at(say("line {line}", line=number))
 
-    return shlex.join(words)
+
+def prefixed(prefix: str) -> AbstractContextManager[None]:
+    return at(verbatim(prefix.rstrip(":, ")))

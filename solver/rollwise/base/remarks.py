@@ -5,20 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-_listeners: list[Callable[[str], object]] = []
+from rollwise.base.sentences import Sentence
+
+_listeners: list[Callable[[Sentence | str], object]] = []
 
 
-def remark(text: str) -> None:
+def remark(text: Sentence | str) -> None:
     if _listeners:
         _listeners[-1](text)
     else:
         import logging  # Only here, since it would slow the start of every command.
 
-        logging.getLogger("rollwise").info("%s", text)
+        logging.getLogger("rollwise").info("%s", str(text))
 
 
 @contextmanager
-def remarks_to(listener: Callable[[str], object]) -> Iterator[None]:
+def remarks_to(listener: Callable[[Sentence | str], object]) -> Iterator[None]:
     _listeners.append(listener)
     try:
         yield

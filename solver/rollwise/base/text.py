@@ -4,10 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 
-from rollwise.base.errors import InputError, prefixed
+from rollwise.base.errors import InputError, at
+from rollwise.base.sentences import Sentence, one_of, say, verbatim
 
 MAX_FILE_BYTES = 1 << 20
+
+# The zero-width joiner and non-joiner are part of many emoji, and of scripts such as Persian.
+_JOINERS = "\u200c\u200d"
+_WITHOUT_JOINERS = str.maketrans("", "", _JOINERS)
 
 # Latin-1 has a character for every byte, so a file in any other code page keeps its ASCII.
 _NARROW = ["utf_8", "cp1252", "latin_1"]
@@ -21,9 +27,15 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
             data = file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read {printable(os.fspath(path))}: {cause}.") from None
+        raise InputError(
+            say("Cannot read {file}: {why}.", file=printable(os.fspath(path)), why=str(cause)),
+            code="unreadable-file",
+        ) from None
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{printable(os.fspath(path))} is larger than the limit of 1 MiB.")
+        raise InputError(
+            say("{file} is larger than the limit of 1 MiB.", file=printable(os.fspath(path))),
+            code="file-too-large",
+        )
     return data
 
 
@@ -38,28 +50,41 @@ def decode(data: bytes) -> str:
     # Symbols such as ✓ look like noise too, but a code page is never valid UTF-8 by chance.
     best = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
     if best is None:
-        raise InputError("This is not text: save it as UTF-8.")
+        raise InputError(say("This is not text."), code="not-text", fix=say("Save it as UTF-8."))
     text = str(best)
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
     data = read_bytes(path)
-    with prefixed(f"{printable(os.fspath(path))}: "):
+    with in_file(path):
         return decode(data)
+
+
+def in_file(path: str | os.PathLike[str]) -> AbstractContextManager[None]:
+    """Give any bad input in the block this file as its place."""
+    return at(verbatim(printable(os.fspath(path))))
 
 
 def printable(text: str) -> str:
     """The text with every control character spelled out, so it cannot steer a terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return "".join(c if c.isprintable() or c in _JOINERS else ascii(c)[1:-1] for c in text)
 
 
-def clean_name(name: object, what: str, longest: int) -> str:
+def clean_name(name: object, what: object, longest: int) -> str:
     """A name with its spaces tidied, if it is safe to show."""
     text = " ".join(name.split()) if isinstance(name, str) else ""
-    # The zero-width joiner is part of many emoji and of some scripts.
-    if not (0 < len(text) <= longest and text.replace("\u200d", "").isprintable()):
-        raise InputError(f"{what} must be 1 to {longest} printable characters, not {quoted(name)}.")
+    visible = text.translate(_WITHOUT_JOINERS)
+    if not (visible.strip() and visible.isprintable() and len(text) <= longest):
+        raise InputError(
+            say(
+                "{what} must be 1 to {longest} printable characters, not {given}.",
+                what=what,
+                longest=longest,
+                given=quoted(name),
+            ),
+            code="bad-name",
+        )
     return text
 
 
@@ -89,15 +114,17 @@ def nearest(word: str, choices: Iterable[str]) -> str | None:
     return next(iter(get_close_matches(word[:60].lower(), list(choices), 1)), None)
 
 
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """A sentence with the nearest choice, or else with all of them."""
+def suggest(word: str, choices: Iterable[str]) -> Sentence:
+    """A fix with the nearest choice, or else with all of them."""
     choices = list(choices)
     close = nearest(word, choices)
-    return f"Did you mean {close}?" if close else f"Use {listed(choices, 'or')}."
+    if close:
+        return say("Did you mean {nearest}?", nearest=close)
+    return say("Use {choices}.", choices=one_of(choices))
 
 
-def whole(value: object, what: str, low: int, high: int) -> int:
-    """The value as an int, or an error that gives the range."""
+def whole(value: object, what: object, low: int, high: int) -> int:
+    """The value as an int, or an error that gives the range. `what` is a key or a sentence."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if not isinstance(value, bool) and hasattr(value, "__index__"):
@@ -105,5 +132,12 @@ def whole(value: object, what: str, low: int, high: int) -> int:
         if low <= number <= high:
             return number
     raise InputError(
-        f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(value)}."
+        say(
+            "{what} must be a whole number from {low:,} to {high:,}, not {given}.",
+            what=what,
+            low=low,
+            high=high,
+            given=quoted(value),
+        ),
+        code="out-of-range",
     )

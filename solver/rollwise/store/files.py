@@ -11,7 +11,8 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from rollwise.base.errors import RollwiseError, RollwiseWarning, Solve, TableError
+from rollwise.base.errors import RollwiseError, RollwiseWarning, TableError
+from rollwise.base.sentences import Solve
 from rollwise.base.text import printable
 from rollwise.model.key import rules_key
 from rollwise.model.upper import upper_section

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import rollwise
 from rollwise import Advice, InputError, Match, RollwiseError
-from rollwise.base.errors import command_line
+from rollwise.base.sentences import command_line
 from rollwise.base.text import counted, printable
 from rollwise.cards.moves import show_move
 from rollwise.coach.review import judge, position_of
