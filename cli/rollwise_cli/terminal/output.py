@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from rollwise_cli.terminal.messages import for_terminal
 from rollwise_cli.wording.figures import percent as percent, points as points
 
 
@@ -51,8 +52,9 @@ def write(line: str = "") -> None:
         raise
 
 
-def say(text: str = "", **style: Any) -> None:
-    """Sentences, broken between words where the terminal is too narrow."""
+def tell(message: object = "", **style: Any) -> None:
+    """Text or a sentence, broken between words where the terminal is too narrow."""
+    text = for_terminal(message)
     lines = [text]
     if len(text) >= width():
         import textwrap
@@ -62,18 +64,22 @@ def say(text: str = "", **style: Any) -> None:
         write(styled(line, **style) if style else line)
 
 
-def note(text: str) -> None:
+say = tell
+
+
+def note(message: object) -> None:
     with suppress(OSError):
-        click.echo(text, file=sys.stderr)
+        click.echo(for_terminal(message), file=sys.stderr)
 
 
 def say_json(data: object) -> None:
     write(json.dumps(data))
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
+def table(titles: Sequence[object], rows: Iterable[Sequence[object]], left: int = 1) -> None:
     """A table whose first `left` columns are text and whose others are figures."""
-    lines = [list(header), *([str(cell) for cell in row] for row in rows)]
+    header = list(map(for_terminal, titles))
+    lines = [header, *(list(map(for_terminal, row)) for row in rows)]
     sizes = [max(map(_cells, column)) for column in zip(*lines, strict=True)]
     is_roomy = sum(sizes) + 3 * len(sizes) <= width()
     indent, gap = ("  ", "   ") if is_roomy else ("", " ")
@@ -83,15 +89,15 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1
         for first, *rest in lines[1:]:
             pairs = zip(header[1:], rest, strict=True)
             label = f"{header[0]} {first.strip()}" if first.strip().isdigit() else first
-            say(f"{label}: " + ", ".join(f"{name} {cell}".strip() for name, cell in pairs if cell))
+            tell(f"{label}: " + ", ".join(f"{name} {cell}".strip() for name, cell in pairs if cell))
         return
-    for number, line in enumerate(lines if any(header) else lines[1:], not any(header)):
+    for line in lines if any(header) else lines[1:]:
         padded = [
             cell + " " * (size - _cells(cell)) if n < left else " " * (size - _cells(cell)) + cell
             for n, (cell, size) in enumerate(zip(line, sizes, strict=True))
         ]
         text = indent + gap.join(padded).rstrip()
-        write(text if number else styled(text, dim=True))
+        write(styled(text, dim=True) if line is header else text)
 
 
 def _cells(text: str) -> int:

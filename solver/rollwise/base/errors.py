@@ -6,8 +6,8 @@
         fix=say("Choose an open box."),
     )
 
-The cause is true for every reader. Only the fix names an `Argument` or a `Solve`, so a front end
-that has neither can leave the fix out, or give its own for that code.
+The cause is true for every reader. Only the fix names an `Argument`, a `Command` or a `Solve`, so
+a front end that has none of them can leave the fix out, or give its own for that code.
 """
 
 from collections.abc import Iterator
@@ -39,10 +39,17 @@ class Problem(Exception):
         sentences = [*self.place, self.cause, self.fix]
         return {name: value for each in sentences if each for name, value in each.parts}
 
+    @property
+    def placed_cause(self) -> Sentence:
+        """The cause, after the places where it was found."""
+        found = self.cause
+        for place in reversed(self.place):
+            found = say("{place}: {problem}", place=place, problem=found)
+        return found
+
     def worded(self, voice: Voice, with_fix: bool = True) -> str:
-        place = "".join(f"{voice.words(part)}: " for part in self.place)
         fix = f" {voice.words(self.fix)}" if self.fix and with_fix else ""
-        return place + voice.words(self.cause) + fix
+        return voice.words(self.placed_cause) + fix
 
     def __str__(self) -> str:
         return self.worded(LIBRARY)

@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable
 from typing import Self
 
+from rollwise.base.sentences import Sentence, Worded
+
 #: Called with what is being done, and the share of it that is done, from 0 to 1.
 Progress = Callable[[str, float], None]
 
@@ -13,11 +15,16 @@ Progress = Callable[[str, float], None]
 _PAUSE = 0.1
 
 
+class Solving(Worded):
+    """A task that solves a game. It may take long, so a front end announces it at once."""
+
+
 class Meter:
     """Turns a count of states into reports of progress, from 0 on entry to 1 on success."""
 
-    def __init__(self, progress: Progress | None, task: str, total: float) -> None:
-        self._progress, self._task, self._total = progress, task, max(total, 1)
+    def __init__(self, progress: Progress | None, task: Sentence | str, total: float) -> None:
+        self._progress, self._total = progress, max(total, 1)
+        self._task = Worded(task) if isinstance(task, Sentence) else task
         self.done = 0.0
         self._told = 0.0
 

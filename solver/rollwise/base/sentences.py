@@ -12,7 +12,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from string import Formatter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 
 class Sentence(NamedTuple):
@@ -47,17 +47,52 @@ def verbatim(text: object) -> Sentence:
     return Sentence("{text}", (("text", str(text)),))
 
 
+def paragraph(sentences: Iterable[Sentence]) -> Sentence:
+    """Whole sentences, one after another."""
+    return Sentence("{text}", (("text", Listing(tuple(sentences), None)),))
+
+
+class Worded(str):
+    """Text for a public name that is a `str`. A front end words its `sentence` instead."""
+
+    sentence: Sentence
+
+    def __new__(cls, sentence: Sentence, english: str | None = None) -> Self:
+        text = super().__new__(cls, english or str(sentence))
+        text.sentence = sentence
+        return text
+
+
+class Figure(NamedTuple):
+    """A number whose format, such as ".1f" or ".2%", is not known when its sentence is written."""
+
+    amount: float
+    format: str
+
+    def __str__(self) -> str:
+        return format(self.amount, self.format)
+
+
 class BoxName(NamedTuple):
     """A box, by which a translation can find the name on its own country's cards."""
 
     id: str
     name: str
 
+    def __str__(self) -> str:
+        return self.name
+
 
 class Argument(NamedTuple):
     """An argument of the library, such as "rolls_left". On the command line it is a flag."""
 
     name: str
+
+
+class Command(NamedTuple):
+    """A command, a flag or a variable of the environment: of use only to someone with a shell."""
+
+    text: str
 
 
 class Solve(NamedTuple):
@@ -87,7 +122,8 @@ class Listing(NamedTuple):
     """Values as a sentence lists them. Made by `all_of` or `one_of`."""
 
     items: tuple[object, ...]
-    joined_by: str
+    #: "and" or "or". The sentences of a paragraph have None.
+    joined_by: str | None
 
 
 def all_of(items: Iterable[object]) -> Listing:
@@ -123,13 +159,17 @@ class Voice(Formatter):
             values = value.values
             text = value.plural if value.plural and values["count"] != 1 else value.text
             return self.vformat(text, (), values)
+        if isinstance(value, Worded):
+            return self.words(value.sentence)
         if isinstance(value, Listing):
-            *others, last = [self.format_field(item, format_spec) for item in value.items] or [
-                "none"
-            ]
-            return f"{', '.join(others)} {value.joined_by} {last}" if others else last
+            items = [self.format_field(item, format_spec) for item in value.items]
+            return _joined(items, value.joined_by)
+        if isinstance(value, Figure):
+            return self.format_field(value.amount, value.format)
         if isinstance(value, BoxName):
             return value.name
+        if isinstance(value, Command):
+            return value.text
         if isinstance(value, Argument):
             return self.argument(value.name)
         if isinstance(value, Solve):
@@ -145,6 +185,15 @@ class Voice(Formatter):
 
 
 LIBRARY = Voice()
+
+
+def _joined(items: list[str], word: str | None) -> str:
+    if word is None:
+        return " ".join(items)
+    if not items:
+        return "none"
+    *others, last = items
+    return f"{', '.join(others)} {word} {last}" if others else last
 
 
 def command_line(words: list[str]) -> str:
