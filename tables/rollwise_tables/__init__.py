@@ -2,6 +2,7 @@
 
 from rollwise_tables.atomic import replacing
 from rollwise_tables.format import DamagedTableError, Streamed, write_table
+from rollwise_tables.locks import locked
 from rollwise_tables.reader import CheckedArray, Table, TableReader
 
 __all__ = [
@@ -10,6 +11,7 @@ __all__ = [
     "Streamed",
     "Table",
     "TableReader",
+    "locked",
     "replacing",
     "write_table",
 ]

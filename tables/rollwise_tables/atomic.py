@@ -3,39 +3,62 @@
 from __future__ import annotations
 
 import os
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
-_SUFFIX = ".unfinished"
+from rollwise_tables.locks import clear_abandoned, new_unfinished
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str], durable: bool = True) -> Iterator[BinaryIO]:
+def replacing(
+    path: str | os.PathLike[str], durable: bool = True, mode: int | None = None
+) -> Iterator[BinaryIO]:
     """A file to write, which takes the path's place only if the block ends well.
 
-    Unless `durable`, nothing waits for the disk: until `flush`, a power cut may damage it.
+    It keeps the old file's owner and mode, unless a `mode` is given. A `durable` write first clears
+    the folder of what killed writers left, and at its end waits for the disk. Any other may be
+    damaged by a power cut until it is given to `flush`.
     """
-    folder, name = os.path.split(os.path.realpath(path))
-    _remove_abandoned(folder, f".{name}.")
-    temporary = os.path.join(folder, f".{name}.{os.urandom(6).hex()}{_SUFFIX}")
+    path = os.path.realpath(path)
+    folder = os.path.dirname(path)
+    if durable:
+        clear_abandoned(folder)
+    old = os.stat(path) if os.path.exists(path) else None
+    if mode is None and old is not None:
+        mode = stat.S_IMODE(old.st_mode)
+    # What replaces a private file is private from its first byte.
+    file = new_unfinished(path, 0o666 if mode is None else 0o600)
     try:
-        with open(temporary, "xb") as file:
-            with suppress(OSError):  # Some network drives have no locks.
-                _lock(file)
+        with file:
             yield file
             file.flush()
+            if mode is not None:
+                _set_access(file, mode, old)
             if durable:
                 os.fsync(file.fileno())
             if sys.platform == "win32":  # It cannot rename an open file.
                 file.close()
-            os.replace(temporary, os.path.join(folder, name))
+            os.replace(file.name, path)
     finally:
         with suppress(OSError):
-            os.remove(temporary)
+            os.remove(file.name)
     if durable:
         flush(folder)  # The rename survives a power cut once the folder is flushed too.
+
+
+def _set_access(file: BinaryIO, mode: int, old: os.stat_result | None) -> None:
+    """As far as the system lets us: only root may give a file away, and some drives lack modes."""
+    if sys.platform == "win32":
+        return
+    if old is not None:
+        with suppress(OSError):
+            os.fchown(file.fileno(), -1, old.st_gid)
+            os.fchown(file.fileno(), old.st_uid, -1)
+    with suppress(OSError):
+        os.fchmod(file.fileno(), mode)
 
 
 def flush(path: str) -> None:
@@ -46,43 +69,3 @@ def flush(path: str) -> None:
             os.fsync(handle)
         finally:
             os.close(handle)
-
-
-def claim(path: str) -> BinaryIO | None:
-    """A file that is this caller's until it is closed or the process dies. None if it is taken."""
-    file = open(path, "ab")  # noqa: SIM115
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        _lock(file)
-        # Its last holder may have removed it between our opening and locking it.
-        if os.path.samestat(os.fstat(file.fileno()), os.stat(path)):
-            return file
-    except (BlockingIOError, PermissionError, FileNotFoundError):
-        pass
-    except OSError:  # Some network drives have no locks.
-        return file
-    file.close()
-    return None
-
-
-def _lock(file: BinaryIO) -> None:
-    """Mark the file as in use, or raise if it is. Windows does this for every open file."""
-    if sys.platform != "win32":
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-
-
-def _remove_abandoned(folder: str, prefix: str) -> None:
-    for name in os.listdir(folder):
-        if name.startswith(prefix) and name.endswith(_SUFFIX):
-            path = os.path.join(folder, name)
-            # A writer locks its file before the first byte, so an empty one may be a live one.
-            with suppress(OSError):
-                if os.path.getsize(path):
-                    with open(path, "rb") as file:
-                        _lock(file)
-                    os.remove(path)

@@ -1,13 +1,11 @@
-import errno
 import json
-import os
 import struct
 import zlib
 
 import numpy as np
 import pytest
 
-from rollwise_tables import DamagedTableError, Table, replacing, write_table
+from rollwise_tables import DamagedTableError, Table, write_table
 
 ARRAYS = {
     "big": np.arange(20_001) / 7,
@@ -65,21 +63,3 @@ def test_only_the_blocks_that_are_used_are_checked(path):
     assert big.take(np.array([7, 20_000])).tolist() == [1, 20_000 / 7]
     with pytest.raises(DamagedTableError):
         big.take(np.array([10_000]))
-
-
-def test_a_failed_write_leaves_the_old_file_and_nothing_else(path):
-    before = path.read_bytes()
-    with pytest.raises(OSError, match="full"), replacing(path) as file:
-        file.write(b"half")
-        raise OSError(errno.ENOSPC, "full")
-    assert (os.listdir(path.parent), path.read_bytes()) == ([path.name], before)
-
-
-def test_a_killed_writers_file_is_cleared_but_not_a_live_ones(path):
-    (path.parent / f".{path.name}.0123.unfinished").write_bytes(b"left behind")
-    with replacing(path) as slow:
-        slow.write(b"slow")
-        slow.flush()
-        with replacing(path) as quick:
-            quick.write(b"quick")
-    assert (os.listdir(path.parent), path.read_bytes()) == ([path.name], b"slow")

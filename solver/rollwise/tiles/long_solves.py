@@ -28,14 +28,13 @@ from rollwise.tiles.joining import join
 from rollwise.tiles.plans import Plan, Shares
 from rollwise.tiles.tiles import TILES_IN_A_FOLDER, CheckTile, SolveTile, Tiles
 from rollwise.tiles.workers import TILES_ARE_KEPT, Threads, Workers
-from rollwise_tables import DamagedTableError, write_table
-from rollwise_tables.atomic import claim, flush
+from rollwise_tables import DamagedTableError, locked, write_table
+from rollwise_tables.atomic import flush
 
 #: Times that a solve looks for damage and goes on, before it blames the disk.
 _ATTEMPTS = 3
 #: The table that holds the seconds spent so far, among the checkpoints.
 _CLOCK = "clock"
-_WAIT = 0.2
 
 
 def solve_in_tiles(plan: Plan, resources: Resources, progress: Progress | None) -> None:
@@ -49,9 +48,6 @@ def solve_in_tiles(plan: Plan, resources: Resources, progress: Progress | None) 
             files.remove_checkpoints(plan.rules, plan.goal)
     except OSError as error:
         raise _with_tiles_kept(files.cannot_write(error)) from None
-    finally:
-        with suppress(OSError):
-            os.rmdir(root)
 
 
 def _solve_and_join(plan: Plan, root: str, resources: Resources, progress: Progress | None) -> None:
@@ -97,27 +93,23 @@ def _workers(
 @contextmanager
 def _alone(root: str, progress: Progress | None) -> Iterator[None]:
     """Two solves would remove each other's layers, so the second waits."""
-    path = os.path.join(root, "lock")
     has_said = False
-    while True:
-        with suppress(FileNotFoundError):  # The other solve may remove the folder as it ends.
-            os.makedirs(root, exist_ok=True)
-            if lock := claim(path):
-                break
+
+    def waiting() -> None:
+        nonlocal has_said
         if not has_said:
             has_said = True
             remark("Another solve of this table is running. Waiting for it to end.")
         if progress is not None:
             progress("Waiting", 0)
-        time.sleep(_WAIT)
-    with lock:
+
+    with locked(root, waiting):
+        os.makedirs(root, exist_ok=True)
         try:
             yield
         finally:
-            if os.name == "nt":  # It cannot remove an open file.
-                lock.close()
             with suppress(OSError):
-                os.remove(path)
+                os.rmdir(root)
 
 
 def _table_written(plan: Plan) -> int | None:
