@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 from functools import partial
 from typing import Any
 
-from rollwise.base.errors import InputError
-from rollwise.base.text import listed, nearest, quoted, suggest, whole
+from rollwise.base.sentences import Sentence, one_of, say, verbatim
+from rollwise.base.text import nearest, quoted, suggest, whole
 from rollwise.rules.boxes import KINDS, Box, FirstRoll
 from rollwise.rules.keys import (
-    MAX_NAME,
     MAX_POINTS,
     Key,
     as_data,
+    bad_rule,
+    check_id,
     check_keys,
     data_from,
     fields_from,
@@ -38,23 +38,30 @@ RESERVED = ("open", "upper", "total", "extrabonus", "bonus", "keep", "hold", "st
 def _points(value: object, path: str) -> int | str:
     if read_word(value) in ("sum", "matching"):
         return str(read_word(value))
-    return whole(value, f'{path}, unless "sum" or "matching",', 0, MAX_POINTS)
+    return whole(value, say('{key}, unless "sum" or "matching",', key=path), 0, MAX_POINTS)
 
 
 def _total(value: object, path: str) -> tuple[int, int] | None:
     if value is False:
         return None
     ends = value if isinstance(value, list) and len(value) == 2 else [value, value]
-    what = f"{path}, a sum or a range like [20, 30],"
+    what = say("{key}, a sum or a range like [20, 30],", key=path)
     least, most = (whole(end, what, 0, 6 * MAX_DICE) for end in ends)
     if least > most:
-        raise InputError(f"{path} runs from the least to the most: write [{most}, {least}].")
+        raise bad_rule(
+            say(
+                "{key} runs from the least to the most: write [{least}, {most}].",
+                key=path,
+                least=most,
+                most=least,
+            )
+        )
     return least, most
 
 
 def _first_roll(value: object, path: str) -> FirstRoll | None:
     if not isinstance(value, dict):
-        raise InputError(f"{path} must be like {{ plus = 5 }} or {{ times = 2 }}.")
+        raise bad_rule(say("{key} must be like {{ plus = 5 }} or {{ times = 2 }}.", key=path))
     keys = {"plus": Key(read_signed), "times": Key(number(1, MAX_TIMES))}
     first_roll = FirstRoll(**fields_from(check_keys(value, path, keys), path, keys))
     return None if first_roll == FirstRoll() else first_roll
@@ -91,39 +98,49 @@ def read_boxes(
     boxes = {box.id: box for box in base}
     for id in dict.fromkeys(read_names(data.get("without", []), "without", MAX_BOXES)):
         if id not in boxes:
-            fix = suggest(id, boxes) if boxes else "Remove it, or add extends."
-            raise InputError(f"without names {quoted(id)}, which is not a box here. {fix}")
+            fix = suggest(id, boxes) if boxes else say("Remove it, or add extends.")
+            raise bad_rule(
+                say("without names {given}, which is not a box here.", given=quoted(id)), fix
+            )
         del boxes[id]
     changes = check_keys(data.get("boxes", {}), "boxes")
     count = len(boxes.keys() | changes.keys())
     if not 1 <= count <= MAX_BOXES:
-        fix = "drop some with without" if count else "add [boxes.NAME] tables, or extends"
-        raise InputError(f"boxes: a game has 1 to {MAX_BOXES} boxes, not {count}: {fix}.")
+        raise bad_rule(
+            say("boxes: a game has 1 to {most} boxes, not {count}.", most=MAX_BOXES, count=count),
+            say("Drop some with without.")
+            if count
+            else say("Add [boxes.NAME] tables, or extends."),
+        )
     for id, keys in changes.items():
-        _check_id(id)
+        check_id(id, "boxes")
         boxes[id] = _box(id, check_keys(keys, f"boxes.{id}", [*BOX_KEYS, *KINDS], top_keys), boxes)
     ordered = sorted(boxes.values(), key=lambda box: box.needs if box.kind == "face" else 7)
     _check_apart(ordered)
     return tuple(ordered)
 
 
-def _check_id(id: str) -> None:
-    if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", id) or id.isdigit() or len(id) > MAX_NAME:
-        raise InputError(
-            f"boxes.{quoted(id)}: write a box's id like two-pairs: lower case and hyphens."
-        )
-
-
 def _box(id: str, keys: dict[str, Any], boxes: dict[str, Box]) -> Box:
     path, kinds = f"boxes.{id}", [kind for kind in KINDS if kind in keys]
     if len(kinds) > 1:
-        raise InputError(f"{path} has both {kinds[0]} and {kinds[1]}: keep one.")
+        raise bad_rule(
+            say(
+                "{key} has both {one} and {other}: keep one.",
+                key=path,
+                one=kinds[0],
+                other=kinds[1],
+            )
+        )
     if not kinds and "total" not in keys and id not in boxes:
         meant = common_names().get(plain(id))
         close = meant if meant in boxes else nearest(id, boxes)
-        raise InputError(
-            f"{path} is a new box, so it needs one of the keys {listed([*KINDS, 'total'], 'or')}."
-            + (f" Or did you mean {close}?" if close else "")
+        raise bad_rule(
+            say(
+                "{key} is a new box, so it needs one of the keys {keys}.",
+                key=path,
+                keys=one_of([*KINDS, "total"]),
+            ),
+            say("Or did you mean {nearest}?", nearest=close) if close else None,
         )
     points = "matching" if kinds == ["face"] else "sum"
     box = boxes.get(id) or Box(id, id.replace("-", " ").capitalize(), "any", True, points)
@@ -134,13 +151,24 @@ def _box(id: str, keys: dict[str, Any], boxes: dict[str, Box]) -> Box:
 
 def _check_apart(boxes: list[Box]) -> None:
     """A typed name, or a face of the upper section, must lead to one box."""
-    owners: dict[str, str] = {}
+    owners: dict[Sentence, str] = {}
     for box in boxes:
         names = {plain(name) for name in (box.id, box.name, *box.aliases)}
         if names.intersection(RESERVED):
-            raise InputError(f"boxes.{box.id}: no box can be called {listed(RESERVED, 'or')}.")
-        claims = [f"the name {quoted(name)}" for name in names]
-        claims += [f"face = {box.needs}"] if box.kind == "face" else []
+            raise bad_rule(
+                say("boxes.{id}: no box can be called {names}.", id=box.id, names=one_of(RESERVED))
+            )
+        claims = [say("the name {name}", name=quoted(name)) for name in sorted(names)]
+        if box.kind == "face":
+            claims.append(verbatim(f"face = {box.needs}"))
         for claim in claims:
-            if owners.setdefault(claim, box.id) != box.id:
-                raise InputError(f"boxes.{box.id} and {owners[claim]} share {claim}: change one.")
+            owner = owners.setdefault(claim, box.id)
+            if owner != box.id:
+                raise bad_rule(
+                    say(
+                        "boxes.{id} and {other} share {claim}: change one.",
+                        id=box.id,
+                        other=owner,
+                        claim=claim,
+                    )
+                )

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rollwise.base.errors import InputError
-from rollwise.base.text import listed, quoted, whole
+from rollwise.base.sentences import Sentence, all_of, one_of, say, verbatim
+from rollwise.base.text import quoted, whole
+from rollwise.rules.keys import ONLY_SIX_SIDES, bad_rule
 from rollwise.rules.lattice import FACES, MAX_DICE, Dice, Ints, lattice
 
 #: Six dice have fewer different rolls than this.
@@ -48,32 +49,49 @@ class Kind(NamedTuple):
 
     read: Callable[[object, str], Any]
     patterns: Callable[[Box], list[Dice]]
-    words: Callable[[Box], str]
+    words: Callable[[Box], Sentence]
 
 
-def _number(value: object, key: str) -> int:
-    return whole(value, key, 1, 6)
+def _number(value: object, key: str | Sentence) -> int:
+    return whole(value, key, 1, MAX_DICE)
 
 
-def _numbers(value: object, key: str) -> Dice:
-    if not isinstance(value, list) or not 1 <= len(value) <= MAX_DICE:
-        raise InputError(
-            f"{key} must be a list of 1 to 6 numbers like [3, 2], not {quoted(value)}."
+def _face(value: object, key: str | Sentence) -> int:
+    if isinstance(value, int) and value > len(FACES):
+        cause = say(
+            "{key} must be a whole number from 1 to 6, not {given}.", key=key, given=quoted(value)
         )
-    return tuple(_number(item, f"Each number in {key}") for item in value)
+        raise bad_rule(cause, ONLY_SIX_SIDES)
+    return whole(value, key, 1, len(FACES))
+
+
+def _numbers(
+    value: object, key: str | Sentence, read: Callable[[object, Sentence], int] = _number
+) -> Dice:
+    if not isinstance(value, list) or not 1 <= len(value) <= MAX_DICE:
+        raise bad_rule(
+            say(
+                "{key} must be a list of 1 to 6 numbers like [3, 2], not {given}.",
+                key=key,
+                given=quoted(value),
+            )
+        )
+    return tuple(read(item, say("Each number in {key}", key=key)) for item in value)
 
 
 def _sets_of_dice(value: object, key: str) -> Dice | tuple[Dice, ...]:
     if not (isinstance(value, list) and value and isinstance(value[0], list)):
-        return _numbers(value, key)
+        return _numbers(value, key, _face)
     if len(value) > MAX_ALTERNATIVES:
-        raise InputError(f"{key} can list at most {MAX_ALTERNATIVES} sets of dice.")
-    return tuple(_numbers(dice, f"Each set in {key}") for dice in value)
+        raise bad_rule(
+            say("{key} can list at most {most} sets of dice.", key=key, most=MAX_ALTERNATIVES)
+        )
+    return tuple(_numbers(dice, say("Each set in {key}", key=key), _face) for dice in value)
 
 
 def _yes(value: object, key: str) -> bool:
     if value is not True:
-        raise InputError(f"{key} can only be true, not {quoted(value)}.")
+        raise bad_rule(say("{key} can only be true, not {given}.", key=key, given=quoted(value)))
     return True
 
 
@@ -86,36 +104,40 @@ def _groups(box: Box) -> list[Dice]:
     ]
 
 
-def _groups_in_words(box: Box) -> str:
-    alike = listed(f"{size} alike" for size in box.needs)
-    if len(box.needs) == 1:
-        return alike
-    return alike + (", of any faces" if box.same_face else ", of different faces")
+def _groups_in_words(box: Box) -> Sentence:
+    groups = [say("{size} alike", size=size) for size in box.needs]
+    if len(groups) == 1:
+        return groups[0]
+    if box.same_face:
+        return say("{groups}, of any faces", groups=all_of(groups))
+    return say("{groups}, of different faces", groups=all_of(groups))
 
 
 def _alternatives(box: Box) -> list[Dice]:
     return list(box.needs) if isinstance(box.needs[0], tuple) else [box.needs]
 
 
-def _alternatives_in_words(box: Box) -> str:
-    sets = ["-".join(map(str, dice)) for dice in _alternatives(box)]
-    return listed(sets if len(sets) <= 3 else [*sets[:2], f"{len(sets) - 2} other sets"], "or")
+def _alternatives_in_words(box: Box) -> Sentence:
+    sets = [verbatim("-".join(map(str, dice))) for dice in _alternatives(box)]
+    if len(sets) > 3:
+        sets = [*sets[:2], say("{others} other sets", others=len(sets) - 2)]
+    return say("{sets}", sets=one_of(sets))
 
 
 KINDS = {
     "face": Kind(
-        _number,
+        _face,
         lambda box: [(box.needs,) * count for count in range(1, MAX_DICE + 1)],
-        lambda box: f"any {box.needs}s",
+        lambda box: say("any {face}s", face=box.needs),
     ),
     "groups": Kind(_numbers, _groups, _groups_in_words),
     "run": Kind(
         _number,
         lambda box: [tuple(range(low, low + box.needs)) for low in range(1, 8 - box.needs)],
-        lambda box: f"{box.needs} faces in a row",
+        lambda box: say("{length} faces in a row", length=box.needs),
     ),
     "faces": Kind(_sets_of_dice, _alternatives, _alternatives_in_words),
-    "any": Kind(_yes, lambda box: [()], lambda box: "nothing"),
+    "any": Kind(_yes, lambda box: [()], lambda box: say("nothing")),
 }
 
 

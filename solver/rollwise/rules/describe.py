@@ -2,96 +2,217 @@
 
 from __future__ import annotations
 
-from rollwise.base.text import counted, listed
+from collections.abc import Iterator
+
+from rollwise.base.sentences import BoxName, Sentence, all_of, say, say_counted, verbatim
 from rollwise.rules.boxes import KINDS, Box
 from rollwise.rules.rules import Rules, alike_box, upper_count
 
-_JOKERS = {
-    "forced": "must go in its own upper box if that is open. If not, it must go in an open lower "
-    "box, as a joker that meets whatever the box needs. With none open, it scores 0 in an "
-    "upper box.",
-    "free": "may go in any open box. If its own upper box is filled, it is a joker that meets "
-    "whatever a lower box needs.",
-    "maximum": "may go in any open box, and scores the most that the box can hold.",
+#: Each order but "any", as a whole sentence.
+ORDER_RULES = {
+    "forced": say("Boxes are filled from the top of the card down."),
+    "upper-first": say("All upper boxes are filled before any lower one."),
 }
-ORDER_WORDS = {
-    "forced": "boxes are filled from the top of the card down",
-    "upper-first": "all upper boxes are filled before any lower one",
+_ORDER_TRAITS = {
+    "forced": say("forced order"),
+    "upper-first": say("upper-first order"),
 }
+_JOKER_TRAITS = {
+    "forced": say("forced joker"),
+    "free": say("free joker"),
+    "maximum": say("maximum joker"),
+}
+
+
+def box_name(box: Box) -> BoxName:
+    return BoxName(box.id, box.name)
+
+
+def traits(rules: Rules) -> Iterator[Sentence]:
+    """The size of the game, and a few words for each rule that sets it apart."""
+    yield _dice(rules.dice)
+    if rules.rolls != 3:
+        yield _rolls(rules.rolls)
+    yield say_counted("{count} box", "{count} boxes", len(rules.boxes))
+    if len(rules.bonus.tiers) > 1:
+        yield say_counted("{count} bonus tier", "{count} bonus tiers", len(rules.bonus.tiers))
+    elif rules.bonus_points:
+        yield say(
+            "{points} at {threshold}", points=rules.bonus_points, threshold=rules.bonus_threshold
+        )
+    if rules.extra_bonus:
+        yield say("extra {points}", points=rules.extra_bonus)
+    if rules.joker != "none":
+        yield _JOKER_TRAITS[rules.joker]
+    if rules.order != "any":
+        yield _ORDER_TRAITS[rules.order]
+    if rules.save_rerolls:
+        yield say("saved rerolls")
+    if any(box.first_roll for box in rules.boxes):
+        yield say("first-roll scores")
+
+
+def _dice(count: int) -> Sentence:
+    return say_counted("{count} die", "{count} dice", count)
+
+
+def _rolls(count: int) -> Sentence:
+    return say_counted("{count} roll", "{count} rolls", count)
+
+
+def box_needs(rules: Rules, box: Box) -> Sentence:
+    """Such as "3 alike and 2 alike, of different faces"."""
+    needs = KINDS[box.kind].words(box)
+    if box.total:
+        least, most = box.total
+        total = say("a total of {total}", total=least)
+        if least < most:
+            total = say("a total of {least} to {most}", least=least, most=most)
+        needs = (
+            total if box.kind == "any" else say("{needs}, with {total}", needs=needs, total=total)
+        )
+    if box.after:
+        needs = say("{needs}, after {box}", needs=needs, box=_named(rules, box.after))
+    return needs
+
+
+def _named(rules: Rules, id: str) -> BoxName:
+    return next(box_name(box) for box in rules.boxes if box.id == id)
+
+
+def box_pays(box: Box) -> Sentence:
+    """Such as "all the dice + 15"."""
+    if box.points == "sum":
+        pays = say("all the dice")
+    else:
+        pays = say("those dice") if box.points == "matching" else verbatim(box.points)
+    if box.plus:
+        pays = say("{points} {change}", points=pays, change=_arithmetic(1, box.plus))
+    if box.first_roll:
+        change = _arithmetic(box.first_roll.times, box.first_roll.plus)
+        pays = say("{points}, {change} on the first roll", points=pays, change=change)
+    if box.miss:
+        pays = say("{points}; {miss} if missed", points=pays, miss=box.miss)
+    return pays
+
+
+def _arithmetic(times: int, plus: int) -> str:
+    steps = [f"x {times}"] if times != 1 else []
+    if plus:
+        steps.append(f"- {-plus}" if plus < 0 else f"+ {plus}")
+    return " ".join(steps)
+
+
+def rule_sentences(rules: Rules) -> list[Sentence]:
+    """The turn, and then each further rule."""
+    bonuses = [*_upper_bonus(rules), *_all_alike(rules)]
+    return [
+        _turn(rules),
+        *_further_rules(rules),
+        *(bonuses or [say("There is no bonus and no joker.")]),
+    ]
+
+
+def _turn(rules: Rules) -> Sentence:
+    dice, rolls = _dice(rules.dice), _rolls(rules.rolls)
+    if any(box.miss for box in rules.boxes):
+        return say(
+            "{dice} and up to {rolls} a turn. "
+            "Each turn fills one box, even if the roll misses it. The highest total wins.",
+            dice=dice,
+            rolls=rolls,
+        )
+    return say(
+        "{dice} and up to {rolls} a turn. "
+        "Each turn fills one box, with 0 if the roll misses it. The highest total wins.",
+        dice=dice,
+        rolls=rolls,
+    )
+
+
+def _further_rules(rules: Rules) -> Iterator[Sentence]:
+    if rules.order != "any":
+        yield ORDER_RULES[rules.order]
+    if rules.save_rerolls:
+        yield say("Rerolls that a turn does not use are saved for any later turn.")
+    if rules.wild:
+        yield say("A die that shows {face} is wild: it may be read as any face.", face=rules.wild)
+
+
+def _upper_bonus(rules: Rules) -> Iterator[Sentence]:
+    if not rules.bonus.tiers:
+        return
+    (threshold, points), *higher = rules.bonus.tiers
+    boxes, otherwise = (
+        all_of(map(box_name, rules.boxes[: upper_count(rules)])),
+        rules.bonus.otherwise,
+    )
+    if not points and not higher:
+        yield say(
+            "Upper bonus: {points} if {boxes} end below {threshold}.",
+            points=otherwise,
+            boxes=boxes,
+            threshold=threshold,
+        )
+        return
+    terms = say(
+        "{points} when {boxes} add up to {threshold}",
+        points=points,
+        boxes=boxes,
+        threshold=threshold,
+    )
+    for tier in higher:
+        terms = say("{terms}; {points} instead at {threshold}", terms=terms, **tier._asdict())
+    if otherwise:
+        terms = say("{terms}; {points} if they end lower", terms=terms, points=otherwise)
+    yield say("Upper bonus: {terms}.", terms=terms)
+
+
+def _all_alike(rules: Rules) -> Iterator[Sentence]:
+    dice, box = rules.dice, box_name(rules.boxes[alike_box(rules) or 0])
+    if rules.extra_bonus:
+        yield say(
+            "Extra bonus: {points} for {dice} alike while {box} holds points.",
+            points=rules.extra_bonus,
+            dice=dice,
+            box=box,
+        )
+    if rules.joker == "forced":
+        yield say(
+            "Joker: once {box} is filled, {dice} alike must go in its own upper box if that is "
+            "open. If not, it must go in an open lower box, as a joker that meets whatever the "
+            "box needs. With none open, it scores 0 in an upper box.",
+            box=box,
+            dice=dice,
+        )
+    elif rules.joker == "free":
+        yield say(
+            "Joker: once {box} is filled, {dice} alike may go in any open box. If its own upper "
+            "box is filled, it is a joker that meets whatever a lower box needs.",
+            box=box,
+            dice=dice,
+        )
+    elif rules.joker == "maximum":
+        yield say(
+            "Joker: while {box} holds points, {dice} alike may go in any open box, and scores "
+            "the most that the box can hold.",
+            box=box,
+            dice=dice,
+        )
+
+
+# English only, until their callers take the sentences above.
+ORDER_WORDS = {order: str(rule)[:-1].lower() for order, rule in ORDER_RULES.items()}
 
 
 def summary(rules: Rules) -> str:
-    """The size of the game, and a few words for each rule that sets it apart."""
-    tiers = rules.bonus.tiers
-    parts = {
-        counted(rules.dice, "die", "dice"): True,
-        counted(rules.rolls, "roll"): rules.rolls != 3,
-        counted(len(rules.boxes), "box", "boxes"): True,
-        f"{rules.bonus_points} at {rules.bonus_threshold}": rules.bonus_points and not tiers[1:],
-        f"{len(tiers)} bonus tiers": tiers[1:],
-        f"extra {rules.extra_bonus}": rules.extra_bonus,
-        f"{rules.joker} joker": rules.joker != "none",
-        f"{rules.order} order": rules.order != "any",
-        "saved rerolls": rules.save_rerolls,
-        "first-roll scores": any(box.first_roll for box in rules.boxes),
-    }
-    return ", ".join(words for words, applies in parts.items() if applies)
+    return ", ".join(map(str, traits(rules)))
 
 
 def box_words(box: Box) -> tuple[str, str]:
-    """What the box needs, and what it pays."""
-    needs = KINDS[box.kind].words(box)
-    if box.total:
-        total = "a total of " + " to ".join(map(str, dict.fromkeys(box.total)))
-        needs = total if box.kind == "any" else f"{needs}, with {total}"
-    if box.after:
-        needs += f", after {box.after}"
-    words: dict[int | str, str] = {"sum": "all the dice", "matching": "those dice"}
-    pays = words.get(box.points, str(box.points)) + _added(box.plus)
-    if box.first_roll:
-        times = f" x {box.first_roll.times}" if box.first_roll.times != 1 else ""
-        pays += f",{times}{_added(box.first_roll.plus)} on the first roll"
-    return needs, pays + (f"; {box.miss} if missed" if box.miss else "")
-
-
-def _added(points: int) -> str:
-    return f" {'-' if points < 0 else '+'} {abs(points)}" if points else ""
+    needs = str(box_needs(Rules("", ""), box._replace(after=None)))
+    return f"{needs}, after {box.after}" if box.after else needs, str(box_pays(box))
 
 
 def sentences(rules: Rules) -> list[str]:
-    """The turn, and then each further rule."""
-    missed = "even if" if any(box.miss for box in rules.boxes) else "with 0 if"
-    found = [
-        f"{counted(rules.dice, 'die', 'dice')} and up to {counted(rules.rolls, 'roll')} a turn. "
-        f"Each turn fills one box, {missed} the roll misses it. The highest total wins."
-    ]
-    if rules.order in ORDER_WORDS:
-        found.append(f"{ORDER_WORDS[rules.order].capitalize()}.")
-    if rules.save_rerolls:
-        found.append("Rerolls that a turn does not use are saved for any later turn.")
-    if rules.wild:
-        found.append(f"A die that shows {rules.wild} is wild: it may be read as any face.")
-    bonuses = _bonus_sentences(rules)
-    return found + (bonuses or ["There is no bonus and no joker."])
-
-
-def _bonus_sentences(rules: Rules) -> list[str]:
-    found, alike = [], rules.boxes[alike_box(rules) or 0].name
-    if rules.bonus.tiers:
-        uppers = listed(box.name for box in rules.boxes[: upper_count(rules)])
-        parts = [f"{rules.bonus_points} when {uppers} add up to {rules.bonus_threshold}"]
-        parts += [f"{tier.points} instead at {tier.threshold}" for tier in rules.bonus.tiers[1:]]
-        parts += [f"{rules.bonus.otherwise} if they end lower"] if rules.bonus.otherwise else []
-        if not rules.bonus_points and not rules.bonus.tiers[1:]:
-            parts = [f"{rules.bonus.otherwise} if {uppers} end below {rules.bonus_threshold}"]
-        found.append(f"Upper bonus: {'; '.join(parts)}.")
-    if rules.extra_bonus:
-        found.append(
-            f"Extra bonus: {rules.extra_bonus} for {rules.dice} alike while {alike} holds points."
-        )
-    if rules.joker != "none":
-        when = (
-            f"while {alike} holds points" if rules.joker == "maximum" else f"once {alike} is filled"
-        )
-        found.append(f"Joker: {when}, {rules.dice} alike {_JOKERS[rules.joker]}")
-    return found
+    return list(map(str, rule_sentences(rules)))

@@ -9,11 +9,12 @@ import warnings
 from functools import cache
 from typing import Any
 
-from rollwise.base.errors import InputError, RollwiseWarning, prefixed
-from rollwise.base.text import listed, printable, quoted, read_text, suggest
-from rollwise.rules.boxes import points_by_roll
-from rollwise.rules.keys import MAX_NAME, UNSOLVED
-from rollwise.rules.rules import Rules, upper_count
+from rollwise.base.errors import InputError, RollwiseWarning, at
+from rollwise.base.sentences import Sentence, say, verbatim
+from rollwise.base.text import in_file, printable, quoted, read_text, suggest
+from rollwise.rules.checks import impossible_rules
+from rollwise.rules.keys import MAX_NAME, UNSOLVED, bad_rule
+from rollwise.rules.rules import Rules
 from rollwise.rules.schema import data_of, rules_from
 
 DEFAULT_GAME = "dice-poker"
@@ -52,13 +53,7 @@ def load_rules(game: str | os.PathLike[str], chain: tuple[str, ...] = ()) -> Rul
     if chain:
         path = os.path.join(os.path.dirname(chain[-1]), path)
     if not os.path.exists(path) and not name.lower().endswith(".toml"):
-        if game_id(name) in UNSOLVED:
-            raise InputError(f"No game {quoted(name)}. {UNSOLVED[game_id(name)]}")
-        if is_classic_poker(name):
-            raise InputError(
-                "Classic poker dice has no card: choose a game that has one, or ask about a hand."
-            )
-        raise InputError(f"No game or rule file {quoted(name)}. {suggest(name, built_in_ids())}")
+        raise _no_such_game(name, say("No game or rule file {given}.", given=quoted(name)))
     id = printable(os.path.splitext(os.path.basename(path))[0])[:MAX_NAME].strip()
     rules = _read(read_text(path), path, id or "house-rules", path, chain)
     if not chain:
@@ -66,16 +61,28 @@ def load_rules(game: str | os.PathLike[str], chain: tuple[str, ...] = ()) -> Rul
     return rules
 
 
+def _no_such_game(name: str, cause: Sentence) -> InputError:
+    if game_id(name) in UNSOLVED:
+        cause = say("No game {given}.", given=quoted(name))
+        return InputError(cause, code="not-solved", fix=UNSOLVED[game_id(name)])
+    if is_classic_poker(name):
+        return InputError(
+            say("Classic poker dice has no card: choose a game that has one, or ask about a hand."),
+            code="game-has-no-card",
+        )
+    return InputError(cause, code="unknown-game", fix=suggest(name, built_in_ids()))
+
+
+def _warn(rules: Rules, warning: RollwiseWarning) -> None:
+    if rules.source:
+        warning.place = (verbatim(printable(rules.source)),)
+        warning.args = (str(warning),)
+    warnings.warn(warning, stacklevel=1)
+
+
 def _warn_of_the_impossible(rules: Rules) -> None:
-    scores = {box: points_by_roll(box, rules.dice, rules.wild) for box in rules.boxes}
-    dead = [box.id for box, points in scores.items() if (points == min(box.miss, 0)).all()]
-    doubts = [f"no roll can score in {listed(dead, 'or')}"] if dead else []
-    uppers = rules.boxes[: upper_count(rules)]
-    most = sum(points_by_roll(box, rules.dice, rules.wild, True).max() for box in uppers)
-    if rules.bonus.tiers and most < rules.bonus.tiers[-1].threshold:
-        doubts.append(f"the upper boxes cannot reach {rules.bonus.tiers[-1].threshold}")
-    if doubts:
-        warnings.warn(f"{printable(rules.source)}: {listed(doubts)}.", RollwiseWarning, 1)
+    for doubt in impossible_rules(rules):
+        _warn(rules, RollwiseWarning(doubt, code="impossible-rule"))
 
 
 def _built_in_text(id: str) -> str:
@@ -95,16 +102,22 @@ def notes_on(rules: Rules) -> list[str]:
 
 
 def _read(text: str, path: str, id: str, source: str, chain: tuple[str, ...]) -> Rules:
-    with prefixed(f"{printable(path)}: "):
+    with in_file(path):
         if os.path.realpath(path) in map(os.path.realpath, chain):
-            raise InputError("extends goes round in a circle: extend a built-in game instead.")
+            raise bad_rule(say("extends goes round in a circle: extend a built-in game instead."))
         if len(chain) > MAX_EXTENDS:
-            raise InputError(f"extends goes more than {MAX_EXTENDS} files deep: merge some.")
+            raise bad_rule(
+                say("extends goes more than {most} files deep: merge some.", most=MAX_EXTENDS)
+            )
         data = _parse(text)
         parent = data.get("extends")
         if parent is not None and not isinstance(parent, str):
-            raise InputError(f"extends must be a game or a file in quotes, not {quoted(parent)}.")
-        with prefixed("extends: "):
+            raise bad_rule(
+                say(
+                    "extends must be a game or a file in quotes, not {given}.", given=quoted(parent)
+                )
+            )
+        with at(verbatim("extends")):
             base = None if parent is None else load_rules(parent, (*chain, path))
         return rules_from(data, id, source, base)
 
@@ -112,7 +125,9 @@ def _read(text: str, path: str, id: str, source: str, chain: tuple[str, ...]) ->
 def _parse(text: str) -> dict[str, Any]:
     # A longer line could hold a dotted key so deep that the TOML parser takes minutes.
     if any(line.count(".") > 200 for line in text.split("\n") if not line.startswith("#")):
-        raise InputError("a line has more than 200 dots, which no rule needs.")
+        raise InputError(
+            say("a line has more than 200 dots, which no rule needs."), code="not-toml"
+        )
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -120,8 +135,11 @@ def _parse(text: str) -> dict[str, Any]:
         straight = text.translate(str.maketrans("“”„‘’\u00a0", '"""\'\' '))
         if straight != text:
             return _parse(straight)
-        cause = printable(str(error)[:200])
-        raise InputError(f'not valid TOML: {cause}. Write lines like name = "Ours".') from None
+        raise InputError(
+            say("not valid TOML: {why}.", why=printable(str(error)[:200])),
+            code="not-toml",
+            fix=say('Write lines like name = "Ours".'),
+        ) from None
 
 
 def toml_of(rules: Rules) -> str:

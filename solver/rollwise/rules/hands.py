@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rollwise.base.errors import InputError
-from rollwise.base.text import counted, listed, quoted, whole
+from rollwise.base.sentences import Argument, Sentence, all_of, one_of, say, say_counted
+from rollwise.base.text import quoted, whole
 from rollwise.rules.dice import POKER_FACES, read_dice
+from rollwise.rules.keys import bad_rule
 from rollwise.rules.lattice import Dice, Ints, lattice
 
 NAME = "Classic poker dice"
@@ -31,8 +32,41 @@ _BY_SHAPE = {
     (4, 1): "four of a kind",
     (5,): "five of a kind",
 }
-_POKER_WORDS = ("nine", "ten", "jack", "queen", "king", "ace")
-_PIP_WORDS = ("one", "two", "three", "four", "five", "six")
+#: By the name that `ranks` and JSON have.
+RANK_WORDS = {
+    "bust": say("bust"),
+    "one pair": say("one pair"),
+    "two pairs": say("two pairs"),
+    "three of a kind": say("three of a kind"),
+    "straight": say("straight"),
+    "full house": say("full house"),
+    "four of a kind": say("four of a kind"),
+    "five of a kind": say("five of a kind"),
+}
+
+
+class _FaceWords(NamedTuple):
+    bare: Sentence
+    one: Sentence
+    many: Sentence
+
+
+_POKER_WORDS = (
+    _FaceWords(say("nine"), say("a nine"), say("nines")),
+    _FaceWords(say("ten"), say("a ten"), say("tens")),
+    _FaceWords(say("jack"), say("a jack"), say("jacks")),
+    _FaceWords(say("queen"), say("a queen"), say("queens")),
+    _FaceWords(say("king"), say("a king"), say("kings")),
+    _FaceWords(say("ace"), say("an ace"), say("aces")),
+)
+_PIP_WORDS = (
+    _FaceWords(say("one"), say("a one"), say("ones")),
+    _FaceWords(say("two"), say("a two"), say("twos")),
+    _FaceWords(say("three"), say("a three"), say("threes")),
+    _FaceWords(say("four"), say("a four"), say("fours")),
+    _FaceWords(say("five"), say("a five"), say("fives")),
+    _FaceWords(say("six"), say("a six"), say("sixes")),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,18 +83,30 @@ class HouseRules:
     in_the_open: bool = False
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "rolls", whole(self.rolls, "`rolls=`", 1, MAX_ROLLS))
+        object.__setattr__(self, "rolls", whole(self.rolls, Argument("rolls"), 1, MAX_ROLLS))
         for key in ("kickers", "leader_sets_rolls", "in_the_open"):
             if (value := getattr(self, key)) not in (True, False):
-                text = "the text " * isinstance(value, str)
-                raise InputError(f"{key} must be true or false, not {text}{quoted(value)}.")
+                given: object = quoted(value)
+                if isinstance(value, str):
+                    given = say("the text {text}", text=given)
+                raise bad_rule(
+                    say("{key} must be true or false, not {given}.", key=key, given=given)
+                )
         if self.straights not in STRAIGHTS:
-            choices = listed(STRAIGHTS, "or")
-            raise InputError(f"straights must be {choices}, not {quoted(self.straights)}.")
+            raise bad_rule(
+                say(
+                    "{key} must be {choices}, not {given}.",
+                    key="straights",
+                    choices=one_of(STRAIGHTS),
+                    given=quoted(self.straights),
+                )
+            )
         if self.wild is not None:
             faces = read_dice(self.wild)[0]
             if len(faces) != 1:
-                raise InputError(f"wild must be one face, like 9 or A, not {quoted(self.wild)}.")
+                raise bad_rule(
+                    say("wild must be one face, like 9 or A, not {given}.", given=quoted(self.wild))
+                )
             object.__setattr__(self, "wild", faces[0])
 
 
@@ -105,35 +151,82 @@ def strength(house: HouseRules, roll: Dice) -> int:
     return int(hands(house)[1][lattice(DICE).roll_number(roll)])
 
 
-def hand_name(house: HouseRules, roll: Dice, poker: bool = True) -> str:
+def hand_words(house: HouseRules, roll: Dice, poker: bool = True) -> Sentence:
     """Such as "two pairs, aces and tens, with a king"."""
     _, faces, rank = hands(house)[0][strength(house, roll)]
     words = [(_POKER_WORDS if poker else _PIP_WORDS)[face - 1] for face in faces]
     if rank == "straight":
-        return f"a straight, {words[0]} high"
+        return say("a straight, {face} high", face=words[0].bare)
     if rank == "bust":
-        return f"a bust, {words[0]} high" if words else "a bust"
-    count = next(sum(size > 1 for size in shape) for shape, is_ in _BY_SHAPE.items() if is_ == rank)
-    groups = [word + ("es" if word == "six" else "s") for word in words[:count]]
+        return say("a bust, {face} high", face=words[0].bare) if words else say("a bust")
     if rank == "full house":
-        return f"a full house, {groups[0]} over {groups[1]}"
-    spare = [f"{'an' if word == 'ace' else 'a'} {word}" for word in words[count:]]
-    return f"{rank}, {listed(groups)}" + (f", with {listed(spare)}" if spare else "")
+        return say("a full house, {three} over {pair}", three=words[0].many, pair=words[1].many)
+    count = 2 if rank == "two pairs" else 1
+    groups, spare = all_of(word.many for word in words[:count]), words[count:]
+    if not spare:
+        return say("{rank}, {groups}", rank=RANK_WORDS[rank], groups=groups)
+    return say(
+        "{rank}, {groups}, with {spare}",
+        rank=RANK_WORDS[rank],
+        groups=groups,
+        spare=all_of(word.one for word in spare),
+    )
+
+
+_RANKINGS = {
+    "high": say(
+        "The best hand wins: five of a kind, four of a kind, straight, full house, "
+        "three of a kind, two pairs, one pair, bust. Equal hands split the pot."
+    ),
+    "normal": say(
+        "The best hand wins: five of a kind, four of a kind, full house, straight, "
+        "three of a kind, two pairs, one pair, bust. Equal hands split the pot."
+    ),
+    "none": say(
+        "The best hand wins: five of a kind, four of a kind, full house, "
+        "three of a kind, two pairs, one pair, bust. Equal hands split the pot."
+    ),
+}
+
+
+def house_sentences(house: HouseRules) -> list[Sentence]:
+    """The rules in force, in words."""
+    found = [
+        say_counted(
+            "Five dice show 9, 10, J, Q, K and A. Each player in turn has up to {count} roll.",
+            "Five dice show 9, 10, J, Q, K and A. Each player in turn has up to {count} rolls.",
+            house.rolls,
+        ),
+        _RANKINGS[house.straights],
+    ]
+    if house.kickers:
+        found.append(
+            say(
+                "Within a rank the groups count first, by size and then by face, "
+                "and then the spare dice."
+            )
+        )
+    else:
+        found.append(
+            say(
+                "Within a rank the groups count first, by size and then by face. "
+                "Spare dice don't break ties."
+            )
+        )
+    if house.in_the_open:
+        found.append(
+            say("Both players roll, and see each other's dice, before the first one rerolls.")
+        )
+    if house.leader_sets_rolls:
+        found.append(say("Nobody gets more rolls than the first player took."))
+    if house.wild is not None:
+        found.append(say("The {face} stands for any face.", face=POKER_FACES[int(house.wild) - 1]))
+    return found
+
+
+def hand_name(house: HouseRules, roll: Dice, poker: bool = True) -> str:
+    return str(hand_words(house, roll, poker))
 
 
 def sentences(house: HouseRules) -> list[str]:
-    """The rules in force, in words."""
-    spare = ", and then the spare dice" if house.kickers else ". Spare dice don't break ties"
-    found = [
-        "Five dice show 9, 10, J, Q, K and A. "
-        f"Each player in turn has up to {counted(house.rolls, 'roll')}.",
-        f"The best hand wins: {', '.join(ranks(house)[::-1])}. Equal hands split the pot.",
-        f"Within a rank the groups count first, by size and then by face{spare}.",
-    ]
-    if house.in_the_open:
-        found.append("Both players roll, and see each other's dice, before the first one rerolls.")
-    if house.leader_sets_rolls:
-        found.append("Nobody gets more rolls than the first player took.")
-    if house.wild is not None:
-        found.append(f"The {POKER_FACES[int(house.wild) - 1]} stands for any face.")
-    return found
+    return list(map(str, house_sentences(house)))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from rollwise.base.errors import InputError
-from rollwise.base.text import clean_name, listed, quoted, suggest, whole
+from rollwise.base.sentences import Sentence, one_of, say
+from rollwise.base.text import clean_name, quoted, suggest, whole
 
 MAX_POINTS = 1000
 MAX_NAME = 60
@@ -14,14 +16,17 @@ MAX_NAME = 60
 #: Takes a value and the path of its key, and gives what the value means.
 Reader = Callable[[Any, str], Any]
 
-_NO_COLUMNS = "Games with several columns, such as Triple Yahtzee, Yamb and Balut, are not solved."
-_ONLY_SIX_SIDES = "Only dice with six sides are solved."
+ONLY_SIX_SIDES = say("Only dice with six sides are solved.")
+_NO_ROW_POINTS = say("Balut's points for rows are not solved.")
 #: What people ask for, as a key or as a game, that no rule file can say.
 UNSOLVED = {
-    **dict.fromkeys(("columns", "column", "multipliers"), _NO_COLUMNS),
-    **dict.fromkeys(("triple-yahtzee", "triple-yatzy", "yamb", "jamb", "balut"), _NO_COLUMNS),
-    **dict.fromkeys(("sides", "dice-sides", "die-sides"), _ONLY_SIX_SIDES),
+    **dict.fromkeys(("balut", "rows", "row-points", "row-bonus"), _NO_ROW_POINTS),
+    **dict.fromkeys(("sides", "dice-sides", "die-sides", "faces"), ONLY_SIX_SIDES),
 }
+
+
+def bad_rule(cause: Sentence, fix: Sentence | None = None) -> InputError:
+    return InputError(cause, code="bad-rule", fix=fix)
 
 
 class Key(NamedTuple):
@@ -37,12 +42,20 @@ def check_keys(
 ) -> dict[str, Any]:
     """The value as a table with none but these keys. `top_keys` belong above all tables."""
     if not isinstance(value, dict):
-        raise InputError(f"{path} must be a table, written [{path}], not {quoted(value)}.")
+        raise bad_rule(
+            say(
+                "{key} must be a table, written [{key}], not {given}.",
+                key=path,
+                given=quoted(value),
+            )
+        )
     for key in value:
         if keys is not None and key not in keys:
-            fix = "Move it above the first [table]." if key in top_keys else suggest(key, keys)
-            fix = UNSOLVED.get(key.replace("_", "-"), fix)
-            raise InputError(f"unknown key {quoted(f'{path}.{key}'.lstrip('.'))}. {fix}")
+            cause = say("unknown key {key}.", key=quoted(f"{path}.{key}".lstrip(".")))
+            if unsolved := UNSOLVED.get(key.replace("_", "-")):
+                raise InputError(cause, code="not-solved", fix=unsolved)
+            fix = say("Move it above the first [table].") if key in top_keys else suggest(key, keys)
+            raise InputError(cause, code="unknown-key", fix=fix)
     return value
 
 
@@ -77,12 +90,30 @@ def number(low: int, high: int) -> Reader:
 read_signed = number(-MAX_POINTS, MAX_POINTS)
 
 
-def one_of(words: tuple[str, ...]) -> Reader:
+def word_among(words: tuple[str, ...]) -> Reader:
     def read(value: object, path: str) -> str:
         if read_word(value) not in words:
-            choices = listed(map(quoted, words), "or")
-            raise InputError(f"{path} must be {choices}, not {quoted(value)}.")
+            choices = one_of(map(quoted, words))
+            raise bad_rule(
+                say(
+                    "{key} must be {choices}, not {given}.",
+                    key=path,
+                    choices=choices,
+                    given=quoted(value),
+                )
+            )
         return str(read_word(value))
+
+    return read
+
+
+def number_or_false(low: int, high: int) -> Reader:
+    """`false` undoes the key of a game that is extended."""
+
+    def read(value: object, path: str) -> int | None:
+        if value is False:
+            return None
+        return whole(value, say("{key}, unless false,", key=path), low, high)
 
     return read
 
@@ -93,15 +124,31 @@ def read_word(value: Any) -> Any:
 
 def read_flag(value: object, path: str) -> bool:
     if not isinstance(value, bool):
-        raise InputError(f"{path} must be true or false, not {quoted(value)}.")
+        raise bad_rule(
+            say("{key} must be true or false, not {given}.", key=path, given=quoted(value))
+        )
     return value
 
 
-def read_name(value: object, path: str) -> str:
+def read_name(value: object, path: str | Sentence) -> str:
     return clean_name(value, path, MAX_NAME)
 
 
 def read_names(value: object, path: str, most: int) -> tuple[str, ...]:
     if not isinstance(value, list) or len(value) > most:
-        raise InputError(f'{path} must be a list like ["chance"], of at most {most} names.')
-    return tuple(read_name(item, f"Each name in {path}") for item in value)
+        raise bad_rule(
+            say(
+                '{key} must be a list like ["chance"], of at most {most} names.',
+                key=path,
+                most=most,
+            )
+        )
+    return tuple(read_name(item, say("Each name in {key}", key=path)) for item in value)
+
+
+def check_id(id: str, table: str) -> None:
+    if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", id) or id.isdigit() or len(id) > MAX_NAME:
+        raise bad_rule(
+            say("{table}.{given} is not an id.", table=table, given=quoted(id)),
+            say("Write it like two-pairs: lower case and hyphens."),
+        )

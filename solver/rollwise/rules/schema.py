@@ -6,23 +6,26 @@ from dataclasses import replace
 from typing import Any
 
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import say
 from rollwise.base.text import quoted, whole
 from rollwise.rules.box_schema import box_data, read_boxes
-from rollwise.rules.boxes import extreme_points
+from rollwise.rules.checks import check_together
 from rollwise.rules.keys import (
     MAX_POINTS,
     Key,
+    bad_rule,
     check_keys,
     data_from,
     fields_from,
     number,
-    one_of,
+    number_or_false,
     read_flag,
     read_name,
     read_signed,
+    word_among,
 )
 from rollwise.rules.lattice import MAX_DICE
-from rollwise.rules.rules import Bonus, Rules, Tier, alike_box, upper_count
+from rollwise.rules.rules import Bonus, Rules, Tier, upper_count
 
 VERSION = 1
 MAX_ROLLS = 5
@@ -32,20 +35,16 @@ JOKERS = ("none", "forced", "free", "maximum")
 ORDERS = ("any", "forced", "upper-first")
 
 
-def _wild(value: object, path: str) -> int | None:
-    return None if value is False else whole(value, f"{path}, unless false,", 1, 6)
-
-
 #: The keys that stand for one field of `Rules` each.
 GAME_KEYS = {
     "name": Key(read_name, always=True),
     "dice": Key(number(1, MAX_DICE), always=True),
     "rolls": Key(number(1, MAX_ROLLS), always=True),
-    "joker": Key(one_of(JOKERS), always=True),
+    "joker": Key(word_among(JOKERS), always=True),
     "extra-bonus": Key(number(0, MAX_POINTS), always=True),
-    "order": Key(one_of(ORDERS)),
+    "order": Key(word_among(ORDERS)),
     "save-rerolls": Key(read_flag),
-    "wild": Key(_wild),
+    "wild": Key(number_or_false(1, 6)),
 }
 TOP_KEYS = ("version", "extends", *GAME_KEYS, "without", "upper-bonus", "boxes")
 BONUS_KEYS = ("threshold", "points", "tiers", "otherwise")
@@ -56,7 +55,14 @@ def rules_from(data: dict[str, Any], id: str, source: str, base: Rules | None = 
     base = base or Rules("", "")
     version = whole(data.get("version", VERSION), "version", 1, 10**6)
     if version > VERSION:
-        raise InputError(f"version is {version}, but this Rollwise reads {VERSION}: upgrade it.")
+        raise InputError(
+            say(
+                "version is {version}, but this Rollwise reads {known}: upgrade it.",
+                version=version,
+                known=VERSION,
+            ),
+            code="newer-version",
+        )
     check_keys(data, "", TOP_KEYS)
     fields: dict[str, Any] = (
         vars(base) | {"id": id, "name": id, "source": source} | fields_from(data, "", GAME_KEYS)
@@ -66,7 +72,7 @@ def rules_from(data: dict[str, Any], id: str, source: str, base: Rules | None = 
         boxes=read_boxes(data, base.boxes, TOP_KEYS),
         bonus=_bonus(data.get("upper-bonus", {}), base.bonus),
     )
-    _check_together(rules)
+    check_together(rules)
     return rules if upper_count(rules) else replace(rules, bonus=Bonus())
 
 
@@ -90,61 +96,45 @@ def _bonus(value: object, base: Bonus) -> Bonus:
     otherwise = read_signed(keys.get("otherwise", base.otherwise), "upper-bonus.otherwise")
     plain = keys.keys() & {"threshold", "points"}
     if "tiers" in keys and plain:
-        raise InputError("upper-bonus has tiers in place of threshold and points: keep one form.")
+        raise bad_rule(
+            say("upper-bonus has tiers in place of threshold and points: keep one form.")
+        )
     if "tiers" in keys:
         tiers = _tiers(keys["tiers"])
     elif keys.get("points") == 0 and not otherwise and "threshold" not in keys:
         tiers = ()
     elif len(plain) == 1 and len(base.tiers) != 1:
-        raise InputError("a new upper-bonus needs both threshold and points.")
+        raise bad_rule(say("a new upper-bonus needs both threshold and points."))
     elif plain:
         given = (base.tiers[0]._asdict() if base.tiers else {}) | keys
-        tiers = (_tier(given["threshold"], given["points"], "upper-bonus."),)
+        threshold = read_signed(given["threshold"], "upper-bonus.threshold")
+        tiers = (Tier(threshold, whole(given["points"], "upper-bonus.points", 0, MAX_POINTS)),)
     else:
         tiers = base.tiers
     if otherwise and not tiers:
-        raise InputError("upper-bonus.otherwise needs a threshold and points, or tiers.")
+        raise bad_rule(say("upper-bonus.otherwise needs a threshold and points, or tiers."))
     return Bonus(tiers, otherwise) if otherwise or any(tier.points for tier in tiers) else Bonus()
 
 
-def _tier(threshold: object, points: object, path: str) -> Tier:
+def _tier(threshold: object, points: object) -> Tier:
     return Tier(
-        read_signed(threshold, f"{path}threshold"), whole(points, f"{path}points", 0, MAX_POINTS)
+        whole(threshold, say("in upper-bonus.tiers, each threshold"), -MAX_POINTS, MAX_POINTS),
+        whole(points, say("in upper-bonus.tiers, each tier's points"), 0, MAX_POINTS),
     )
 
 
 def _tiers(value: Any) -> tuple[Tier, ...]:
     is_short_list = isinstance(value, list) and 1 <= len(value) <= MAX_TIERS
     if not (is_short_list and all(isinstance(pair, list) and len(pair) == 2 for pair in value)):
-        raise InputError(
-            f"upper-bonus.tiers must list 1 to {MAX_TIERS} pairs of a threshold and its points, "
-            f"like [[63, 35], [71, 55]], not {quoted(value)}."
+        raise bad_rule(
+            say(
+                "upper-bonus.tiers must list 1 to {most} pairs of a threshold and its points, "
+                "like [[63, 35], [71, 55]], not {given}.",
+                most=MAX_TIERS,
+                given=quoted(value),
+            )
         )
-    tiers = sorted(_tier(at, points, "in upper-bonus.tiers, each ") for at, points in value)
+    tiers = sorted(_tier(threshold, points) for threshold, points in value)
     if len({tier.threshold for tier in tiers}) < len(tiers):
-        raise InputError("upper-bonus.tiers has a threshold twice: keep one.")
+        raise bad_rule(say("upper-bonus.tiers has a threshold twice: keep one."))
     return tuple(tiers)
-
-
-def _check_together(rules: Rules) -> None:
-    alike = alike_box(rules)
-    if rules.extra_bonus or rules.joker != "none":
-        turn_off = 'set joker = "none" and extra-bonus = 0'
-        if rules.wild:
-            raise InputError(f"wild cannot be combined with a joker or an extra-bonus: {turn_off}.")
-        if alike is None:
-            raise InputError(
-                f"joker and extra-bonus need a box for all dice alike (groups = [{rules.dice}]): "
-                f"add one, or {turn_off}."
-            )
-    for box in rules.boxes:
-        if abs(points := max(extreme_points(box, rules.dice), key=abs)) > MAX_POINTS:
-            raise InputError(
-                f"boxes.{box.id} could score {points:,}, but a box scores from {-MAX_POINTS:,} to "
-                f"{MAX_POINTS:,} in all: change its points, plus or first-roll."
-            )
-        if box.after and (alike is None or not box.id != box.after == rules.boxes[alike].id):
-            raise InputError(
-                f"boxes.{box.id}.after can only name another box, the one for all dice alike "
-                f"(groups = [{rules.dice}]), not {quoted(box.after)}."
-            )

@@ -1,0 +1,73 @@
+"""Checks of a rule file's keys against each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rollwise.base.sentences import Sentence, one_of, say
+from rollwise.base.text import quoted
+from rollwise.rules.boxes import Box, extreme_points, points_by_roll
+from rollwise.rules.keys import MAX_POINTS, bad_rule
+from rollwise.rules.rules import Rules, alike_box, upper_count
+
+
+def check_together(rules: Rules) -> None:
+    """Refuse keys that contradict each other, and mixes that are not solved."""
+    if rules.extra_bonus or rules.joker != "none":
+        _check_jokers(rules)
+    for box in rules.boxes:
+        _check_box(rules, box)
+
+
+def _check_jokers(rules: Rules) -> None:
+    turn_off = say('Set joker = "none" and extra-bonus = 0.')
+    if rules.wild:
+        raise bad_rule(say("wild cannot be combined with a joker or an extra-bonus."), turn_off)
+    if alike_box(rules) is None:
+        raise bad_rule(
+            say(
+                "joker and extra-bonus need a box for all dice alike (groups = [{dice}]).",
+                dice=rules.dice,
+            ),
+            say('Add one, or set joker = "none" and extra-bonus = 0.'),
+        )
+
+
+def _check_box(rules: Rules, box: Box) -> None:
+    points = max(extreme_points(box, rules.dice), key=abs)
+    if abs(points) > MAX_POINTS:
+        raise bad_rule(
+            say(
+                "boxes.{id} could score {points:,}, but a box scores from {least:,} to {most:,} in all.",
+                id=box.id,
+                points=points,
+                least=-MAX_POINTS,
+                most=MAX_POINTS,
+            ),
+            say("Change its points, plus or first-roll."),
+        )
+    alike = alike_box(rules)
+    if box.after and (alike is None or not box.id != box.after == rules.boxes[alike].id):
+        raise bad_rule(
+            say(
+                "boxes.{id}.after can only name another box, the one for all dice alike "
+                "(groups = [{dice}]), not {given}.",
+                id=box.id,
+                dice=rules.dice,
+                given=quoted(box.after),
+            )
+        )
+
+
+def impossible_rules(rules: Rules) -> Iterator[Sentence]:
+    """Rules that no roll can ever meet. The game can still be played."""
+    scores = {box: points_by_roll(box, rules.dice, rules.wild) for box in rules.boxes}
+    dead = [box.id for box, points in scores.items() if (points == min(box.miss, 0)).all()]
+    if dead:
+        yield say("no roll can score in {boxes}.", boxes=one_of(dead))
+    uppers = rules.boxes[: upper_count(rules)]
+    most = sum(points_by_roll(box, rules.dice, rules.wild, True).max() for box in uppers)
+    if rules.bonus.tiers and most < rules.bonus.tiers[-1].threshold:
+        yield say(
+            "the upper boxes cannot reach {threshold}.", threshold=rules.bonus.tiers[-1].threshold
+        )
