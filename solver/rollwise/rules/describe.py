@@ -48,6 +48,8 @@ def traits(rules: Rules) -> Iterator[Sentence]:
         yield _ORDER_TRAITS[rules.order]
     if rules.save_rerolls:
         yield say("saved rerolls")
+    if rules.bonus_rolls:
+        yield say_counted("{count} bonus roll", "{count} bonus rolls", rules.bonus_rolls)
     if any(box.first_roll for box in rules.boxes):
         yield say("first-roll scores")
 
@@ -135,6 +137,14 @@ def _further_rules(rules: Rules) -> Iterator[Sentence]:
         yield ORDER_RULES[rules.order]
     if rules.save_rerolls:
         yield say("Rerolls that a turn does not use are saved for any later turn.")
+    if rules.bonus_rolls:
+        yield say_counted(
+            "Each player has {count} bonus roll for the whole game: one more reroll, after any "
+            "turn's free ones. It is worth nothing at the end.",
+            "Each player has {count} bonus rolls for the whole game: more rerolls, after any "
+            "turn's free ones, and any number in one turn. They are worth nothing at the end.",
+            rules.bonus_rolls,
+        )
     if rules.wild:
         yield say("A die that shows {face} is wild: it may be read as any face.", face=rules.wild)
 

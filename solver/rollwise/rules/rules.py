@@ -37,6 +37,8 @@ class Rules:
     order: str = "any"
     save_rerolls: bool = False
     wild: int | None = None
+    #: Extra rerolls for the whole game, which are spent after a turn's free ones.
+    bonus_rolls: int = 0
     #: The name or path that gives these rules again.
     source: str = field(default="", compare=False)
 

@@ -29,6 +29,7 @@ from rollwise.rules.rules import Bonus, Rules, Tier, upper_count
 
 VERSION = 1
 MAX_ROLLS = 5
+MAX_BONUS_ROLLS = 5
 MAX_TIERS = 10
 
 JOKERS = ("none", "forced", "free", "maximum")
@@ -45,6 +46,7 @@ GAME_KEYS = {
     "order": Key(word_among(ORDERS)),
     "save-rerolls": Key(read_flag),
     "wild": Key(number_or_false(1, 6)),
+    "bonus-rolls": Key(number(0, MAX_BONUS_ROLLS)),
 }
 TOP_KEYS = ("version", "extends", *GAME_KEYS, "without", "upper-bonus", "boxes")
 BONUS_KEYS = ("threshold", "points", "tiers", "otherwise")
