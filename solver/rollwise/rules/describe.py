@@ -33,6 +33,8 @@ def traits(rules: Rules) -> Iterator[Sentence]:
     yield _dice(rules.dice)
     if rules.rolls != 3:
         yield _rolls(rules.rolls)
+    if rules.last_turn_rolls:
+        yield say("{rolls} in the last turn", rolls=_rolls(rules.last_turn_rolls))
     yield say_counted("{count} box", "{count} boxes", len(rules.boxes))
     if len(rules.bonus.tiers) > 1:
         yield say_counted("{count} bonus tier", "{count} bonus tiers", len(rules.bonus.tiers))
@@ -133,6 +135,8 @@ def _turn(rules: Rules) -> Sentence:
 
 
 def _further_rules(rules: Rules) -> Iterator[Sentence]:
+    if rules.last_turn_rolls:
+        yield say("A player's last turn has up to {rolls}.", rolls=_rolls(rules.last_turn_rolls))
     if rules.order != "any":
         yield ORDER_RULES[rules.order]
     if rules.save_rerolls:

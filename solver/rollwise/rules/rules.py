@@ -39,6 +39,8 @@ class Rules:
     wild: int | None = None
     #: Extra rerolls for the whole game, which are spent after a turn's free ones.
     bonus_rolls: int = 0
+    #: The rolls of a player's last turn, or None if it has as many as any other.
+    last_turn_rolls: int | None = None
     #: The name or path that gives these rules again.
     source: str = field(default="", compare=False)
 

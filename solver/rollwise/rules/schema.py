@@ -47,6 +47,7 @@ GAME_KEYS = {
     "save-rerolls": Key(read_flag),
     "wild": Key(number_or_false(1, 6)),
     "bonus-rolls": Key(number(0, MAX_BONUS_ROLLS)),
+    "last-turn-rolls": Key(number_or_false(1, MAX_ROLLS)),
 }
 TOP_KEYS = ("version", "extends", *GAME_KEYS, "without", "upper-bonus", "boxes")
 BONUS_KEYS = ("threshold", "points", "tiers", "otherwise")
