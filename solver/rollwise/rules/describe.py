@@ -12,10 +12,14 @@ from rollwise.rules.rules import Rules, alike_box, upper_count
 ORDER_RULES = {
     "forced": say("Boxes are filled from the top of the card down."),
     "upper-first": say("All upper boxes are filled before any lower one."),
+    "upward": say("Boxes are filled from the bottom of the card up."),
+    "lower-first": say("All lower boxes are filled before any upper one."),
 }
 _ORDER_TRAITS = {
     "forced": say("forced order"),
     "upper-first": say("upper-first order"),
+    "upward": say("upward order"),
+    "lower-first": say("lower-first order"),
 }
 _JOKER_TRAITS = {
     "forced": say("forced joker"),

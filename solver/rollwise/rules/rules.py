@@ -84,7 +84,13 @@ def arming_box(rules: Rules) -> int | None:
 
 def boxes_before(rules: Rules, box: int) -> range:
     """The boxes that must be filled before this one."""
+    uppers, boxes = upper_count(rules), len(rules.boxes)
     if rules.order == "forced":
         return range(box)
-    is_lower = box >= upper_count(rules)
-    return range(upper_count(rules) if rules.order == "upper-first" and is_lower else 0)
+    if rules.order == "upward":
+        return range(box + 1, boxes)
+    if rules.order == "upper-first" and box >= uppers:
+        return range(uppers)
+    if rules.order == "lower-first" and box < uppers:
+        return range(uppers, boxes)
+    return range(0)

@@ -33,7 +33,7 @@ MAX_BONUS_ROLLS = 5
 MAX_TIERS = 10
 
 JOKERS = ("none", "forced", "free", "maximum")
-ORDERS = ("any", "forced", "upper-first")
+ORDERS = ("any", "forced", "upper-first", "upward", "lower-first")
 
 
 #: The keys that stand for one field of `Rules` each.
