@@ -8,7 +8,7 @@ from typing import Any
 
 from rollwise.base.sentences import Sentence, one_of, say, verbatim
 from rollwise.base.text import nearest, quoted, suggest, whole
-from rollwise.rules.boxes import KINDS, Box, FirstRoll
+from rollwise.rules.boxes import KINDS, MAX_FACE_VALUE, Box, FirstRoll
 from rollwise.rules.keys import (
     MAX_POINTS,
     Key,
@@ -46,7 +46,7 @@ def _total(value: object, path: str) -> tuple[int, int] | None:
         return None
     ends = value if isinstance(value, list) and len(value) == 2 else [value, value]
     what = say("{key}, a sum or a range like [20, 30],", key=path)
-    least, most = (whole(end, what, 0, 6 * MAX_DICE) for end in ends)
+    least, most = (whole(end, what, 0, MAX_FACE_VALUE * MAX_DICE) for end in ends)
     if least > most:
         raise bad_rule(
             say(

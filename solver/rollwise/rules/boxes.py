@@ -16,6 +16,8 @@ from rollwise.rules.lattice import FACES, MAX_DICE, Dice, Ints, lattice
 
 #: Six dice have fewer different rolls than this.
 MAX_ALTERNATIVES = 500
+MAX_FACE_VALUE = 100
+PIPS = tuple(FACES)
 
 
 class FirstRoll(NamedTuple):
@@ -23,6 +25,13 @@ class FirstRoll(NamedTuple):
 
     plus: int = 0
     times: int = 1
+
+
+class Counting(NamedTuple):
+    """How a box counts the dice. It follows from the keys of the whole game."""
+
+    #: What each face is worth wherever dice are added up.
+    face_values: Dice = PIPS
 
 
 class Box(NamedTuple):
@@ -42,6 +51,7 @@ class Box(NamedTuple):
     first_roll: FirstRoll | None = None
     #: The box that must hold points before this one's need can be met.
     after: str | None = None
+    counting: Counting = Counting()
 
 
 class Kind(NamedTuple):
@@ -164,8 +174,8 @@ def _when_met(box: Box, points: Any, first: bool) -> Any:
 def points_by_roll(box: Box, dice: int, wild: int | None = None, first: bool = False) -> Ints:
     """What each roll scores in the box, without jokers. `first` is for a turn's first roll."""
     needed = np.array([[pattern.count(face) for face in FACES] for pattern in patterns(box)])
-    counts, pips = lattice(dice).counts, np.array(FACES)
-    sums = counts @ pips
+    counts, values = lattice(dice).counts, np.array(box.counting.face_values)
+    sums = counts @ values
     has_pattern = (counts.T[:, None, :] >= needed.T[:, :, None]).all(axis=0)
     is_met = has_pattern.any(axis=0)
     if box.total:
@@ -173,7 +183,7 @@ def points_by_roll(box: Box, dice: int, wild: int | None = None, first: bool = F
     if _counts_all_dice(box):
         pays = sums
     elif box.points == "matching":
-        pays = (has_pattern * (needed @ pips)[:, None]).max(axis=0)
+        pays = (has_pattern * (needed @ values)[:, None]).max(axis=0)
     else:
         pays = np.array(box.points)
     points: Ints = np.where(is_met, _when_met(box, pays, first), box.miss)
@@ -185,22 +195,25 @@ def points_by_roll(box: Box, dice: int, wild: int | None = None, first: bool = F
 
 def meets_need(box: Box, dice: int, wild: int | None) -> Ints:
     """[roll]: 1 where it meets the box's need, whatever that would score."""
-    need = Box(box.id, box.name, box.kind, box.needs, 1, box.same_face, total=box.total)
+    need = box._replace(points=1, plus=0, miss=0)
     return points_by_roll(need, dice, wild)
 
 
 def extreme_points(box: Box, dice: int) -> list[int]:
     """Bounds on what the box scores when its need is met: the lowest and highest are among them."""
-    plain = (0, 6 * dice) if isinstance(box.points, str) else (box.points,)
+    plain = (
+        (0, max(box.counting.face_values) * dice) if isinstance(box.points, str) else (box.points,)
+    )
     return [_when_met(box, points, first) for points in plain for first in (False, True)]
 
 
 def joker_points(box: Box, roll: Dice, first: bool = False) -> int:
     """What a roll of dice all alike scores in a lower box, standing for whatever it needs."""
+    values = [box.counting.face_values[die - 1] for die in roll]
     if _counts_all_dice(box):
-        points = sum(roll)
+        points = sum(values)
     elif box.points == "matching":
-        points = sum(roll[: max(map(len, patterns(box)))])
+        points = sum(values[: max(map(len, patterns(box)))])
     else:
         points = int(box.points)
     return int(_when_met(box, points, first))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rollwise.base.sentences import BoxName, Sentence, all_of, say, say_counted, verbatim
-from rollwise.rules.boxes import KINDS, Box
+from rollwise.rules.boxes import KINDS, PIPS, Box
 from rollwise.rules.rules import Rules, alike_box, upper_count
 
 #: Each order but "any", as a whole sentence.
@@ -152,6 +152,11 @@ def _further_rules(rules: Rules) -> Iterator[Sentence]:
             "Each player has {count} bonus rolls for the whole game: more rerolls, after any "
             "turn's free ones, and any number in one turn. They are worth nothing at the end.",
             rules.bonus_rolls,
+        )
+    if rules.face_values != PIPS:
+        yield say(
+            "Where dice are added up, the faces from lowest to highest are worth {values}.",
+            values=all_of(rules.face_values),
         )
     if rules.wild:
         yield say("A die that shows {face} is wild: it may be read as any face.", face=rules.wild)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from rollwise.rules.boxes import Box
+from rollwise.rules.boxes import PIPS, Box
+from rollwise.rules.lattice import Dice
 
 
 class Tier(NamedTuple):
@@ -41,6 +42,7 @@ class Rules:
     bonus_rolls: int = 0
     #: The rolls of a player's last turn, or None if it has as many as any other.
     last_turn_rolls: int | None = None
+    face_values: Dice = PIPS
     #: The name or path that gives these rules again.
     source: str = field(default="", compare=False)
 

@@ -9,9 +9,11 @@ from rollwise.base.errors import InputError
 from rollwise.base.sentences import say
 from rollwise.base.text import quoted, whole
 from rollwise.rules.box_schema import box_data, read_boxes
+from rollwise.rules.boxes import MAX_FACE_VALUE, Box, Counting
 from rollwise.rules.checks import check_together
 from rollwise.rules.keys import (
     MAX_POINTS,
+    ONLY_SIX_SIDES,
     Key,
     bad_rule,
     check_keys,
@@ -24,7 +26,7 @@ from rollwise.rules.keys import (
     read_signed,
     word_among,
 )
-from rollwise.rules.lattice import MAX_DICE
+from rollwise.rules.lattice import FACES, MAX_DICE, Dice
 from rollwise.rules.rules import Bonus, Rules, Tier, upper_count
 
 VERSION = 1
@@ -34,6 +36,21 @@ MAX_TIERS = 10
 
 JOKERS = ("none", "forced", "free", "maximum")
 ORDERS = ("any", "forced", "upper-first", "upward", "lower-first")
+
+
+def _face_values(value: object, path: str) -> Dice:
+    if not isinstance(value, list) or len(value) != len(FACES):
+        raise bad_rule(
+            say(
+                "{key} must list what each of the six faces is worth, "
+                "like [9, 10, 11, 12, 13, 14], not {given}.",
+                key=path,
+                given=quoted(value),
+            ),
+            ONLY_SIX_SIDES if isinstance(value, list) else None,
+        )
+    each = say("Each number in {key}", key=path)
+    return tuple(whole(worth, each, 0, MAX_FACE_VALUE) for worth in value)
 
 
 #: The keys that stand for one field of `Rules` each.
@@ -48,6 +65,7 @@ GAME_KEYS = {
     "wild": Key(number_or_false(1, 6)),
     "bonus-rolls": Key(number(0, MAX_BONUS_ROLLS)),
     "last-turn-rolls": Key(number_or_false(1, MAX_ROLLS)),
+    "face-values": Key(_face_values),
 }
 TOP_KEYS = ("version", "extends", *GAME_KEYS, "without", "upper-bonus", "boxes")
 BONUS_KEYS = ("threshold", "points", "tiers", "otherwise")
@@ -75,8 +93,13 @@ def rules_from(data: dict[str, Any], id: str, source: str, base: Rules | None = 
         boxes=read_boxes(data, base.boxes, TOP_KEYS),
         bonus=_bonus(data.get("upper-bonus", {}), base.bonus),
     )
+    rules = replace(rules, boxes=tuple(_counted(rules, box) for box in rules.boxes))
     check_together(rules)
     return rules if upper_count(rules) else replace(rules, bonus=Bonus())
+
+
+def _counted(rules: Rules, box: Box) -> Box:
+    return box._replace(counting=Counting(rules.face_values))
 
 
 def data_of(rules: Rules) -> dict[str, Any]:
