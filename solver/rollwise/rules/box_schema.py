@@ -82,6 +82,7 @@ BOX_KEYS = {
     "miss": Key(read_signed),
     "first-roll": Key(_first_roll),
     "after": Key(_after),
+    "exact": Key(read_flag),
 }
 
 
@@ -146,7 +147,17 @@ def _box(id: str, keys: dict[str, Any], boxes: dict[str, Box]) -> Box:
     box = boxes.get(id) or Box(id, id.replace("-", " ").capitalize(), "any", True, points)
     for kind in kinds:
         box = box._replace(kind=kind, needs=KINDS[kind].read(keys[kind], f"{path}.{kind}"))
-    return box._replace(**fields_from(keys, path, BOX_KEYS))
+    box = box._replace(**fields_from(keys, path, BOX_KEYS))
+    if box.exact and box.same_face and box.kind == "groups" and len(box.needs) > 1:
+        raise bad_rule(
+            say(
+                "{key} has both exact and same-face, but exact groups cannot share a face.",
+                key=path,
+            ),
+            say("Set one of them to false."),
+        )
+    # A box that no longer needs groups loses what the extended game said of them.
+    return box if box.kind == "groups" else box._replace(same_face=False, exact=False)
 
 
 def _check_apart(boxes: list[Box]) -> None:

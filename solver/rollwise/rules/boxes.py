@@ -51,6 +51,8 @@ class Box(NamedTuple):
     first_roll: FirstRoll | None = None
     #: The box that must hold points before this one's need can be met.
     after: str | None = None
+    #: Whether each group's face must show just so many times, and no more.
+    exact: bool = False
     counting: Counting = Counting()
 
 
@@ -115,7 +117,10 @@ def _groups(box: Box) -> list[Dice]:
 
 
 def _groups_in_words(box: Box) -> Sentence:
-    groups = [say("{size} alike", size=size) for size in box.needs]
+    if box.exact:
+        groups = [say("exactly {size} alike", size=size) for size in box.needs]
+    else:
+        groups = [say("{size} alike", size=size) for size in box.needs]
     if len(groups) == 1:
         return groups[0]
     if box.same_face:
@@ -176,7 +181,10 @@ def points_by_roll(box: Box, dice: int, wild: int | None = None, first: bool = F
     needed = np.array([[pattern.count(face) for face in FACES] for pattern in patterns(box)])
     counts, values = lattice(dice).counts, np.array(box.counting.face_values)
     sums = counts @ values
-    has_pattern = (counts.T[:, None, :] >= needed.T[:, :, None]).all(axis=0)
+    spare = counts.T[:, None, :] - needed.T[:, :, None]
+    has_pattern = (spare >= 0).all(axis=0)
+    if box.exact:
+        has_pattern &= ((spare == 0) | (needed.T[:, :, None] == 0)).all(axis=0)
     is_met = has_pattern.any(axis=0)
     if box.total:
         is_met &= (box.total[0] <= sums) & (sums <= box.total[1])
