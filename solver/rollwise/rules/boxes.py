@@ -8,6 +8,7 @@ from itertools import permutations, product
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rollwise.base.sentences import Sentence, all_of, one_of, say, verbatim
 from rollwise.base.text import quoted, whole
@@ -32,6 +33,8 @@ class Counting(NamedTuple):
 
     #: What each face is worth wherever dice are added up.
     face_values: Dice = PIPS
+    #: So many of the dice count, or with None all of them.
+    dice: int | None = None
 
 
 class Box(NamedTuple):
@@ -178,6 +181,21 @@ def _when_met(box: Box, points: Any, first: bool) -> Any:
 @lru_cache(maxsize=1024)
 def points_by_roll(box: Box, dice: int, wild: int | None = None, first: bool = False) -> Ints:
     """What each roll scores in the box, without jokers. `first` is for a turn's first roll."""
+    counted = box.counting.dice or dice
+    points = _points_as_shown(box, counted, first)
+    for size in range(counted + 1, dice + 1):
+        points = _best_of(points, lattice(size).one_die_fewer)
+    return points if wild is None else _best_of(points, lattice(dice).readings(wild))
+
+
+def _best_of(points: Ints, can_read_as: NDArray[np.bool_]) -> Ints:
+    """[roll]: the most points among the dice that it can be read as."""
+    best: Ints = np.where(can_read_as, points, points.min()).max(axis=1)
+    return best
+
+
+def _points_as_shown(box: Box, dice: int, first: bool) -> Ints:
+    """[roll]: its points if all its dice count, each for the face that it shows."""
     needed = np.array([[pattern.count(face) for face in FACES] for pattern in patterns(box)])
     counts, values = lattice(dice).counts, np.array(box.counting.face_values)
     sums = counts @ values
@@ -194,11 +212,7 @@ def points_by_roll(box: Box, dice: int, wild: int | None = None, first: bool = F
         pays = (has_pattern * (needed @ values)[:, None]).max(axis=0)
     else:
         pays = np.array(box.points)
-    points: Ints = np.where(is_met, _when_met(box, pays, first), box.miss)
-    if wild is None:
-        return points
-    best_reading: Ints = np.where(lattice(dice).readings(wild), points, points.min()).max(axis=1)
-    return best_reading
+    return np.where(is_met, _when_met(box, pays, first), box.miss)
 
 
 def meets_need(box: Box, dice: int, wild: int | None) -> Ints:
@@ -209,9 +223,8 @@ def meets_need(box: Box, dice: int, wild: int | None) -> Ints:
 
 def extreme_points(box: Box, dice: int) -> list[int]:
     """Bounds on what the box scores when its need is met: the lowest and highest are among them."""
-    plain = (
-        (0, max(box.counting.face_values) * dice) if isinstance(box.points, str) else (box.points,)
-    )
+    most = max(box.counting.face_values) * (box.counting.dice or dice)
+    plain = (0, most) if isinstance(box.points, str) else (box.points,)
     return [_when_met(box, points, first) for points in plain for first in (False, True)]
 
 

@@ -13,6 +13,11 @@ from rollwise.rules.rules import Rules, alike_box, upper_count
 
 def check_together(rules: Rules) -> None:
     """Refuse keys that contradict each other, and mixes that are not solved."""
+    if rules.count and rules.count > rules.dice:
+        raise bad_rule(
+            say("count is {count}, but dice is only {dice}.", count=rules.count, dice=rules.dice),
+            say("Set count = false to let all the dice count."),
+        )
     if rules.extra_bonus or rules.joker != "none":
         _check_jokers(rules)
     for box in rules.boxes:
@@ -23,6 +28,8 @@ def _check_jokers(rules: Rules) -> None:
     turn_off = say('Set joker = "none" and extra-bonus = 0.')
     if rules.wild:
         raise bad_rule(say("wild cannot be combined with a joker or an extra-bonus."), turn_off)
+    if rules.count not in (None, rules.dice):
+        raise bad_rule(say("count cannot be combined with a joker or an extra-bonus."), turn_off)
     if alike_box(rules) is None:
         raise bad_rule(
             say(
@@ -53,7 +60,7 @@ def _check_box(rules: Rules, box: Box) -> None:
                 "boxes.{id}.after can only name another box, the one for all dice alike "
                 "(groups = [{dice}]), not {given}.",
                 id=box.id,
-                dice=rules.dice,
+                dice=rules.count or rules.dice,
                 given=quoted(box.after),
             )
         )

@@ -35,6 +35,8 @@ def box_name(box: Box) -> BoxName:
 def traits(rules: Rules) -> Iterator[Sentence]:
     """The size of the game, and a few words for each rule that sets it apart."""
     yield _dice(rules.dice)
+    if rules.count not in (None, rules.dice):
+        yield say("{counted} counted", counted=rules.count)
     if rules.rolls != 3:
         yield _rolls(rules.rolls)
     if rules.last_turn_rolls:
@@ -91,7 +93,7 @@ def _named(rules: Rules, id: str) -> BoxName:
 def box_pays(box: Box) -> Sentence:
     """Such as "all the dice + 15"."""
     if box.points == "sum":
-        pays = say("all the dice")
+        pays = say("the dice that count") if box.counting.dice else say("all the dice")
     else:
         pays = say("those dice") if box.points == "matching" else verbatim(box.points)
     if box.plus:
@@ -139,6 +141,12 @@ def _turn(rules: Rules) -> Sentence:
 
 
 def _further_rules(rules: Rules) -> Iterator[Sentence]:
+    if rules.count and rules.count < rules.dice:
+        yield say_counted(
+            "Only {count} of the dice counts: a box reads the one that scores most in it.",
+            "Only {count} of the dice count: a box reads those that score most in it.",
+            rules.count,
+        )
     if rules.last_turn_rolls:
         yield say("A player's last turn has up to {rolls}.", rolls=_rolls(rules.last_turn_rolls))
     if rules.order != "any":

@@ -50,6 +50,11 @@ class Lattice:
         return np.asarray((self.counts >= fixed[:, None]).all(axis=2))
 
     @cached_property
+    def one_die_fewer(self) -> NDArray[np.bool_]:
+        """[roll, roll of one die fewer]: whether the one has the other in it."""
+        return np.asarray(self.chances[self.levels[-2]].T > 0)
+
+    @cached_property
     def parts(self) -> list[tuple[slice, Ints]]:
         """Each level but the empty keep's, with [0, keep] itself and [1:, keep] one die fewer."""
         found = []

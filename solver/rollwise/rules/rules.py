@@ -43,6 +43,8 @@ class Rules:
     #: The rolls of a player's last turn, or None if it has as many as any other.
     last_turn_rolls: int | None = None
     face_values: Dice = PIPS
+    #: So many of the dice count in a box, or with None all of them.
+    count: int | None = None
     #: The name or path that gives these rules again.
     source: str = field(default="", compare=False)
 
@@ -73,7 +75,7 @@ def upper_count(rules: Rules) -> int:
 def alike_box(rules: Rules) -> int | None:
     """The box for all dice alike, on which jokers, the extra bonus and `after` depend."""
     needs = [(box.kind, box.needs, box.total) for box in rules.boxes]
-    wanted = ("groups", (rules.dice,), None)
+    wanted = ("groups", (rules.count or rules.dice,), None)
     return needs.index(wanted) if wanted in needs else None
 
 

@@ -66,6 +66,7 @@ GAME_KEYS = {
     "bonus-rolls": Key(number(0, MAX_BONUS_ROLLS)),
     "last-turn-rolls": Key(number_or_false(1, MAX_ROLLS)),
     "face-values": Key(_face_values),
+    "count": Key(number_or_false(1, MAX_DICE)),
 }
 TOP_KEYS = ("version", "extends", *GAME_KEYS, "without", "upper-bonus", "boxes")
 BONUS_KEYS = ("threshold", "points", "tiers", "otherwise")
@@ -99,7 +100,8 @@ def rules_from(data: dict[str, Any], id: str, source: str, base: Rules | None = 
 
 
 def _counted(rules: Rules, box: Box) -> Box:
-    return box._replace(counting=Counting(rules.face_values))
+    dice = None if rules.count == rules.dice else rules.count
+    return box._replace(counting=Counting(rules.face_values, dice))
 
 
 def data_of(rules: Rules) -> dict[str, Any]:
