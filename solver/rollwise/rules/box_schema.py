@@ -20,6 +20,7 @@ from rollwise.rules.keys import (
     fields_from,
     number,
     read_flag,
+    read_id_or_false,
     read_name,
     read_names,
     read_signed,
@@ -67,10 +68,6 @@ def _first_roll(value: object, path: str) -> FirstRoll | None:
     return None if first_roll == FirstRoll() else first_roll
 
 
-def _after(value: object, path: str) -> str | None:
-    return None if value is False else read_name(read_word(value), path)
-
-
 #: The keys that stand for one field of `Box` each. What a box needs is in `boxes.KINDS`.
 BOX_KEYS = {
     "name": Key(read_name, always=True),
@@ -81,7 +78,7 @@ BOX_KEYS = {
     "plus": Key(read_signed),
     "miss": Key(read_signed),
     "first-roll": Key(_first_roll),
-    "after": Key(_after),
+    "after": Key(read_id_or_false),
     "exact": Key(read_flag),
 }
 

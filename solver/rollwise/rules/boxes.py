@@ -35,6 +35,8 @@ class Counting(NamedTuple):
     face_values: Dice = PIPS
     #: So many of the dice count, or with None all of them.
     dice: int | None = None
+    #: Whether the box reads the dice that score least in it, and not most.
+    reads_least: bool = False
 
 
 class Box(NamedTuple):
@@ -184,14 +186,15 @@ def points_by_roll(box: Box, dice: int, wild: int | None = None, first: bool = F
     counted = box.counting.dice or dice
     points = _points_as_shown(box, counted, first)
     for size in range(counted + 1, dice + 1):
-        points = _best_of(points, lattice(size).one_die_fewer)
-    return points if wild is None else _best_of(points, lattice(dice).readings(wild))
+        points = _best_of(box, points, lattice(size).one_die_fewer)
+    return points if wild is None else _best_of(box, points, lattice(dice).readings(wild))
 
 
-def _best_of(points: Ints, can_read_as: NDArray[np.bool_]) -> Ints:
-    """[roll]: the most points among the dice that it can be read as."""
-    best: Ints = np.where(can_read_as, points, points.min()).max(axis=1)
-    return best
+def _best_of(box: Box, points: Ints, can_read_as: NDArray[np.bool_]) -> Ints:
+    """[roll]: the points that the box likes best, among the dice that it can be read as."""
+    if box.counting.reads_least:
+        return np.asarray(np.where(can_read_as, points, points.max()).min(axis=1))
+    return np.asarray(np.where(can_read_as, points, points.min()).max(axis=1))
 
 
 def _points_as_shown(box: Box, dice: int, first: bool) -> Ints:
@@ -217,7 +220,7 @@ def _points_as_shown(box: Box, dice: int, first: bool) -> Ints:
 
 def meets_need(box: Box, dice: int, wild: int | None) -> Ints:
     """[roll]: 1 where it meets the box's need, whatever that would score."""
-    need = box._replace(points=1, plus=0, miss=0)
+    need = box._replace(points=1, plus=0, miss=0, counting=box.counting._replace(reads_least=False))
     return points_by_roll(need, dice, wild)
 
 

@@ -48,6 +48,8 @@ def traits(rules: Rules) -> Iterator[Sentence]:
         yield say(
             "{points} at {threshold}", points=rules.bonus_points, threshold=rules.bonus_threshold
         )
+    if rules.difference:
+        yield say("a difference")
     if rules.extra_bonus:
         yield say("extra {points}", points=rules.extra_bonus)
     if rules.joker != "none":
@@ -119,6 +121,7 @@ def rule_sentences(rules: Rules) -> list[Sentence]:
     return [
         _turn(rules),
         *_further_rules(rules),
+        *_difference(rules),
         *(bonuses or [say("There is no bonus and no joker.")]),
     ]
 
@@ -168,6 +171,30 @@ def _further_rules(rules: Rules) -> Iterator[Sentence]:
         )
     if rules.wild:
         yield say("A die that shows {face} is wild: it may be read as any face.", face=rules.wild)
+
+
+def _difference(rules: Rules) -> Iterator[Sentence]:
+    if rules.difference is None:
+        return
+    high, low = _named(rules, rules.difference.high), _named(rules, rules.difference.low)
+    if rules.difference.times:
+        yield say(
+            "Difference: {high} and {low} add nothing themselves. Once they and {times} are "
+            "filled, {high} minus {low} is multiplied by the points in {times}, and is earned "
+            "if it is above 0.",
+            high=high,
+            low=low,
+            times=_named(rules, rules.difference.times),
+        )
+    else:
+        yield say(
+            "Difference: {high} and {low} add nothing themselves. Once both are filled, "
+            "{high} minus {low} is earned if it is above 0.",
+            high=high,
+            low=low,
+        )
+    if rules.wild or rules.count not in (None, rules.dice):
+        yield say("{low} reads the dice that score least in it.", low=low)
 
 
 def _upper_bonus(rules: Rules) -> Iterator[Sentence]:

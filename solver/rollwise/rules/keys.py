@@ -134,6 +134,10 @@ def read_name(value: object, path: str | Sentence) -> str:
     return clean_name(value, path, MAX_NAME)
 
 
+def read_id_or_false(value: object, path: str) -> str | None:
+    return None if value is False else read_name(read_word(value), path)
+
+
 def read_names(value: object, path: str, most: int) -> tuple[str, ...]:
     if not isinstance(value, list) or len(value) > most:
         raise bad_rule(

@@ -23,6 +23,17 @@ class Bonus(NamedTuple):
     otherwise: int = 0
 
 
+class Difference(NamedTuple):
+    """Ids of boxes. Once they are filled, (high - low) x times is earned, or 0 if that is less.
+
+    `high` and `low` add nothing to the total themselves.
+    """
+
+    high: str
+    low: str
+    times: str | None = None
+
+
 @dataclass(frozen=True, repr=False)
 class Rules:
     """Everything that a rule file says. The upper boxes come first, in the order of their faces."""
@@ -45,6 +56,7 @@ class Rules:
     face_values: Dice = PIPS
     #: So many of the dice count in a box, or with None all of them.
     count: int | None = None
+    difference: Difference | None = None
     #: The name or path that gives these rules again.
     source: str = field(default="", compare=False)
 

@@ -11,6 +11,7 @@ from rollwise.base.text import quoted, whole
 from rollwise.rules.box_schema import box_data, read_boxes
 from rollwise.rules.boxes import MAX_FACE_VALUE, Box, Counting
 from rollwise.rules.checks import check_together
+from rollwise.rules.column_schema import difference_data, read_difference
 from rollwise.rules.keys import (
     MAX_POINTS,
     ONLY_SIX_SIDES,
@@ -68,7 +69,7 @@ GAME_KEYS = {
     "face-values": Key(_face_values),
     "count": Key(number_or_false(1, MAX_DICE)),
 }
-TOP_KEYS = ("version", "extends", *GAME_KEYS, "without", "upper-bonus", "boxes")
+TOP_KEYS = ("version", "extends", *GAME_KEYS, "without", "upper-bonus", "difference", "boxes")
 BONUS_KEYS = ("threshold", "points", "tiers", "otherwise")
 
 
@@ -89,9 +90,11 @@ def rules_from(data: dict[str, Any], id: str, source: str, base: Rules | None = 
     fields: dict[str, Any] = (
         vars(base) | {"id": id, "name": id, "source": source} | fields_from(data, "", GAME_KEYS)
     )
+    boxes = read_boxes(data, base.boxes, TOP_KEYS)
     rules = replace(
         Rules(**fields),
-        boxes=read_boxes(data, base.boxes, TOP_KEYS),
+        boxes=boxes,
+        difference=read_difference(data, base.difference, boxes, TOP_KEYS),
         bonus=_bonus(data.get("upper-bonus", {}), base.bonus),
     )
     rules = replace(rules, boxes=tuple(_counted(rules, box) for box in rules.boxes))
@@ -101,7 +104,8 @@ def rules_from(data: dict[str, Any], id: str, source: str, base: Rules | None = 
 
 def _counted(rules: Rules, box: Box) -> Box:
     dice = None if rules.count == rules.dice else rules.count
-    return box._replace(counting=Counting(rules.face_values, dice))
+    is_low = rules.difference is not None and box.id == rules.difference.low
+    return box._replace(counting=Counting(rules.face_values, dice, reads_least=is_low))
 
 
 def data_of(rules: Rules) -> dict[str, Any]:
@@ -111,12 +115,10 @@ def data_of(rules: Rules) -> dict[str, Any]:
         bonus = {"tiers": list(map(list, rules.bonus.tiers))}
     if rules.bonus.otherwise:
         bonus["otherwise"] = rules.bonus.otherwise
-    return {
-        "version": VERSION,
-        **data_from(rules, Rules("", ""), GAME_KEYS),
-        "upper-bonus": bonus,
-        "boxes": {box.id: box_data(box) for box in rules.boxes},
-    }
+    data = {"version": VERSION, **data_from(rules, Rules("", ""), GAME_KEYS), "upper-bonus": bonus}
+    if rules.difference:
+        data["difference"] = difference_data(rules.difference)
+    return data | {"boxes": {box.id: box_data(box) for box in rules.boxes}}
 
 
 def _bonus(value: object, base: Bonus) -> Bonus:
