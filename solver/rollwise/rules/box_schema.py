@@ -7,10 +7,11 @@ from functools import partial
 from typing import Any
 
 from rollwise.base.sentences import Sentence, one_of, say, verbatim
-from rollwise.base.text import nearest, quoted, suggest, whole
+from rollwise.base.text import nearest, quoted, whole
 from rollwise.rules.boxes import KINDS, MAX_FACE_VALUE, Box, FirstRoll
 from rollwise.rules.keys import (
     MAX_POINTS,
+    MAX_TIMES,
     Key,
     as_data,
     bad_rule,
@@ -31,7 +32,6 @@ from rollwise.rules.names import common_names, plain
 
 MAX_BOXES = 20
 MAX_ALIASES = 20
-MAX_TIMES = 10
 #: Words that mean something else on a card or in a move.
 RESERVED = ("open", "upper", "total", "extrabonus", "bonus", "keep", "hold", "stand", "undo")
 
@@ -90,17 +90,10 @@ def box_data(box: Box) -> dict[str, Any]:
 
 
 def read_boxes(
-    data: dict[str, Any], base: tuple[Box, ...], top_keys: Collection[str]
+    data: dict[str, Any], kept: tuple[Box, ...], top_keys: Collection[str]
 ) -> tuple[Box, ...]:
-    """The boxes that a file's keys make of those that it extends, in card order."""
-    boxes = {box.id: box for box in base}
-    for id in dict.fromkeys(read_names(data.get("without", []), "without", MAX_BOXES)):
-        if id not in boxes:
-            fix = suggest(id, boxes) if boxes else say("Remove it, or add extends.")
-            raise bad_rule(
-                say("without names {given}, which is not a box here.", given=quoted(id)), fix
-            )
-        del boxes[id]
+    """The boxes that a file's keys make of those that it keeps of another game, in card order."""
+    boxes = {box.id: box for box in kept}
     changes = check_keys(data.get("boxes", {}), "boxes")
     count = len(boxes.keys() | changes.keys())
     if not 1 <= count <= MAX_BOXES:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rollwise.base.sentences import BoxName, Sentence, all_of, say, say_counted, verbatim
 from rollwise.rules.boxes import KINDS, PIPS, Box
-from rollwise.rules.rules import Rules, alike_box, upper_count
+from rollwise.rules.rules import Column, Rules, alike_box, upper_count
 
 #: Each order but "any", as a whole sentence.
 ORDER_RULES = {
@@ -42,6 +42,8 @@ def traits(rules: Rules) -> Iterator[Sentence]:
     if rules.last_turn_rolls:
         yield say("{rolls} in the last turn", rolls=_rolls(rules.last_turn_rolls))
     yield say_counted("{count} box", "{count} boxes", len(rules.boxes))
+    if rules.columns:
+        yield say_counted("{count} column", "{count} columns", len(rules.columns))
     if len(rules.bonus.tiers) > 1:
         yield say_counted("{count} bonus tier", "{count} bonus tiers", len(rules.bonus.tiers))
     elif rules.bonus_points:
@@ -152,7 +154,9 @@ def _further_rules(rules: Rules) -> Iterator[Sentence]:
         )
     if rules.last_turn_rolls:
         yield say("A player's last turn has up to {rolls}.", rolls=_rolls(rules.last_turn_rolls))
-    if rules.order != "any":
+    if rules.columns:
+        yield from _columns(rules)
+    elif rules.order != "any":
         yield ORDER_RULES[rules.order]
     if rules.save_rerolls:
         yield say("Rerolls that a turn does not use are saved for any later turn.")
@@ -171,6 +175,34 @@ def _further_rules(rules: Rules) -> Iterator[Sentence]:
         )
     if rules.wild:
         yield say("A die that shows {face} is wild: it may be read as any face.", face=rules.wild)
+
+
+def _columns(rules: Rules) -> Iterator[Sentence]:
+    yield say_counted(
+        "The card has {count} column: {names}.",
+        "The card has {count} columns: {names}. Each has all the boxes, and is scored by itself.",
+        len(rules.columns),
+        names=all_of(column.name for column in rules.columns),
+    )
+    for column in rules.columns:
+        for rule in column_rules(rules, column):
+            yield say("{column}: {rule}", column=column.name, rule=rule)
+
+
+def column_rules(rules: Rules, column: Column) -> Iterator[Sentence]:
+    """What sets a column apart from a free one."""
+    order = column.order or rules.order
+    if order != "any":
+        yield ORDER_RULES[order]
+    if column.times != 1:
+        yield say("All that it earns is multiplied by {times}.", times=column.times)
+    if column.announce:
+        yield say(
+            "A box is filled with the first roll, or is announced straight after that roll. "
+            "The turn must then end in that box."
+        )
+    if column.rolls:
+        yield say("A box is missed if the turn took more than {rolls}.", rolls=_rolls(column.rolls))
 
 
 def _difference(rules: Rules) -> Iterator[Sentence]:
@@ -257,6 +289,14 @@ def _all_alike(rules: Rules) -> Iterator[Sentence]:
             box=box,
             dice=dice,
         )
+    if len(rules.columns) > 1 and rules.extra_bonus:
+        yield say(
+            "The extra bonus needs points in {box} in every column, and is multiplied like the "
+            "box that takes the roll.",
+            box=box,
+        )
+    if len(rules.columns) > 1 and rules.joker != "none":
+        yield say("For the joker, a box is filled only once it is filled in every column.")
 
 
 # English only, until their callers take the sentences above.

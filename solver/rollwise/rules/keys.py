@@ -12,6 +12,8 @@ from rollwise.base.text import clean_name, quoted, suggest, whole
 
 MAX_POINTS = 1000
 MAX_NAME = 60
+MAX_ROLLS = 5
+MAX_TIMES = 10
 
 #: Takes a value and the path of its key, and gives what the value means.
 Reader = Callable[[Any, str], Any]

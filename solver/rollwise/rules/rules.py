@@ -9,6 +9,8 @@ from typing import NamedTuple
 from rollwise.rules.boxes import PIPS, Box
 from rollwise.rules.lattice import Dice
 
+ORDERS = ("any", "forced", "upper-first", "upward", "lower-first")
+
 
 class Tier(NamedTuple):
     threshold: int
@@ -34,6 +36,21 @@ class Difference(NamedTuple):
     times: str | None = None
 
 
+class Column(NamedTuple):
+    """One copy of all the boxes, with its own upper bonus and difference."""
+
+    id: str
+    name: str
+    #: None for the game's.
+    order: str | None = None
+    #: Multiplies all that the column earns.
+    times: int = 1
+    #: Whether a box must be filled with the first roll, or be announced straight after it.
+    announce: bool = False
+    #: A box is missed if the turn took more rolls than this.
+    rolls: int | None = None
+
+
 @dataclass(frozen=True, repr=False)
 class Rules:
     """Everything that a rule file says. The upper boxes come first, in the order of their faces."""
@@ -57,6 +74,8 @@ class Rules:
     #: So many of the dice count in a box, or with None all of them.
     count: int | None = None
     difference: Difference | None = None
+    #: Empty in a game whose card has each box once.
+    columns: tuple[Column, ...] = ()
     #: The name or path that gives these rules again.
     source: str = field(default="", compare=False)
 

@@ -7,13 +7,20 @@ from typing import Any
 
 from rollwise.base.errors import InputError
 from rollwise.base.sentences import say
-from rollwise.base.text import quoted, whole
-from rollwise.rules.box_schema import box_data, read_boxes
+from rollwise.base.text import quoted, suggest, whole
+from rollwise.rules.box_schema import MAX_BOXES, box_data, read_boxes
 from rollwise.rules.boxes import MAX_FACE_VALUE, Box, Counting
 from rollwise.rules.checks import check_together
-from rollwise.rules.column_schema import difference_data, read_difference
+from rollwise.rules.column_schema import (
+    MAX_COLUMNS,
+    column_data,
+    difference_data,
+    read_columns,
+    read_difference,
+)
 from rollwise.rules.keys import (
     MAX_POINTS,
+    MAX_ROLLS,
     ONLY_SIX_SIDES,
     Key,
     bad_rule,
@@ -24,19 +31,18 @@ from rollwise.rules.keys import (
     number_or_false,
     read_flag,
     read_name,
+    read_names,
     read_signed,
     word_among,
 )
 from rollwise.rules.lattice import FACES, MAX_DICE, Dice
-from rollwise.rules.rules import Bonus, Rules, Tier, upper_count
+from rollwise.rules.rules import ORDERS, Bonus, Rules, Tier, upper_count
 
 VERSION = 1
-MAX_ROLLS = 5
 MAX_BONUS_ROLLS = 5
 MAX_TIERS = 10
 
 JOKERS = ("none", "forced", "free", "maximum")
-ORDERS = ("any", "forced", "upper-first", "upward", "lower-first")
 
 
 def _face_values(value: object, path: str) -> Dice:
@@ -69,7 +75,16 @@ GAME_KEYS = {
     "face-values": Key(_face_values),
     "count": Key(number_or_false(1, MAX_DICE)),
 }
-TOP_KEYS = ("version", "extends", *GAME_KEYS, "without", "upper-bonus", "difference", "boxes")
+TOP_KEYS = (
+    "version",
+    "extends",
+    *GAME_KEYS,
+    "without",
+    "upper-bonus",
+    "difference",
+    "columns",
+    "boxes",
+)
 BONUS_KEYS = ("threshold", "points", "tiers", "otherwise")
 
 
@@ -90,16 +105,35 @@ def rules_from(data: dict[str, Any], id: str, source: str, base: Rules | None = 
     fields: dict[str, Any] = (
         vars(base) | {"id": id, "name": id, "source": source} | fields_from(data, "", GAME_KEYS)
     )
-    boxes = read_boxes(data, base.boxes, TOP_KEYS)
+    kept = _without(base, data.get("without", []))
+    boxes = read_boxes(data, kept.boxes, TOP_KEYS)
     rules = replace(
         Rules(**fields),
         boxes=boxes,
+        columns=read_columns(data, kept.columns, boxes, TOP_KEYS),
         difference=read_difference(data, base.difference, boxes, TOP_KEYS),
         bonus=_bonus(data.get("upper-bonus", {}), base.bonus),
     )
     rules = replace(rules, boxes=tuple(_counted(rules, box) for box in rules.boxes))
     check_together(rules)
     return rules if upper_count(rules) else replace(rules, bonus=Bonus())
+
+
+def _without(base: Rules, value: object) -> Rules:
+    """The rules without the boxes and columns that the key `without` lists."""
+    dropped = read_names(value, "without", MAX_BOXES + MAX_COLUMNS)
+    ids = [box.id for box in base.boxes] + [column.id for column in base.columns]
+    for id in dropped:
+        if id not in ids:
+            raise bad_rule(
+                say("without names {given}, which is not a box here.", given=quoted(id)),
+                suggest(id, ids) if ids else say("Remove it, or add extends."),
+            )
+    return replace(
+        base,
+        boxes=tuple(box for box in base.boxes if box.id not in dropped),
+        columns=tuple(column for column in base.columns if column.id not in dropped),
+    )
 
 
 def _counted(rules: Rules, box: Box) -> Box:
@@ -118,6 +152,8 @@ def data_of(rules: Rules) -> dict[str, Any]:
     data = {"version": VERSION, **data_from(rules, Rules("", ""), GAME_KEYS), "upper-bonus": bonus}
     if rules.difference:
         data["difference"] = difference_data(rules.difference)
+    if rules.columns:
+        data["columns"] = {column.id: column_data(column) for column in rules.columns}
     return data | {"boxes": {box.id: box_data(box) for box in rules.boxes}}
 
 
