@@ -6,13 +6,15 @@ import json
 import os
 import tomllib
 import warnings
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 from rollwise.base.errors import InputError, RollwiseWarning, at
 from rollwise.base.sentences import Sentence, say, verbatim
-from rollwise.base.text import in_file, printable, quoted, read_text, suggest
+from rollwise.base.text import MAX_FILE_BYTES, in_file, printable, quoted, read_text, suggest
 from rollwise.rules.checks import impossible_rules
+from rollwise.rules.idle_keys import idle_keys
 from rollwise.rules.keys import MAX_NAME, UNSOLVED, bad_rule
 from rollwise.rules.rules import Rules
 from rollwise.rules.schema import data_of, rules_from
@@ -21,6 +23,14 @@ DEFAULT_GAME = "dice-poker"
 #: The one game without a card. Its rules are in `hands`.
 CLASSIC_POKER = "classic-poker"
 MAX_EXTENDS = 16
+#: The id of rules that come from no file.
+HOUSE_RULES = "house-rules"
+#: No rule lies deeper in tables and lists than a set of dice in a box's `faces`.
+_DEEPEST = 6
+
+#: The keys at the top of the files that releases before `idle_keys` wrote.
+_ALWAYS_WRITTEN = {"version", "name", "dice", "rolls", "joker", "extra-bonus", "boxes"}
+_ONCE_WRITTEN = _ALWAYS_WRITTEN | {"upper-bonus", "order", "save-rerolls", "wild"}
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "games")
 
@@ -55,9 +65,79 @@ def load_rules(game: str | os.PathLike[str], chain: tuple[str, ...] = ()) -> Rul
     if not os.path.exists(path) and not name.lower().endswith(".toml"):
         raise _no_such_game(name, say("No game or rule file {given}.", given=quoted(name)))
     id = printable(os.path.splitext(os.path.basename(path))[0])[:MAX_NAME].strip()
-    rules = _read(read_text(path), path, id or "house-rules", path, chain)
+    rules = _read(read_text(path), path, id or HOUSE_RULES, path, chain)
     if not chain:
         _warn_of_the_impossible(rules)
+    return rules
+
+
+def mapped_rules(keys: Mapping[str, object]) -> Rules:
+    """The rules of a mapping with a rule file's keys. It may extend a file, or a `Rules`."""
+    data = _as_parsed(keys)
+    base = data.get("extends")
+    if not isinstance(base, Rules):
+        parent = _parent(data)
+        with at(verbatim("extends")):
+            base = None if parent is None else load_rules(parent)
+    rules = _checked(data, HOUSE_RULES, "", base)
+    _warn_of_the_impossible(rules)
+    return rules
+
+
+def untrusted_rules(given: str | Mapping[str, object], id: str = HOUSE_RULES) -> Rules:
+    """Rules from a stranger, as TOML or a mapping. They can extend a built-in game, but no file.
+
+    What `load_rules` would warn of is left to the caller: see `checks.impossible_rules`.
+    """
+    if isinstance(given, str) and len(given) > MAX_FILE_BYTES:
+        raise InputError(
+            say("The rules are larger than the limit of 1 MiB."), code="file-too-large"
+        )
+    data = _parse(given.removeprefix("\ufeff")) if isinstance(given, str) else _as_parsed(given)
+    parent = _parent(data)
+    if parent is not None and game_id(parent) not in built_in_ids():
+        with at(verbatim("extends")):
+            raise _no_such_game(parent, say("No built-in game {given}.", given=quoted(parent)))
+    base = None if parent is None else _built_in(game_id(parent))
+    return _checked(data, printable(id)[:MAX_NAME].strip() or HOUSE_RULES, "", base)
+
+
+def _as_parsed(keys: object) -> dict[str, Any]:
+    """A mapping as the TOML parser would give it: in dicts with text for keys, and lists."""
+
+    def parsed(value: object, depth: int) -> Any:
+        if depth > _DEEPEST:
+            raise bad_rule(say("The rules have tables or lists deeper than any rule needs."))
+        if isinstance(value, Mapping):
+            return {str(key): parsed(item, depth + 1) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [parsed(item, depth + 1) for item in value]
+        return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+    if not isinstance(keys, Mapping):
+        raise bad_rule(say("Rules must be a table of keys, not {given}.", given=quoted(keys)))
+    return dict(parsed(keys, 0))
+
+
+def _parent(data: dict[str, Any]) -> str | None:
+    parent = data.get("extends")
+    if parent is not None and not isinstance(parent, str):
+        raise bad_rule(
+            say("extends must be a game or a file in quotes, not {given}.", given=quoted(parent))
+        )
+    return parent
+
+
+def _checked(data: dict[str, Any], id: str, source: str, base: Rules | None) -> Rules:
+    """As `rules_from`, for keys that a person may have typed: one with no effect is refused."""
+    rules = rules_from(data, id, source, base)
+    # Earlier releases copied such a key into the whole files that they wrote, which must open.
+    may_be_ours = base is None and _ALWAYS_WRITTEN <= data.keys() <= _ONCE_WRITTEN
+    for key, why in idle_keys(data, rules):
+        cause, fix = say("{key} has no effect: {why}.", key=key, why=why), say("Remove it.")
+        if not may_be_ours or key.endswith(".exact"):
+            raise InputError(cause, code="idle-key", fix=fix)
+        _warn(rules, RollwiseWarning(cause, code="idle-key", fix=fix))
     return rules
 
 
@@ -110,16 +190,10 @@ def _read(text: str, path: str, id: str, source: str, chain: tuple[str, ...]) ->
                 say("extends goes more than {most} files deep: merge some.", most=MAX_EXTENDS)
             )
         data = _parse(text)
-        parent = data.get("extends")
-        if parent is not None and not isinstance(parent, str):
-            raise bad_rule(
-                say(
-                    "extends must be a game or a file in quotes, not {given}.", given=quoted(parent)
-                )
-            )
+        parent = _parent(data)
         with at(verbatim("extends")):
             base = None if parent is None else load_rules(parent, (*chain, path))
-        return rules_from(data, id, source, base)
+        return _checked(data, id, source, base)
 
 
 def _parse(text: str) -> dict[str, Any]:
