@@ -45,7 +45,8 @@ def _check_box(rules: Rules, box: Box) -> None:
     if abs(points) > MAX_POINTS:
         raise bad_rule(
             say(
-                "boxes.{id} could score {points:,}, but a box scores from {least:,} to {most:,} in all.",
+                "boxes.{id} could score {points:,}, "
+                "but a box scores from {least:,} to {most:,} in all.",
                 id=box.id,
                 points=points,
                 least=-MAX_POINTS,

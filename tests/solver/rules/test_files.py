@@ -78,20 +78,21 @@ def test_names_and_wording_share_a_table_but_rules_do_not():
 
 #: For each key, a value that changes the game. A new key fails the test below until it has one.
 OTHER_GAME = {"dice": 4, "rolls": 2, "joker": "maximum", "extra-bonus": 9, "order": "forced"}
-OTHER_GAME |= {"save-rerolls": True, "wild": 2, "without": ["chance"]}
+OTHER_GAME |= {"save-rerolls": True, "wild": 2, "without": ["chance"], "count": 4}
+OTHER_GAME |= {"bonus-rolls": 1, "last-turn-rolls": 4, "face-values": [1, 2, 3, 4, 5, 7]}
 OTHER_BONUS = {"threshold": 0, "points": 9, "tiers": [[63, 35], [70, 40]], "otherwise": -5}
 OTHER_BOX = {"points": 9, "same-face": True, "total": 20, "plus": 1, "miss": -1, "run": 3}
 OTHER_BOX |= {"first-roll": {"plus": 1}, "after": "five-of-a-kind", "groups": [2], "any": True}
-OTHER_BOX |= {"faces": [[1, 2], [3, 4]], "face": 1}
+OTHER_BOX |= {"faces": [[1, 2], [3, 4]], "face": 1, "exact": True}
 ONLY_WORDS = {"version", "name", "aliases", "extends"}
+TABLES = {"upper-bonus", "boxes", "columns", "difference"}
 
 
 @pytest.mark.parametrize("more", [{}, {"order": "upper-first"}], ids=["old key", "new key"])
 def test_every_key_of_the_schema_changes_the_tables_key(more):
-    base = house("yahtzee-simple", without=["ones"], **more)
-    changes = [
-        {key: OTHER_GAME[key]} for key in {*TOP_KEYS} - ONLY_WORDS - {"upper-bonus", "boxes"}
-    ]
+    pairs = {"full-house": {"groups": [2, 2]}}
+    base = house("yahtzee-simple", without=["ones"], boxes=pairs, **more)
+    changes = [{key: OTHER_GAME[key]} for key in {*TOP_KEYS} - ONLY_WORDS - TABLES]
     changes += [{"upper-bonus": {key: OTHER_BONUS[key]}} for key in BONUS_KEYS]
     changes += [
         {"boxes": {"full-house": {key: OTHER_BOX[key]}}} for key in {*BOX_KEYS, *KINDS} - ONLY_WORDS
@@ -126,10 +127,10 @@ def test_stored_tables_are_found_under_the_keys_that_they_were_given():
     }
 
 
-@pytest.mark.parametrize("name", ["Triple Yahtzee", "yamb", "balut"])
-def test_a_game_with_columns_is_said_to_be_unsolved(name):
-    with pytest.raises(InputError, match="several columns"):
-        rollwise.game(name)
+def test_balut_is_said_to_be_unsolved():
+    with pytest.raises(InputError, match="Balut's points for rows are not solved") as error:
+        rollwise.game("Balut")
+    assert error.value.code == "not-solved"
 
 
 @pytest.mark.parametrize(
@@ -156,11 +157,31 @@ def test_a_game_with_columns_is_said_to_be_unsolved(name):
         ("without = ['chanse']", "Did you mean chance?"),
         ("without = ['five-of-a-kind']", "need a box for all dice alike"),
         ('name = "a\\u001b[2J"', "printable characters"),
-        ("order = 'top'", 'order must be "any", "forced" or "upper-first"'),
+        ("order = 'top'", 'order must be "any", "forced", "upper-first", "upward" or'),
         ("save-rerolls = 'yes'", "save-rerolls must be true or false"),
         ("wild = 1", "wild cannot be combined with a joker or an extra-bonus"),
         ("wild = 7", "wild, unless false, must be a whole number from 1 to 6"),
-        ("columns = 3", "Triple Yahtzee, Yamb and Balut, are not solved"),
+        ("columns = 3", "like [columns.down] and [columns.free]"),
+        ("row-points = 2", "Balut's points for rows are not solved"),
+        ("[boxes.new]\nface = 8", "Only dice with six sides"),
+        ("face-values = [1, 2, 3, 4, 5, 6, 7, 8]", "Only dice with six sides"),
+        ("face-values = [1, 2, 3, 4, 5, -6]", "Each number in face-values"),
+        ("bonus-rolls = 6", "bonus-rolls must be a whole number from 0 to 5"),
+        ("last-turn-rolls = 0", "last-turn-rolls, unless false, must be"),
+        ("count = 6", "count is 6, but dice is only 5"),
+        ("count = 4", "count cannot be combined with a joker"),
+        ("[boxes.full-house]\nexact = true\nsame-face = true", "both exact and same-face"),
+        ("[columns.a]\ntime = 2", '"columns.a.time". Did you mean times?'),
+        ("[columns.a]\ntimes = 0", "columns.a.times must be a whole number from 1 to 10"),
+        ("[columns.a]\ndice = 6", "Move it above the first"),
+        ("[columns.A]", "lower case and hyphens"),
+        ("[columns.a]\n[columns.b]\nname = 'A'", 'columns.b and columns.a share the name "a"'),
+        ("[columns.chance]", "columns.chance and boxes.chance share the name"),
+        ("".join(f"[columns.c{n}]\n" for n in range(9)), "at most 8 columns, not 9"),
+        ("[difference]\nhigh = 'chance'", "needs both high and low"),
+        ("[difference]\nhigh = 'chance'\nlow = 'ful-house'", "Did you mean full-house?"),
+        ("[difference]\nhigh = 'chance'\nlow = 'chance'", "names a box twice"),
+        ("[difference]\nhigh = 'chance'\nlow = 'ones'", "names the upper box ones"),
         ("sides = 8", "Only dice with six sides"),
         ("[upper-bonus]\ntiers = [63, 35]", "pairs of a threshold and its points"),
         ("[upper-bonus]\ntiers = [[63, 35], [63, 50]]", "has a threshold twice"),
@@ -188,11 +209,12 @@ def test_a_wrong_rule_gets_the_file_the_key_and_the_fix(tmp_path, text, message)
 
 
 def test_a_rule_that_can_never_apply_is_a_warning(tmp_path):
-    doubts = (
-        "score in full-house, large-straight or five-of-a-kind and the upper boxes cannot reach 90"
-    )
-    with pytest.warns(rollwise.RollwiseWarning, match=doubts):
+    with pytest.warns(rollwise.RollwiseWarning) as warned:
         load(tmp_path, 'extends = "yahtzee-simple"\ndice = 4\nupper-bonus.threshold = 90')
+    assert [str(each.message).split("ours.toml: ")[1] for each in warned] == [
+        "no roll can score in full-house, large-straight or five-of-a-kind.",
+        "the upper boxes cannot reach 90.",
+    ]
 
 
 def test_a_circle_of_extends_is_refused(tmp_path):
