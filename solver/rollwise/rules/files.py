@@ -28,9 +28,8 @@ HOUSE_RULES = "house-rules"
 #: No rule lies deeper in tables and lists than a set of dice in a box's `faces`.
 _DEEPEST = 6
 
-#: The keys at the top of the files that releases before `idle_keys` wrote.
+#: Every release has put these keys at the top of each whole file that it wrote.
 _ALWAYS_WRITTEN = {"version", "name", "dice", "rolls", "joker", "extra-bonus", "boxes"}
-_ONCE_WRITTEN = _ALWAYS_WRITTEN | {"upper-bonus", "order", "save-rerolls", "wild"}
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "games")
 
@@ -131,8 +130,8 @@ def _parent(data: dict[str, Any]) -> str | None:
 def _checked(data: dict[str, Any], id: str, source: str, base: Rules | None) -> Rules:
     """As `rules_from`, for keys that a person may have typed: one with no effect is refused."""
     rules = rules_from(data, id, source, base)
-    # Earlier releases copied such a key into the whole files that they wrote, which must open.
-    may_be_ours = base is None and _ALWAYS_WRITTEN <= data.keys() <= _ONCE_WRITTEN
+    # Such a key may have been copied into a whole file that Rollwise wrote, which must open.
+    may_be_ours = base is None and data.keys() >= _ALWAYS_WRITTEN
     for key, why in idle_keys(data, rules):
         cause, fix = say("{key} has no effect: {why}.", key=key, why=why), say("Remove it.")
         if not may_be_ours or key.endswith(".exact"):
