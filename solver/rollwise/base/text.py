@@ -107,11 +107,11 @@ def counted(count: int, thing: str, things: str | None = None) -> str:
     return f"{count:,} {thing if count == 1 else things or thing + 's'}"
 
 
-def nearest(word: str, choices: Iterable[str]) -> str | None:
-    """The choice that a misspelt word most likely meant."""
+def nearest(word: str, choices: Iterable[str], likeness: float = 0.6) -> str | None:
+    """The choice that a misspelt word most likely meant, if their likeness is enough of 1."""
     from difflib import get_close_matches
 
-    return next(iter(get_close_matches(word[:60].lower(), list(choices), 1)), None)
+    return next(iter(get_close_matches(word[:60].lower(), list(choices), 1, likeness)), None)
 
 
 def suggest(word: str, choices: Iterable[str]) -> Sentence:

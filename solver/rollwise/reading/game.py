@@ -7,13 +7,20 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from numbers import Real
+from typing import TYPE_CHECKING
 
-from rollwise.base.errors import InputError, prefixed
+from rollwise.base.errors import InputError, at
 from rollwise.base.remarks import remark
+from rollwise.base.sentences import Sentence, say
 from rollwise.base.text import quoted
 from rollwise.cards.card import Card, empty_card, for_a_turn
+from rollwise.cards.entries import card_from
+from rollwise.reading.notation import assumed_game, mapped_entries, typed_entries
 from rollwise.rules.files import DEFAULT_GAME, built_in_ids, load_rules, toml_of
 from rollwise.rules.rules import Rules
+
+if TYPE_CHECKING:
+    from rollwise.reading.sheets.sheet import Sheet
 
 CardLike = Card | str | os.PathLike[str] | Mapping[str, object] | None
 #: A bare number is the total of someone who has finished.
@@ -40,7 +47,11 @@ def game(name: GameLike = None) -> Game:
     if isinstance(name, Game):
         return name
     if not isinstance(name, Rules | str | os.PathLike | None):
-        raise InputError(f"{quoted(name)} is not a game: give its name or a rule file.")
+        raise InputError(
+            say("{given} is not a game.", given=quoted(name)),
+            code="not-a-game",
+            fix=say("Give its name or a rule file."),
+        )
     rules = name if isinstance(name, Rules) else load_rules(name or DEFAULT_GAME)
     return _as_game(rules, rules.source)
 
@@ -76,14 +87,15 @@ def read_cards(
     others: list[Card] = []
     for other in given[: MAX_OPPONENTS + 1]:
         if isinstance(other, os.PathLike):
-            from rollwise.reading.sheets.sheet import read_sheet
-
-            others += read_sheet(rules, other, poker).others(player)
+            others += _sheet(rules, other, poker).others(player)
         else:
-            with prefixed("On an opponent's card: "):
+            with at(say("On an opponent's card")):
                 others.append(read_card(rules, _opponent(other), poker))
     if len(others) > MAX_OPPONENTS:
-        raise InputError(f"Too many opponents: the limit is {MAX_OPPONENTS}.")
+        raise InputError(
+            say("Too many opponents: the limit is {most}.", most=MAX_OPPONENTS),
+            code="too-many-opponents",
+        )
     return own, tuple(others)
 
 
@@ -97,16 +109,25 @@ def _opponent(given: CardLike | int) -> CardLike:
 def read_card(rules: Rules, card: CardLike, poker: bool = False, player: str | None = None) -> Card:
     """Whatever stands for a card, as a card. A string is always notation and never a path."""
     if isinstance(card, os.PathLike):
-        from rollwise.reading.sheets.sheet import read_sheet
-
-        return read_sheet(rules, card, poker).card(player)
+        return _sheet(rules, card, poker).card(player)
     if player is not None:
-        raise InputError("A player can only be picked from a score sheet: give a file as the card.")
+        raise InputError(
+            say("A player can only be picked from a score sheet."),
+            code="player-without-sheet",
+            fix=say("Give a file as the card."),
+        )
     if card is None:
         return empty_card(rules)
     if isinstance(card, Card):
         if card.game is not rules and card.game != rules:
-            raise InputError(f"This card is for {card.game.name}, not for {rules.name}.")
+            raise InputError(
+                say(
+                    "This card is for {other}, not for {game}.",
+                    other=card.game.name,
+                    game=rules.name,
+                ),
+                code="card-of-another-game",
+            )
         return card
 
     if isinstance(card, str):
@@ -114,19 +135,27 @@ def read_card(rules: Rules, card: CardLike, poker: bool = False, player: str | N
     elif isinstance(card, Mapping):
         read, assumed = _written_card(rules, card, poker)
     else:
-        raise InputError(f"{quoted(card)} is not a card: write it like ones=3, fours=12.")
+        raise InputError(
+            say("{given} is not a card.", given=quoted(card)),
+            code="not-a-card",
+            fix=say("Write it like ones=3, fours=12."),
+        )
     if assumed:
         remark(assumed)
     return read
 
 
+def _sheet(rules: Rules, path: os.PathLike[str], poker: bool) -> Sheet:
+    # Only here, since the reader of sheets would slow the start of every command.
+    from rollwise.reading.sheets.sheet import read_sheet
+
+    return read_sheet(rules, path, poker)
+
+
 def _written_card(
     rules: Rules, card: str | Mapping[str, object], poker: bool
-) -> tuple[Card, str | None]:
+) -> tuple[Card, Sentence | None]:
     """The card, and a remark if its names belong to another game."""
-    from rollwise.cards.entries import card_from
-    from rollwise.reading.notation import assumed_game, mapped_entries, typed_entries
-
     entries = typed_entries(card) if isinstance(card, str) else mapped_entries(card)
     return card_from(rules, entries, poker), assumed_game(rules, entries)
 

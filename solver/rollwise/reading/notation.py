@@ -8,8 +8,9 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import Argument, Sentence, say
 from rollwise.base.text import quoted
-from rollwise.cards.entries import Entry
+from rollwise.cards.entries import Entry, given_twice
 from rollwise.rules.files import built_in_ids
 from rollwise.rules.names import own_box, plain
 from rollwise.rules.rules import Rules
@@ -18,20 +19,25 @@ MAX_TYPED = 4096
 
 # A comma or a semicolon ends an entry. So does a space between a value and the next "name=".
 _BETWEEN = re.compile(r"[,;\n]|(?<=[=:])( ?(?:[-−]?[0-9]+|[xX-])) (?=[^,;\n=:]+[=:])")
-_KEYWORD = re.compile(r"(?<=[^\s,;=:]) (?=(?:upper|total|saved) ?[=:])", re.IGNORECASE)
+_KEYWORD = re.compile(r"(?<=[^\s,;=:]) (?=(?:upper|total|saved|bonus-rolls) ?[=:])", re.IGNORECASE)
 _SIGNED = re.compile(r"([^=:]+)[=:](.*)")
-_SPACED = re.compile(r"(.*?\S)(?: [-–—])? ([-−]?[0-9]+(?:\.0*)?|[xX-])")
+# A dash before the points stays with them, since only the box can tell whether it is a minus.
+_SPACED = re.compile(r"(.*?\S) ((?:[-–—−] )?[-−]?[0-9]+(?:\.0*)?|[xX-])")
 
 
 def typed_entries(text: str) -> list[Entry]:
     if len(text) > MAX_TYPED:
-        raise InputError(f"A typed card has at most {MAX_TYPED:,} characters.")
+        raise InputError(
+            say("A typed card has at most {most:,} characters.", most=MAX_TYPED),
+            code="card-too-long",
+        )
     text = re.sub(r"[^\S\n]+", " ", text).strip().strip("'\"“”‘’")
     if text.startswith("{"):
         return mapped_entries(read_json(text))
     entries: list[Entry] = []
     text = _BETWEEN.sub(lambda found: (found[1] or "") + "\n", _KEYWORD.sub("\n", text))
-    for part in filter(None, map(str.strip, text.split("\n"))):
+    parts = [part.strip() for part in text.split("\n") if part.strip()]
+    for part in parts:
         match = _SIGNED.fullmatch(part) or _SPACED.fullmatch(part)
         if match:
             entries.append(Entry(match[1].strip(), match[2].strip()))
@@ -39,8 +45,12 @@ def typed_entries(text: str) -> list[Entry]:
             entries[-1] = Entry("open", f"{entries[-1].value}+{part}")
         else:
             raise InputError(
-                f"{quoted(part)} has no points: write a card like ones=3, fours=12 "
-                "or like open=sixes+chance, upper=48, total=103."
+                say("{given} has no points.", given=quoted(part)),
+                code="no-points",
+                fix=say(
+                    "Write a card like ones=3, fours=12 "
+                    "or like open=sixes+chance, upper=48, total=103."
+                ),
             )
     return entries
 
@@ -55,18 +65,23 @@ def game_names() -> dict[str, str]:
     return {plain(game): game for game in built_in_ids()}
 
 
-def assumed_game(rules: Rules, entries: Iterable[Entry]) -> str:
-    """A line that says which game was taken, if a box goes by the name of another."""
+def assumed_game(rules: Rules, entries: Iterable[Entry]) -> Sentence | None:
+    """A remark that says which game was taken, if a box goes by the name of another."""
     for entry in entries:
         is_list = plain(entry.name) == "open"
-        for name in re.findall(r"\w+", str(entry.value)) if is_list else [entry.name]:
+        names = re.findall(r"\w+", str(entry.value)) if is_list else [entry.name]
+        for name in names:
             other = game_names().get(plain(name))
             if other and other not in rules.id and own_box(rules, name) is None:
-                return (
-                    f"The card has a box called {quoted(name)}, but is read as {rules.name}. "
-                    f"If the game is {other}, say so with `game=`."
+                return say(
+                    "The card has a box called {name}, but is read as {game}. "
+                    "If the game is {other}, say so with {argument}.",
+                    name=quoted(name),
+                    game=rules.name,
+                    other=other,
+                    argument=Argument("game"),
                 )
-    return ""
+    return None
 
 
 def read_json(text: str) -> dict[str, object]:
@@ -76,7 +91,7 @@ def read_json(text: str) -> dict[str, object]:
         found: dict[str, object] = {}
         for key, value in pairs:
             if key in found:
-                raise InputError(f"{quoted(key)} is given twice: keep one.")
+                raise given_twice(quoted(key))
             found[key] = value
         return found
 
@@ -85,7 +100,12 @@ def read_json(text: str) -> dict[str, object]:
     except InputError:
         raise
     except (ValueError, RecursionError) as error:
-        raise InputError(f"Not valid JSON: {str(error)[:100]}.") from None
+        raise InputError(
+            say("Not valid JSON: {why}.", why=str(error)[:100]), code="not-json"
+        ) from None
     if not isinstance(data, dict):
-        raise InputError(f"Expected a JSON object in braces, not {quoted(text)}.")
+        raise InputError(
+            say("Expected a JSON object in braces, not {given}.", given=quoted(text)),
+            code="not-a-json-object",
+        )
     return data

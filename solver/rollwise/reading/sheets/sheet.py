@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from rollwise.base.errors import InputError, RollwiseWarning, prefixed
 from rollwise.base.remarks import remark
+from rollwise.base.sentences import verbatim
 from rollwise.base.text import counted, decode, listed, printable, quoted, read_bytes
 from rollwise.cards.card import Card, box_points, upper_bonus
 from rollwise.cards.entries import Entry, card_from, read_points
@@ -187,7 +188,7 @@ def _tabs(rules: Rules, data: bytes) -> dict[str, Grid]:
 def _entries(rules: Rules, marks: list[tuple[Label, Cell]], is_short: bool) -> list[Entry]:
     entries, extras = [], []
     for label, cell in marks:
-        where = f"{cell.place}: "
+        where = verbatim(cell.place)
         if label.kind == "extra":
             extras.append(Entry("extra-bonus", _extra_row(rules, cell), where))
         elif label.kind == "box":
@@ -198,7 +199,7 @@ def _entries(rules: Rules, marks: list[tuple[Label, Cell]], is_short: bool) -> l
             entries.append(Entry(label.name, cell.text, where))
     extras = [entry for entry in extras if entry.value]
     if extras[1:]:
-        first, second = (entry.where for entry in extras[:2])
+        first, second = (f"{entry.place}: " for entry in extras[:2])
         raise InputError(f"{first}the extra bonus is here and in {second}keep one.")
     return entries + extras
 
