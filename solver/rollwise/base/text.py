@@ -16,8 +16,9 @@ _JOINERS = "\u200c\u200d"
 _WITHOUT_JOINERS = str.maketrans("", "", _JOINERS)
 
 # Latin-1 has a character for every byte, so a file in any other code page keeps its ASCII.
-_NARROW = ["utf_8", "cp1252", "latin_1"]
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+# Byte order marks, and the zeros that stand between the letters of UTF-16 that has no such mark.
+_PADDING = str.maketrans("", "", "\ufeff\0")
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -43,22 +44,16 @@ def decode(data: bytes) -> str:
     """Text with plain line ends, from Unicode or from a Western code page."""
     from charset_normalizer import from_bytes
 
-    # Any few bytes spell something in UTF-16, but its digits and line ends all have a zero.
-    encodings = _WIDE if 0 in data else _NARROW
-    # Score sheets are mostly digits and punctuation, which the usual threshold takes for noise.
-    readings = from_bytes(data, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)
-    # Symbols such as ✓ look like noise too, but a code page is never valid UTF-8 by chance.
-    best = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
-    if best is None:
-        raise InputError(say("This is not text."), code="not-text", fix=say("Save it as UTF-8."))
-    text = str(best)
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+    # Digits and symbols look like noise to the detector, so it gets no sample to judge, and takes
+    # the first encoding that fits.
+    text = str(
+        from_bytes(data, cp_isolation=_ENCODINGS, chunk_size=0, preemptive_behaviour=False).best()
+    )
+    return text.translate(_PADDING).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
-    data = read_bytes(path)
-    with in_file(path):
-        return decode(data)
+    return decode(read_bytes(path))
 
 
 def in_file(path: str | os.PathLike[str]) -> AbstractContextManager[None]:

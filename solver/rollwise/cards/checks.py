@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from rollwise.base.errors import InputError
-from rollwise.base.sentences import Argument, BoxName, Listing, one_of, say
+from rollwise.base.sentences import Argument, Listing, one_of, say
 from rollwise.cards.card import (
     Card,
     box_points,
@@ -14,7 +14,7 @@ from rollwise.cards.card import (
     possible_uppers,
     upper_bonus,
 )
-from rollwise.rules.describe import ORDER_WORDS
+from rollwise.rules.describe import ORDER_RULES, box_name
 from rollwise.rules.files import built_in_rules
 from rollwise.rules.rules import Rules, alike_box, boxes_before, upper_count
 
@@ -28,10 +28,6 @@ def checked(card: Card, upper: int | None, total: int | None, is_short: bool) ->
     return replace(card, total=_total(card, total, is_short))
 
 
-def box_name(rules: Rules, box: int) -> BoxName:
-    return BoxName(rules.boxes[box].id, rules.boxes[box].name)
-
-
 def check_points(rules: Rules, box: int, points: int) -> None:
     possible = box_points(rules, box)
     if points in possible:
@@ -40,7 +36,7 @@ def check_points(rules: Rules, box: int, points: int) -> None:
     raise InputError(
         say(
             "{box} cannot hold {points} in {game}: it is {possible}.",
-            box=box_name(rules, box),
+            box=box_name(rules.boxes[box]),
             points=points,
             game=rules.name,
             possible=_spans(possible),
@@ -76,10 +72,10 @@ def _check_order(card: Card) -> None:
         if skipped:
             raise InputError(
                 say(
-                    "{box} cannot be filled while {skipped} is open: {rule} in {game}.",
-                    box=box_name(rules, number),
-                    skipped=box_name(rules, skipped[0]),
-                    rule=ORDER_WORDS[rules.order],
+                    "{box} cannot be filled while {skipped} is open in {game}. {rule}",
+                    box=box_name(rules.boxes[number]),
+                    skipped=box_name(rules.boxes[skipped[0]]),
+                    rule=ORDER_RULES[rules.order],
                     game=rules.name,
                 ),
                 code="filled-out-of-order",
@@ -89,9 +85,9 @@ def _check_order(card: Card) -> None:
             raise InputError(
                 say(
                     "{box} can only hold {points} until {first} holds points.",
-                    box=box_name(rules, number),
+                    box=box_name(rules.boxes[number]),
                     points=box.miss,
-                    first=box_name(rules, alike_box(rules) or 0),
+                    first=box_name(rules.boxes[alike_box(rules) or 0]),
                 ),
                 code="scored-too-soon",
             )

@@ -12,7 +12,8 @@ from rollwise.base.errors import InputError, at
 from rollwise.base.sentences import Argument, Sentence, one_of, say
 from rollwise.base.text import quoted, whole
 from rollwise.cards.card import Card, box_points
-from rollwise.cards.checks import box_name, check_points, checked
+from rollwise.cards.checks import check_points, checked
+from rollwise.rules.describe import box_name
 from rollwise.rules.files import built_in_rules
 from rollwise.rules.names import exact_box, find_box, plain
 from rollwise.rules.rules import Rules
@@ -55,7 +56,7 @@ def card_from(rules: Rules, entries: Iterable[Entry], poker: bool = False) -> Ca
             with at(place) if place else nullcontext():
                 key = _key(rules, name, poker)
                 if key in given:
-                    raise given_twice(key if isinstance(key, str) else box_name(rules, key))
+                    raise given_twice(key if isinstance(key, str) else box_name(rules.boxes[key]))
                 if key == "open":
                     given[key], listed_open = None, _open_boxes(rules, value, poker)
                 else:
@@ -111,7 +112,7 @@ def _key(rules: Rules, name: str, poker: bool) -> int | str:
 
 
 def _points(rules: Rules, key: int | str, value: object) -> int | None:
-    what = key if isinstance(key, str) else box_name(rules, key)
+    what = key if isinstance(key, str) else box_name(rules.boxes[key])
     if isinstance(value, str) and (dashed := _AFTER_A_DASH.fullmatch(value)):
         value = dashed[1]
         _check_not_minus(rules, key, what, read_points(value, what) or 0)
@@ -150,7 +151,7 @@ def _miss(rules: Rules, box: int) -> int:
         raise InputError(
             say(
                 "{box} cannot hold {points}, which is what a dash or an x means.",
-                box=box_name(rules, box),
+                box=box_name(rules.boxes[box]),
                 points=miss,
             ),
             code="cannot-scratch",
@@ -160,7 +161,7 @@ def _miss(rules: Rules, box: int) -> int:
         raise InputError(
             say(
                 "A mark in {box} could be 0, or a miss, which is {points}.",
-                box=box_name(rules, box),
+                box=box_name(rules.boxes[box]),
                 points=miss,
             ),
             code="unclear-scratch",
@@ -181,7 +182,7 @@ def _open_boxes(rules: Rules, value: object, poker: bool) -> set[int]:
     for name in names:
         box = find_box(rules, name, poker)
         if box in found:
-            raise given_twice(box_name(rules, box))
+            raise given_twice(box_name(rules.boxes[box]))
         found.add(box)
     return found
 
@@ -204,7 +205,7 @@ def _open_ids(
         listed = blank
     if listed - blank:
         raise InputError(
-            say("{box} is both open and filled.", box=box_name(rules, min(listed - blank))),
+            say("{box} is both open and filled.", box=box_name(rules.boxes[min(listed - blank)])),
             code="open-and-filled",
             fix=say("Keep one."),
         )

@@ -16,7 +16,7 @@ from rollwise.base.text import quoted
 from rollwise.cards.card import Card, empty_card, for_a_turn
 from rollwise.cards.entries import card_from
 from rollwise.reading.notation import assumed_game, mapped_entries, typed_entries
-from rollwise.rules.files import DEFAULT_GAME, built_in_ids, load_rules, toml_of
+from rollwise.rules.files import DEFAULT_GAME, built_in_ids, load_rules, mapped_rules, toml_of
 from rollwise.rules.rules import Rules
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 CardLike = Card | str | os.PathLike[str] | Mapping[str, object] | None
 #: A bare number is the total of someone who has finished.
 Opponents = CardLike | int | Sequence[CardLike | int]
-GameLike = Rules | str | os.PathLike[str] | None
+GameLike = Rules | str | os.PathLike[str] | Mapping[str, object] | None
 
 MAX_OPPONENTS = 9
 
@@ -43,7 +43,12 @@ class Game(Rules):
 
 
 def game(name: GameLike = None) -> Game:
-    """A built-in game by its name, or house rules from a TOML file. The default is Dice Poker."""
+    """A built-in game by its name, or house rules from a TOML file or a mapping with its keys.
+
+    The default is Dice Poker.
+    """
+    if isinstance(name, Mapping):
+        name = mapped_rules(name)
     if isinstance(name, Game):
         return name
     if not isinstance(name, Rules | str | os.PathLike | None):
