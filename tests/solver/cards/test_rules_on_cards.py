@@ -28,11 +28,11 @@ def test_in_forced_order_only_the_next_box_is_offered():
     [
         ("yatzy-forced", "ones=2, threes=9", "Threes cannot be filled while Twos is open"),
         ("yatzy-forced", "open=ones", "Twos cannot be filled while Ones is open"),
-        (SCHOOL, "ones=0, chance=20", "all upper boxes are filled before any lower one"),
+        (SCHOOL, "ones=0, chance=20", "All upper boxes are filled before any lower one"),
         (SCHOOL, "sixes=-5", "cannot hold -5"),
         ("generala", "double-generala=100", "until Generala holds points"),
         ("generala", "open=double-generala", "add five-of-a-kind=50 or five-of-a-kind=0"),
-        ("yatzy", "chance=-", "what a dash or an x means: leave an open box blank"),
+        ("yatzy", "chance=-", "what a dash or an x means. Leave an open box blank"),
         ("yatzy", "ones=2, saved=1", "does not save rerolls"),
         (SAVING, "ones=2, saved=3", "can save 0 to 2"),
     ],
