@@ -51,11 +51,11 @@ def solve_in_memory(game, threads=None):
     """The whole table of points, by the native executor."""
     from rollwise.base.progress import Meter
     from rollwise.model.states import model_of
-    from rollwise.native.executors import Native
+    from rollwise.native.executors import in_machine_code
     from rollwise.store.points import blank_table, fill
 
     table = blank_table(model_of(game), model_of(game).first_state)
-    fill(table, Native(threads), Meter(None, "", 0))
+    fill(table, in_machine_code(threads), Meter(None, "", 0))
     return table
 
 

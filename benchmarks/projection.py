@@ -16,11 +16,12 @@ import numpy as np
 import rollwise
 from common import own_tables, processor
 from rollwise.native.executors import executor
-from rollwise.store.cost import show_bytes, show_seconds
+from rollwise.store.amounts import show_bytes, show_seconds
 from rollwise.store.resources import Resources
+from rollwise.tiles.jobs import Means, SolveTile
 from rollwise.tiles.plans import duel_plan, stored_bytes
-from rollwise.tiles.tiles import Means, SolveTile, Tiles
-from rollwise_tables.format import BLOCK
+from rollwise.tiles.tiles import Tiles
+from rollwise_tables.format import BLOCK, blocks_in
 
 #: Layers are solved whole while they have no more positions than this.
 WHOLE = 50_000_000
@@ -47,7 +48,7 @@ class Counted:
     def read(self, name, start, stop):
         with on_the_clock():
             numbers = self._read(name, start, stop)
-        first, end = start * numbers.itemsize // BLOCK, -(-stop * numbers.itemsize // BLOCK)
+        first, end = start * numbers.itemsize // BLOCK, blocks_in(stop * numbers.itemsize)
         reading["bytes"] += (end - first) * BLOCK
         return numbers
 
@@ -66,8 +67,8 @@ class StandIn(Tiles):
         def read(name, start, stop):
             if name.endswith("chances"):
                 return np.full(stop - start, 0.5, np.float32)
-            (movers, others), (mine, theirs) = self.states(), self.cut.sides(tile)
-            return np.append(0, self.windows(movers[mine], others[theirs])[1].cumsum())[start:stop]
+            _, widths = self.windows(*self.states_of(tile))
+            return np.append(0, widths.cumsum())[start:stop]
 
         reading["files"] += 1
         yield Counted(read)
@@ -83,8 +84,8 @@ def solve(plan, root, left, numbers, later):
         start = time.process_time()
         SolveTile(tiles, tile, later(plan, root, left - 1) if left else None)(means)
         took["cpu"] += time.process_time() - start
-        (movers, others), (mine, theirs) = tiles.states(), tiles.cut.sides(tile)
-        took["states"] += int(tiles.windows(movers[mine], others[theirs])[1].sum())
+        _, widths = tiles.windows(*tiles.states_of(tile))
+        took["states"] += int(widths.sum())
     return took + reading
 
 

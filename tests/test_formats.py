@@ -10,7 +10,7 @@ import rollwise
 import slow
 from helpers import SEEDS
 from rollwise.store import cost
-from rollwise.tiles import tiles
+from rollwise.tiles import jobs
 from rollwise_tables import Table
 
 FORMATS = SEEDS / "formats"
@@ -47,13 +47,13 @@ def test_a_table_for_ordered_boxes_and_saved_rerolls_opens(stored):
 @pytest.fixture
 def solved_layers(monkeypatch):
     """The turns left in each tile that is solved."""
-    solved, solve = [], tiles.SolveTile.__call__
+    solved, solve = [], jobs.SolveTile.__call__
 
     def watched(job, means):
         solved.append(job.tiles.left)
         solve(job, means)
 
-    monkeypatch.setattr(tiles.SolveTile, "__call__", watched)
+    monkeypatch.setattr(jobs.SolveTile, "__call__", watched)
     return solved
 
 

@@ -32,7 +32,20 @@ _BLOCKS_PER_FLUSH = 1024
 
 
 class DamagedTableError(Exception):
-    """The file is not a whole table that this version can read. The message completes "it ..."."""
+    """The file is not a whole table that this version can read.
+
+    The message is the table's status, as programs read it. People get a sentence for the `code`.
+    """
+
+    def __init__(self, status: str, code: str = "wrong-content", why: str | None = None) -> None:
+        super().__init__(status)
+        self.code = code
+        #: The system's own words, for a file that cannot be read.
+        self.why = why
+
+    @classmethod
+    def unreadable(cls, error: OSError) -> DamagedTableError:
+        return cls(f"cannot be read ({error.strerror})", "unreadable", error.strerror)
 
 
 class Place(NamedTuple):
@@ -64,8 +77,9 @@ def write_table(
     meta: Mapping[str, Any],
     arrays: Mapping[str, ArrayLike | Streamed],
     durable: bool = True,
+    mode: int | None = None,
 ) -> None:
-    """Write flat arrays and JSON metadata to a file, atomically. See `replacing` for `durable`."""
+    """Write flat arrays and JSON metadata to a file, atomically, as `replacing` does."""
     streams = {name: _streamed(array) for name, array in arrays.items()}
     index = [
         {"name": name, "type": _stored_type(stream).str, "length": stream.length}
@@ -76,7 +90,7 @@ def write_table(
     sizes = [padded(stream.length * _stored_type(stream).itemsize) for stream in streams.values()]
     checksums_at = PREFIX.size + len(header) + sum(sizes)
     blocks = chain.from_iterable(map(_blocks, streams.values()))
-    with replacing(path, durable) as file:
+    with replacing(path, durable, mode) as file:
         file.write(PREFIX.pack(MAGIC, VERSION, len(header), zlib.crc32(header)) + header)
 
         def write(block: bytes | memoryview) -> int:
@@ -105,11 +119,13 @@ def _stored_type(stream: Streamed) -> np.dtype[Any]:
 
 
 def _blocks(stream: Streamed) -> Iterator[bytes | memoryview]:
+    """The array's bytes in whole blocks, wherever its parts begin and end."""
     dtype, length, rest = _stored_type(stream), 0, b""
     for part in stream.parts:
         data = np.ascontiguousarray(part, dtype).view(np.uint8).data
         length += len(data) // dtype.itemsize
-        first = -len(rest) % BLOCK
+        # The part's first bytes fill up the block that the part before it began.
+        first = BLOCK - len(rest) if rest else 0
         rest += data[:first]
         if len(rest) == BLOCK:
             yield rest
@@ -130,30 +146,40 @@ def padded(size: int) -> int:
     return size + -size % ALIGNMENT
 
 
+def blocks_in(size: int) -> int:
+    """The blocks that so many bytes fill or start."""
+    return (size + BLOCK - 1) // BLOCK
+
+
 def read_header(read: Callable[[int], bytes], size: int) -> Header:
     """Check and parse the header of a file of this size, which `read` reads from its start."""
     prefix = read(PREFIX.size)
     if len(prefix) < PREFIX.size or not prefix.startswith(MAGIC):
-        raise DamagedTableError("is not a Rollwise table")
+        raise DamagedTableError("is not a Rollwise table", "not-a-table")
     _, version, length, checksum = PREFIX.unpack(prefix)
     if version != VERSION:
-        raise DamagedTableError(f"has format {version}, and this Rollwise reads {VERSION}")
+        raise DamagedTableError(
+            f"has format {version}, and this Rollwise reads {VERSION}", "other-version"
+        )
     offset, text = PREFIX.size + length, read(min(length, MAX_HEADER))
     if length > MAX_HEADER or offset % ALIGNMENT or zlib.crc32(text) != checksum:
-        raise DamagedTableError("has a damaged header")
+        raise DamagedTableError("has a damaged header", "bad-header")
     places, block = {}, 0
     try:
         header = json.loads(text)
         meta = dict(header["meta"])
         for array in header["arrays"]:
-            dtype, count = np.dtype(TYPES[TYPES.index(array["type"])]), array["length"]
-            if type(count) is not int or count < 0:
-                raise ValueError(count)
+            count = array["length"]
+            if array["type"] not in TYPES or type(count) is not int or count < 0:
+                raise ValueError(array)
+            dtype = np.dtype(array["type"])
             places[array["name"]] = Place(dtype, count, offset, block)
             offset += padded(count * dtype.itemsize)
-            block += -(-count * dtype.itemsize // BLOCK)
+            block += blocks_in(count * dtype.itemsize)
     except (ValueError, TypeError, KeyError, RecursionError):
-        raise DamagedTableError("has a damaged header") from None
-    if size != offset + 4 * block:
-        raise DamagedTableError("is cut off" if size < offset + 4 * block else "is too long")
+        raise DamagedTableError("has a damaged header", "bad-header") from None
+    if size < offset + 4 * block:
+        raise DamagedTableError("is cut off", "cut-off")
+    if size > offset + 4 * block:
+        raise DamagedTableError("is too long", "too-long")
     return Header(meta, places, offset, block)

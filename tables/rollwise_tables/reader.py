@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwise_tables.format import BLOCK, DamagedTableError, Place, padded, read_header
+from rollwise_tables.format import BLOCK, DamagedTableError, Place, blocks_in, padded, read_header
 
 # Windows cannot replace a file that any program has mapped, so there a small one is read instead.
 # No system can map an empty one.
@@ -29,7 +29,7 @@ class CheckedArray:
         self._values = np.frombuffer(self._bytes, place.dtype, place.length)
         self._checksums = checksums[place.block :]
         self._per_block = BLOCK // place.dtype.itemsize
-        self._blocks = -(-size // BLOCK)
+        self._blocks = blocks_in(size)
         self._checked: set[int] = set()
 
     def __len__(self) -> int:
@@ -55,7 +55,7 @@ class CheckedArray:
 
 def _check(block: memoryview, checksum: int) -> None:
     if zlib.crc32(block) != checksum:
-        raise DamagedTableError("fails its checksum")
+        raise DamagedTableError("fails its checksum", "bad-checksum")
 
 
 class Table:
@@ -96,7 +96,7 @@ class TableReader:
         if place is None or not 0 <= start <= stop <= place.length:
             raise DamagedTableError(f"lacks a part of {name}")
         each = place.dtype.itemsize
-        first, end = start * each // BLOCK, -(-stop * each // BLOCK)
+        first, end = start * each // BLOCK, blocks_in(stop * each)
         size = min(end * BLOCK, padded(place.length * each)) - first * BLOCK
         data = memoryview(self._bytes(place.offset + first * BLOCK, size))
         checksums_at = self._header.checksums_at + 4 * (place.block + first)
@@ -116,5 +116,5 @@ class TableReader:
         self._file.seek(offset)
         data = self._file.read(size)
         if len(data) < size:
-            raise DamagedTableError("is cut off")
+            raise DamagedTableError("is cut off", "cut-off")
         return data

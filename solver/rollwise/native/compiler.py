@@ -1,4 +1,8 @@
-"""From a kernel in Python to an LLVM module. This is the only file that imports numba."""
+"""From a kernel in Python to an LLVM module.
+
+This is the only file that imports numba, or knows how numba names and calls what it compiles. Much
+of that is numba's private interface, so pyproject.toml allows only the versions that are tested.
+"""
 
 from __future__ import annotations
 
@@ -26,12 +30,24 @@ from rollwise.native.kernels import Kind
 from rollwise.native.processor import Lanes
 
 # Kernels allocate nothing and raise nothing, so their code needs none of numba's run time.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "boundscheck": False}
 _WORD, _LANE = ir.IntType(64), ir.IntType(32)
+
+# In numba's convention, room for a result and for an exception come first.
+_ENTRY = """
+declare i32 @"{inner}"(i8*, i8*, i8*, i64, i64)
+
+define i32 @"{name}"(i8* %job, i64 %start, i64 %stop) {{
+  %result = alloca i8, i32 16, align 8
+  %exception = alloca i8, i32 16, align 8
+  %status = call i32 @"{inner}"(i8* %result, i8* %exception, i8* %job, i64 %start, i64 %stop)
+  ret i32 %status
+}}
+"""
 
 
 def compile_kernel(kernel: Callable[..., None], job: Kind) -> Any:
-    """A module in which a function has the kernel's name."""
+    """A module with the C function `int kernel(void *job, int64 start, int64 stop)`."""
     while vectors.INLINED:
         register_jitable(forceinline=True, **_OPTIONS)(vectors.INLINED.pop())
     signature = types.void(_type_of(job), types.int64, types.int64)
@@ -40,7 +56,11 @@ def compile_kernel(kernel: Callable[..., None], job: Kind) -> Any:
     # Numba's C wrapper reports exceptions, by calls that only a process with numba could make.
     # So no code is made for it, and the function inside is called directly.
     module.get_function(compiled.native_name).linkage = "available_externally"
-    module.get_function(compiled.native_name.removeprefix("cfunc.")).name = kernel.__name__
+    inner = compiled.native_name.removeprefix("cfunc.")
+    entry = llvm.parse_assembly(_ENTRY.format(inner=inner, name=kernel.__name__))
+    entry.triple, entry.data_layout = module.triple, module.data_layout
+    module.link_in(entry)
+    module.get_function(inner).linkage = "internal"
     return module
 
 
@@ -128,12 +148,14 @@ def _meaning(function: Any, result: Callable[..., Any], *takes: Any) -> Callable
 
 def _convert(builder: Any, value: Any, kind: Any) -> Any:
     """A number or a vector, as the same in another floating type."""
-    have, want = (getattr(some, "element", some) for some in (value.type, kind))
+    have, want = getattr(value.type, "element", value.type), getattr(kind, "element", kind)
     if have == want:
         return value
     if isinstance(have, ir.IntType):
         return builder.sitofp(value, kind)
-    return (builder.fpext if have == ir.FloatType() else builder.fptrunc)(value, kind)
+    if have == ir.FloatType():
+        return builder.fpext(value, kind)
+    return builder.fptrunc(value, kind)
 
 
 def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:

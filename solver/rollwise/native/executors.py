@@ -1,17 +1,19 @@
 """The two ways to run many turns, and the choice between them.
 
 Both give the same values. Numpy starts at once and runs anywhere, even in a browser. Machine code
-is some fifty times as fast, but must first be compiled or loaded.
+is some fifty times as fast, but must first be compiled or loaded. Each is imported only when it is
+chosen, since advice from a stored table needs neither.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cache
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, Protocol
+import warnings
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rollwise.base.errors import TooLargeError
+from rollwise.base.errors import RollwiseWarning, TooLargeError
+from rollwise.base.sentences import Sentence, say
 from rollwise.model.points import PointsTable, solve_rows
 from rollwise.model.states import Model
 from rollwise.rules.lattice import Floats, Ints
@@ -27,90 +29,98 @@ Report = Callable[[float], None]
 #: of five dice and three rolls, of which it solves about 70,000 a second.
 SMALL_ANSWER = 1_000
 SMALL_TABLE = 20_000
+#: The most that it is given on request where machine code cannot run: about ten minutes.
+MOST_IN_NUMPY = 40_000_000
 
 
-class Executor(Protocol):
-    """To `prepare` is to compile or load now, so that the solve can be timed alone."""
+class Executor(NamedTuple):
+    """To prepare is to compile or load now, so that the solve can be timed alone."""
 
-    def prepare_rows(self, table: PointsTable) -> None: ...
-
-    def solve_rows(self, table: PointsTable, rows: Ints, report: Report) -> None: ...
-
-    def prepare_layers(self, model: Model) -> None: ...
-
-    def solve_layer(self, job: LayerJob, report: Report) -> None: ...
-
-    def move_values(
-        self, table: PointsTable, positions: Positions, values: Floats, best: Ints
-    ) -> None: ...
-
-
-class Numpy:
-    def prepare_rows(self, table: PointsTable) -> None:
-        """There is nothing to compile."""
-
-    def solve_rows(self, table: PointsTable, rows: Ints, report: Report) -> None:
-        solve_rows(table, rows)
-
-    def prepare_layers(self, model: Model) -> None:
-        """There is nothing to compile."""
-
-    def solve_layer(self, job: LayerJob, report: Report) -> None:
-        from rollwise.model.race import solve_mover
-
-        for mover in range(len(job.layer.movers)):
-            report(int(job.layer.starts[mover * len(job.layer.others)]))
-            solve_mover(job, mover)
-
-    def move_values(
-        self, table: PointsTable, positions: Positions, values: Floats, best: Ints
-    ) -> None:
-        from rollwise.model.positions import move_values
-
-        move_values(table, positions, values, best)
-
-
-class Native:
-    def __init__(self, threads: int | None = None) -> None:
-        self.threads = threads
-
-    def prepare_rows(self, table: PointsTable) -> None:
-        from rollwise.native import points
-
-        points.prepare(table)
-
-    def solve_rows(self, table: PointsTable, rows: Ints, report: Report) -> None:
-        from rollwise.native import points
-
-        points.solve_rows(table, rows, self.threads, report)
-
-    def prepare_layers(self, model: Model) -> None:
-        from rollwise.native import race
-
-        race.prepare(model)
-
-    def solve_layer(self, job: LayerJob, report: Report) -> None:
-        from rollwise.native import race
-
-        race.solve_layer(job, self.threads, report)
-
-    def move_values(
-        self, table: PointsTable, positions: Positions, values: Floats, best: Ints
-    ) -> None:
-        from rollwise.native.positions import move_values
-
-        move_values(table, positions, values, best, self.threads)
-
-
-@cache
-def has_compiler() -> bool:
-    return find_spec("numba") is not None
-
-
-def need_compiler(what: str) -> None:
-    if not has_compiler():
-        raise TooLargeError(f"{what} needs the compiled solver, which cannot run here.")
+    prepare_rows: Callable[[PointsTable], None]
+    solve_rows: Callable[[PointsTable, Ints, Report], None]
+    prepare_layers: Callable[[Model], None]
+    solve_layer: Callable[[LayerJob, Report], None]
+    move_values: Callable[[PointsTable, Positions, Floats, Ints], None]
 
 
 def executor(is_small: bool = False, threads: int | None = None) -> Executor:
-    return Native(threads) if has_compiler() and not is_small else Numpy()
+    """Numpy for small work, and wherever machine code cannot run."""
+    if is_small or not has_compiler():
+        return in_numpy()
+    steps: Iterable[tuple[Any, Any]] = zip(in_machine_code(threads), in_numpy(), strict=True)
+    return Executor._make(_or_else(compiled, plain) for compiled, plain in steps)
+
+
+def in_machine_code(threads: int | None = None) -> Executor:
+    from rollwise.native import points, positions, race
+
+    return Executor(
+        prepare_rows=points.prepare,
+        solve_rows=lambda table, rows, report: points.solve_rows(table, rows, threads, report),
+        prepare_layers=race.prepare,
+        solve_layer=lambda job, report: race.solve_layer(job, threads, report),
+        move_values=partial(positions.move_values, threads=threads),
+    )
+
+
+def in_numpy() -> Executor:
+    from rollwise.model import positions, race
+
+    def prepare_rows(table: PointsTable) -> None:
+        if table.layout.states > MOST_IN_NUMPY:
+            need_compiler(say("So large a table"))
+
+    def solve_layer(job: LayerJob, report: Report) -> None:
+        for mover in range(len(job.layer.movers)):
+            report(int(job.layer.starts[mover * len(job.layer.others)]))
+            race.solve_mover(job, mover)
+
+    return Executor(
+        prepare_rows=prepare_rows,
+        solve_rows=lambda table, rows, report: solve_rows(table, rows),
+        prepare_layers=lambda model: None,
+        solve_layer=solve_layer,
+        move_values=positions.move_values,
+    )
+
+
+def _or_else(compiled: Callable[..., None], plain: Callable[..., None]) -> Callable[..., None]:
+    """The compiled step, or the same step in numpy once the compiler has failed."""
+
+    def step(*arguments: Any) -> None:
+        from rollwise.native.obstacles import obstacle
+
+        failure = None
+        if obstacle() is None:
+            try:
+                compiled(*arguments)
+                return
+            except TooLargeError:
+                failure = obstacle()
+                if failure is None:
+                    raise
+        plain(*arguments)
+        if failure is not None:
+            slower = say("{why} Solving goes on without it, far more slowly.", why=failure.why)
+            warnings.warn(
+                RollwiseWarning(slower, code="no-compiler", fix=failure.fix), stacklevel=1
+            )
+
+    return step
+
+
+def has_compiler() -> bool:
+    """This loads LLVM, so ask only when there is work for it."""
+    from rollwise.native.obstacles import obstacle
+
+    return obstacle() is None
+
+
+def need_compiler(what: Sentence | str) -> None:
+    from rollwise.native.obstacles import obstacle
+
+    if found := obstacle():
+        raise found.refusal(what)
+
+
+Native, Numpy = in_machine_code, in_numpy

@@ -19,8 +19,8 @@ from rollwise.native.vectors import Vectors
 
 Job = TypeVar("Job", bound=tuple[Any, ...])
 
-# Numba's convention: room for a result and for an exception come first, and a status is returned.
-_KERNEL = ctypes.CFUNCTYPE(ctypes.c_int, *[ctypes.c_void_p] * 3, ctypes.c_int64, ctypes.c_int64)
+#: It returns 0 unless it failed.
+_KERNEL = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
 
 
 class Kind(NamedTuple):
@@ -45,8 +45,7 @@ def bind(kernel: Callable[[Job, int, int], None], job: Job) -> Callable[[int, in
     function = _KERNEL(code.functions[kernel.__name__])
 
     def call(start: int, stop: int, _alive: object = held) -> None:
-        result, exception = (ctypes.byref(ctypes.c_void_p()) for _ in range(2))
-        if function(result, exception, address, start, stop):
+        if function(address, start, stop):
             raise RuntimeError(f"The kernel {kernel.__name__} failed.")
 
     return call

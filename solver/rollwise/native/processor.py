@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import logging  # noqa: F401  # A fork takes its lock too. Numba logs, so ours must be taken first.
 import os
 import platform
-import threading
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
@@ -13,15 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-#: Held while LLVM or numba is imported or at work. A child forked then would find their own locks
-#: taken, and wait for ever, so a fork waits for this one.
-llvm_lock = threading.RLock()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=llvm_lock.acquire,
-        after_in_parent=llvm_lock.release,
-        after_in_child=llvm_lock.release,
-    )
+from rollwise.native.obstacles import llvm_lock, obstacle
 
 
 class Processor(NamedTuple):
@@ -49,7 +39,12 @@ class Processor(NamedTuple):
 
 @cache
 def processor() -> Processor:
-    """This machine's, unless numba's variables name another."""
+    """This machine's, unless numba's variables name another.
+
+    All use of machine code starts here, so this is where it is refused if it cannot run.
+    """
+    if found := obstacle():
+        raise found.refusal()
     with llvm_lock:
         import llvmlite.binding as llvm
 

@@ -9,8 +9,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from itertools import pairwise
+from math import ceil
+from threading import Event
 
 from rollwise.base.errors import RollwiseError
+from rollwise.base.sentences import Argument, say
 from rollwise.base.text import whole
 
 #: Does the items from `start` to `stop`.
@@ -21,15 +24,46 @@ Report = Callable[[float], None]
 MAX_THREADS = 256
 #: The fewest and the most states in a chunk: from under a millisecond to some tens of them.
 _LEAST_STATES, _MOST_STATES = 1 << 10, 1 << 17
-#: Seconds between reports.
+#: Seconds between ticks.
 _PAUSE = 0.1
 
 
 def thread_count(threads: int | None = None) -> int:
     if threads is not None:
-        return whole(threads, "`threads=`", 1, MAX_THREADS)
+        return whole(threads, say("The number of threads"), 1, MAX_THREADS)
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(usable or 1, MAX_THREADS)
+
+
+def on_threads(
+    task: Callable[[Event], None], count: int, tick: Callable[[], None], must_end: bool = False
+) -> None:
+    """Run the task on so many threads, and tick on this one until they have all ended.
+
+    If a task or the tick raises, the event tells the tasks to stop. The error comes at once, unless
+    they `must_end` first.
+    """
+    from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+
+    pool, is_over = ThreadPoolExecutor(max(count, 1), "rollwise"), Event()
+    try:
+        try:
+            busy = {pool.submit(task, is_over) for _ in range(count)}
+        except RuntimeError:
+            raise RollwiseError(
+                say("The system would not start {threads} threads.", threads=count),
+                code="no-threads",
+                fix=say("Ask for fewer with {argument}.", argument=Argument("threads")),
+            ) from None
+        while busy:
+            ended, busy = wait(busy, _PAUSE, FIRST_EXCEPTION)
+            for future in ended:
+                future.result()
+            tick()
+        pool.shutdown()
+    finally:
+        is_over.set()
+        pool.shutdown(wait=must_end, cancel_futures=True)
 
 
 def in_chunks(
@@ -40,41 +74,25 @@ def in_chunks(
     report: Report | None = None,
 ) -> None:
     """Do `count` items, which hold about so many states. Each thread prepares its own work."""
-    from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+    threads, states_each = thread_count(threads), states / max(count, 1)
+    chunks = list(pairwise(_edges(count, states_each, threads)))
+    # The threads share these. Taking from a list's iterator is atomic, and so is appending.
+    waiting = iter(chunks)
+    done: list[int] = []
 
-    size, states_each = thread_count(threads), states / max(count, 1)
-    edges = _edges(count, states_each, size)
-    # The threads share this. Taking from a list's iterator is atomic.
-    chunks = iter(list(pairwise(edges)))
-    done, is_over = 0.0, False
-
-    def take_chunks() -> None:
-        nonlocal done
+    def take_chunks(is_over: Event) -> None:
         work = prepare()
-        for start, stop in chunks:
-            if is_over:
+        for start, stop in waiting:
+            if is_over.is_set():
                 return
             work(start, stop)
-            done += (stop - start) * states_each
+            done.append(stop - start)
 
-    pool = ThreadPoolExecutor(size, "rollwise")
-    try:
-        try:
-            busy = {pool.submit(take_chunks) for _ in range(min(len(edges) - 1, size))}
-        except RuntimeError:
-            raise RollwiseError(
-                f"The system would not start {size} threads. Ask for fewer with `threads=`."
-            ) from None
-        while busy:
-            finished, busy = wait(busy, _PAUSE, FIRST_EXCEPTION)
-            for future in finished:
-                future.result()
-            if report is not None:
-                report(done if busy else states)
-        pool.shutdown()
-    finally:
-        is_over = True
-        pool.shutdown(wait=False, cancel_futures=True)
+    def tick() -> None:
+        if report is not None:
+            report(states * (sum(done) / count))
+
+    on_threads(take_chunks, min(len(chunks), threads), tick)
 
 
 def after(done: float, report: Report | None) -> Report:
@@ -85,18 +103,20 @@ def after(done: float, report: Report | None) -> Report:
 def compile_only(prepare: Callable[[], Work]) -> None:
     """Prepare the work and do none of it."""
 
-    def nothing_to_do() -> Work:
+    def task(is_over: Event) -> None:
         prepare()
-        return lambda start, stop: None
 
-    in_chunks(nothing_to_do, 1, 0, 1)
+    on_threads(task, 1, lambda: None)
 
 
 def _edges(count: int, states_each: float, threads: int) -> list[int]:
-    """Chunks shrink towards the end, so that the threads finish together."""
-    least, most = (int(size / (states_each or 1e-9)) + 1 for size in (_LEAST_STATES, _MOST_STATES))
-    least = min(least, -(-count // threads))
+    """Where each chunk starts and ends. Chunks shrink, so that the threads finish together."""
+    states_each = max(states_each, 1e-9)
+    most = int(_MOST_STATES / states_each) + 1
+    least = min(int(_LEAST_STATES / states_each) + 1, ceil(count / threads))
     edges = [0]
-    while (left := count - edges[-1]) > 0:
-        edges.append(edges[-1] + min(max(left // (2 * threads), least), most, left))
+    while edges[-1] < count:
+        left = count - edges[-1]
+        size = max(left // (2 * threads), least)
+        edges.append(edges[-1] + min(size, most, left))
     return edges

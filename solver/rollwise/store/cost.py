@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-import math
 import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from rollwise.base.errors import TooLargeError
+from rollwise.base.sentences import Argument, Command, Sentence, say
 from rollwise.model.states import Model
 from rollwise.native.executors import has_compiler
 from rollwise.rules.lattice import lattice
+from rollwise.store.amounts import (
+    show_bytes as show_bytes,
+    show_least,
+    show_seconds as show_seconds,
+)
 from rollwise.store.files import folder
 
 #: The most work that is started unasked: a few seconds. See `work` for the unit.
@@ -22,8 +28,11 @@ LAST_TURNS = 3
 LAST_TURNS_IN_NUMPY = 2_500_000
 #: One core's time for a unit of work in float64, on AVX2. A race, in float32, takes half.
 SECONDS_PER_TURN = 0.5e-6
+SECONDS_PER_TURN_IN_NUMPY = 15e-6
 #: Python, numpy and the compiler themselves.
 BASE_MEMORY = 220_000_000
+#: A machine that runs this at all has so much, and finding out more would slow a quick solve.
+_SURE_MEMORY = 250_000_000
 
 
 class Cost(NamedTuple):
@@ -34,12 +43,27 @@ class Cost(NamedTuple):
     memory: int
     disk: int
 
-    def __str__(self) -> str:
-        disk = f" and {show_bytes(self.disk)} of disk" if self.disk else ""
-        return (
-            f"about {show_seconds(self.seconds)}, {show_bytes(self.memory)} of memory{disk} "
-            f"({self.states:,} states)"
+    @property
+    def sentence(self) -> Sentence:
+        """The cost as a value in another sentence."""
+        time, memory = show_seconds(self.seconds), show_bytes(self.memory)
+        if not self.disk:
+            return say(
+                "about {time}, {memory} of memory ({states:,} states)",
+                time=time,
+                memory=memory,
+                states=self.states,
+            )
+        return say(
+            "about {time}, {memory} of memory and {disk} of disk ({states:,} states)",
+            time=time,
+            memory=memory,
+            disk=show_bytes(self.disk),
+            states=self.states,
         )
+
+    def __str__(self) -> str:
+        return str(self.sentence)
 
 
 def work(model: Model, states: float, after: int | None = None) -> float:
@@ -55,9 +79,8 @@ def work(model: Model, states: float, after: int | None = None) -> float:
 
 
 def is_quick(turns: float, is_near_the_end: bool = False) -> bool:
-    if has_compiler():
-        return turns <= ON_DEMAND
-    return turns <= (LAST_TURNS_IN_NUMPY if is_near_the_end else ON_DEMAND_IN_NUMPY)
+    in_numpy = LAST_TURNS_IN_NUMPY if is_near_the_end else ON_DEMAND_IN_NUMPY
+    return turns <= ON_DEMAND and (turns <= in_numpy or has_compiler())
 
 
 def cost_of(states: float, turns: float, memory: float, disk: float, threads: int | None) -> Cost:
@@ -67,42 +90,77 @@ def cost_of(states: float, turns: float, memory: float, disk: float, threads: in
     return Cost(round(states), seconds, round(memory) + BASE_MEMORY, round(disk))
 
 
-def check_fits(cost: Cost, what: str, disk_in_use: int = 0, budget: int | None = None) -> None:
+def as_solved_here(cost: Cost, turns: float) -> Cost:
+    """The cost of a table, with numpy's time where there is no compiler."""
+    return cost if has_compiler() else cost._replace(seconds=turns * SECONDS_PER_TURN_IN_NUMPY)
+
+
+def check_fits(
+    cost: Cost, what: Sentence | str, disk_in_use: int = 0, budget: int | None = None
+) -> None:
     """Refuse work that cannot be held. `disk_in_use` is what a resumed solve has already."""
-    memory, disk = machine_memory(), _free_disk() + disk_in_use
-    if cost.memory > memory:
-        short = f"this machine has {show_bytes(memory)} of memory"
-    elif cost.disk > disk:
-        short = f"only {show_bytes(disk)} is free for tables (ROLLWISE_TABLES moves them)"
-    elif budget is not None and cost.memory > budget:
+    if cost.memory > _SURE_MEMORY and cost.memory > machine_memory():
         raise TooLargeError(
-            f"{what} does not fit in {show_bytes(budget)}. "
-            f"The least `memory=` that works is {show_least(cost.memory)}."
+            say(
+                "{what} would take {cost}, but this machine has {memory} of memory.",
+                what=what,
+                cost=cost.sentence,
+                memory=show_bytes(machine_memory()),
+            ),
+            code="too-little-memory",
         )
-    else:
-        return
-    raise TooLargeError(f"{what} would take {cost}, but {short}.")
+    free = _free_disk() + disk_in_use
+    if cost.disk > free:
+        raise TooLargeError(
+            say(
+                "{what} would take {cost}, but only {free} is free for tables.",
+                what=what,
+                cost=cost.sentence,
+                free=show_bytes(free),
+            ),
+            code="too-little-disk",
+            fix=say("{variable} moves them.", variable=Command("ROLLWISE_TABLES")),
+        )
+    if budget is not None and cost.memory > budget:
+        raise TooLargeError(
+            say("{what} does not fit in {budget}.", what=what, budget=show_bytes(budget)),
+            code="over-budget",
+            fix=say(
+                "The least {argument} that works is {least}.",
+                argument=Argument("memory"),
+                least=show_least(cost.memory),
+            ),
+        )
 
 
 def machine_memory() -> float:
     """The most that this process may use, in bytes."""
-    if sys.platform == "win32":
-        import ctypes
+    if sys.platform == "emscripten":
+        return 1 << 32  # All that WebAssembly can address.
+    import psutil
 
-        # MEMORYSTATUSEX starts with its own size, and its second quadword is the memory.
-        status = (ctypes.c_uint64 * 8)(64)
-        return status[1] if ctypes.windll.kernel32.GlobalMemoryStatusEx(status) else float("inf")
-    limits = [float("inf")]
-    with suppress(AttributeError, ValueError, OSError):
-        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
-    for path in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
-        with suppress(OSError, ValueError), open(path) as file:
-            limits.append(int(file.read()))
-    with suppress(ImportError):
+    limits = [psutil.virtual_memory().total, *_container_limits()]
+    if sys.platform != "win32":
         import resource
 
         limits.append(resource.getrlimit(resource.RLIMIT_AS)[0])
-    return min(limit for limit in limits if limit > 0)
+    return float(min(limit for limit in limits if limit > 0))
+
+
+def _container_limits(root: Path = Path("/")) -> list[int]:
+    """The limits of a container or a batch job, which psutil does not know: Linux's cgroups."""
+    groups = root / "sys/fs/cgroup"
+    paths = [groups / "memory.max", groups / "memory/memory.limit_in_bytes"]
+    with suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            if line.startswith("0::/"):
+                own = Path(line.removeprefix("0::/"))
+                paths += [groups / group / "memory.max" for group in (own, *own.parents)]
+    limits = []
+    for path in paths:
+        with suppress(OSError, ValueError):  # A group with no limit says "max".
+            limits.append(int(path.read_text()))
+    return limits
 
 
 def _free_disk() -> float:
@@ -115,23 +173,3 @@ def _free_disk() -> float:
         return shutil.disk_usage(path).free
     except OSError:
         return float("inf")
-
-
-def show_bytes(size: float) -> str:
-    units = [("PB", 1e15), ("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3)]
-    unit, scale = next((pair for pair in units if size >= pair[1]), units[-1])
-    return f"{size / scale:,.{1 if size < 10 * scale else 0}f} {unit}"
-
-
-def show_least(size: float) -> str:
-    """Rounded up to two digits, so that what is shown is enough."""
-    step = 10 ** (len(str(int(size))) - 2)
-    return show_bytes(math.ceil(size / step) * step)
-
-
-def show_seconds(seconds: float) -> str:
-    units = [("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60)]
-    for unit, scale in units:
-        if seconds >= 2 * scale:
-            return f"{seconds / scale:,.0f} {unit}"
-    return f"{seconds:.0f} s" if seconds >= 10 else f"{max(seconds, 0.01):.2g} s"

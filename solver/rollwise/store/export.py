@@ -8,14 +8,16 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rollwise.base.errors import InputError, TableError
 from rollwise.base.progress import Meter, Progress
-from rollwise.base.text import listed, printable
+from rollwise.base.sentences import Command, one_of, say
+from rollwise.base.text import printable
+from rollwise.model.every_state import count_every_state, every_state
 from rollwise.model.points import PointsTable
 from rollwise.reading.game import GameLike, game as find_game
 from rollwise.rules.rules import Rules
@@ -24,10 +26,20 @@ from rollwise.store.points import points_table
 from rollwise_tables import replacing
 
 VERSION = 1
-#: Some states: `open` [state, box], `armed`, `upper`, in a game that has it `saved`, and `value`.
-Part = dict[str, NDArray[Any]]
 
-_STATES_IN_A_PART = 100_000
+
+class _Part(NamedTuple):
+    """Some states."""
+
+    #: [state, box]
+    is_open: NDArray[np.bool_]
+    #: `armed`, `upper`, in a game that has it `saved`, and `value`.
+    numbers: dict[str, NDArray[Any]]
+
+    def headings(self, rules: Rules) -> list[str]:
+        """A box whose id is taken gets a heading with an underscore, which no id has."""
+        boxes = [f"open_{box.id}" if box.id in self.numbers else box.id for box in rules.boxes]
+        return [*boxes, *self.numbers]
 
 
 def export_table(
@@ -37,83 +49,80 @@ def export_table(
 
     Its suffix picks the format. Returns the number of states.
     """
-    rules, suffix = find_game(game), Path(path).suffix.lower()
+    rules, suffix, name = find_game(game), Path(path).suffix.lower(), printable(os.fspath(path))
     if suffix not in _WRITERS:
-        raise InputError(f"{printable(os.fspath(path))} must end in {listed(_WRITERS, 'or')}.")
+        raise InputError(
+            say("{file} must end in {suffixes}.", file=name, suffixes=one_of(_WRITERS)),
+            code="unknown-export-format",
+        )
     if suffix == ".parquet" and find_spec("pyarrow") is None:
         raise InputError(
-            "Writing .parquet needs the extra parquet: run `pip install pyarrow`, "
-            "or export to .csv or .npz."
+            say("Writing .parquet needs the extra parquet."),
+            code="missing-extra",
+            fix=say(
+                "Run {command}, or export to .csv or .npz.",
+                command=Command("`pip install pyarrow`"),
+            ),
         )
     table = points_table(rules, None, progress)
-    columns = np.sort(table.model.upper.column[table.model.upper.arises])
-    count = int(np.searchsorted(columns, table.layout.lengths).sum())
+    count = count_every_state(table)
     if suffix == ".npz":
-        check_fits(Cost(count, count * 1e-6, 2 * count * (len(rules.boxes) + 11), 0), "The export")
+        # Each state has a byte for each box and 11 for its numbers, and all are held twice.
+        memory = 2 * count * (len(rules.boxes) + 11)
+        check_fits(Cost(count, count * 1e-6, memory, 0), say("The export"))
     try:
-        with replacing(path) as file, Meter(progress, "Exporting", count) as meter:
+        with replacing(path) as file, Meter(progress, say("Exporting"), count) as meter:
             _WRITERS[suffix](file, rules, _parts(table, meter))
     except OSError as error:
-        raise TableError(f"Cannot write {printable(os.fspath(path))}: {error.strerror}.") from None
+        raise TableError(
+            say("Cannot write {file}: {why}.", file=name, why=error.strerror), code="cannot-write"
+        ) from None
     return count
 
 
-def _parts(table: PointsTable, meter: Meter) -> Iterator[Part]:
-    model, lengths = table.model, table.layout.lengths
-    # The table merges subtotals that play alike. A reader should find each one.
-    bits, index = np.nonzero(model.upper.arises)
-    columns, lines = model.upper.column[bits, index], np.flatnonzero(lengths)
-    for some in np.array_split(
-        lines, min(len(lines) * len(bits) // _STATES_IN_A_PART + 1, len(lines))
-    ):
-        line, which = np.nonzero(columns < lengths[some, None])
-        state = some[line] * model.width + columns[which]
-        part = {
-            "open": model.is_open(state).astype(bool),
-            "armed": model.is_armed(state),
-            "upper": (index[which] + model.upper.lowest).astype(np.int16),
-        }
-        part |= {"saved": model.saved(state).astype(np.int16)} if model.saves else {}
-        yield part | {"value": table.take(state).astype(np.float64)}
-        meter.add(len(state))
+def _parts(table: PointsTable, meter: Meter) -> Iterator[_Part]:
+    for is_open, details, states in every_state(table):
+        yield _Part(is_open, details | {"value": table.take(states).astype(np.float64)})
+        meter.add(len(states))
 
 
-def _write_csv(file: BinaryIO, rules: Rules, parts: Iterator[Part]) -> None:
-    for number, part in enumerate(parts):
-        if number == 0:
-            names = [*(box.id for box in rules.boxes), *list(part)[1:]]
-            file.write(f"{','.join(names)}\n".encode())
-        # Each flag is one digit, so their text is made for all the states at once.
-        flags = np.column_stack([part.pop("open"), part.pop("armed")])
-        digits = np.full((len(flags), 2 * flags.shape[1] - 1), ord(","), np.uint32)
-        digits[:, ::2] = flags + ord("0")
-        texts = digits.view(f"U{digits.shape[1]}").ravel().tolist()
-        rows = zip(texts, *(map(repr, column.tolist()) for column in part.values()), strict=True)
-        file.write(("\n".join(map(",".join, rows)) + "\n").encode())
+def _write_csv(file: BinaryIO, rules: Rules, parts: Iterator[_Part]) -> None:
+    first = next(parts)
+    file.write(f"{','.join(first.headings(rules))}\n".encode())
+    for part in chain([first], parts):
+        armed, *others = part.numbers.values()
+        flags = _as_digits(np.column_stack([part.is_open, armed]))
+        numbers = [map(repr, some.tolist()) for some in others]
+        lines = map(",".join, zip(flags, *numbers, strict=True))
+        file.write(("\n".join(lines) + "\n").encode())
 
 
-def _write_npz(file: BinaryIO, rules: Rules, parts: Iterator[Part]) -> None:
+def _as_digits(flags: NDArray[np.bool_]) -> list[str]:
+    """Each row as text such as "1,0,1". Numpy makes it for all the rows at once."""
+    rows, length = len(flags), 2 * flags.shape[1] - 1
+    characters = np.full((rows, length), ord(","), np.uint32)
+    characters[:, ::2] = flags + ord("0")
+    return list(characters.view(f"U{length}").ravel().tolist())
+
+
+def _write_npz(file: BinaryIO, rules: Rules, parts: Iterator[_Part]) -> None:
     every = list(parts)
-    arrays: dict[str, Any] = {
-        name: np.concatenate([part[name] for part in every]) for name in every[0]
-    }
+    arrays: dict[str, Any] = {"open": np.concatenate([part.is_open for part in every])}
+    for name in every[0].numbers:
+        arrays[name] = np.concatenate([part.numbers[name] for part in every])
     np.savez_compressed(file, version=VERSION, boxes=[box.id for box in rules.boxes], **arrays)
 
 
-def _write_parquet(file: BinaryIO, rules: Rules, parts: Iterator[Part]) -> None:
+def _write_parquet(file: BinaryIO, rules: Rules, parts: Iterator[_Part]) -> None:
     import pyarrow
     import pyarrow.parquet
 
     boxes = [box.id for box in rules.boxes]
-    if taken := {"armed", "saved", "value"}.intersection(boxes):
-        raise InputError(
-            f"A column is called {min(taken)} too: rename that box, or export to .npz."
-        )
     about = {"rollwise": json.dumps({"version": VERSION, "game": rules.id, "boxes": boxes})}
 
-    def table_of(part: Part) -> Any:
-        columns = [*part.pop("open").T, *part.values()]
-        return pyarrow.table(columns, names=[*boxes, *part], metadata=about)
+    def table_of(part: _Part) -> Any:
+        arrays = [*part.is_open.T, *part.numbers.values()]
+        return pyarrow.table(arrays, names=part.headings(rules), metadata=about)
 
     tables = map(table_of, parts)
     first = next(tables)
@@ -122,7 +131,7 @@ def _write_parquet(file: BinaryIO, rules: Rules, parts: Iterator[Part]) -> None:
             writer.write_table(table)
 
 
-_WRITERS: dict[str, Callable[[BinaryIO, Rules, Iterator[Part]], None]] = {
+_WRITERS: dict[str, Callable[[BinaryIO, Rules, Iterator[_Part]], None]] = {
     ".csv": _write_csv,
     ".npz": _write_npz,
     ".parquet": _write_parquet,

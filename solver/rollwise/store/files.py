@@ -12,7 +12,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from rollwise.base.errors import RollwiseError, RollwiseWarning, TableError
-from rollwise.base.sentences import Solve
+from rollwise.base.sentences import Command, Sentence, Solve, paragraph, say, say_counted
 from rollwise.base.text import printable
 from rollwise.model.key import rules_key
 from rollwise.model.upper import upper_section
@@ -69,9 +69,9 @@ def open_table(rules: Rules, goal: str, path: str | None = None) -> Table | None
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise DamagedTableError(f"cannot be read ({error.strerror})") from None
+        raise DamagedTableError.unreadable(error) from None
     if (table.meta.get("rules"), table.meta.get("goal")) != (rules_key(rules), goal):
-        raise DamagedTableError("was made for other rules")
+        raise DamagedTableError("was made for other rules", "other-rules")
     return table
 
 
@@ -110,12 +110,20 @@ def cannot_write(error: OSError, path: str = "") -> TableError:
     # Windows refuses the last step, the rename, while another program has the old table open.
     if isinstance(error, PermissionError) and error.filename2:
         return TableError(
-            f"Cannot replace {printable(path)}: {error.strerror}. "
-            "Stop any program that has it open, such as a Rollwise server, and try again."
+            say("Cannot replace {file}: {why}.", file=printable(path), why=error.strerror),
+            code="table-in-use",
+            fix=say("Stop any program that has it open, such as a Rollwise server, and try again."),
         )
     return TableError(
-        f"Cannot write tables to {printable(folder())}: {error.strerror}. "
-        "Set ROLLWISE_TABLES to a folder with room for them."
+        say(
+            "Cannot write tables to {folder}: {why}.",
+            folder=printable(folder()),
+            why=error.strerror,
+        ),
+        code="cannot-write-tables",
+        fix=say(
+            "Set {variable} to a folder with room for them.", variable=Command("ROLLWISE_TABLES")
+        ),
     )
 
 
@@ -123,24 +131,63 @@ def to_solve(rules: Rules, goal: str = "points", up_to: int | None = None) -> So
     return Solve(printable(rules.source) or "FILE", goal, up_to)
 
 
-def _damage(rules: Rules, goal: str, cause: object) -> str:
-    return f"The {goal} table of {rules.name} ({printable(table_path(rules, goal))}) {cause}."
+def damage(file: Sentence, error: DamagedTableError | str) -> Sentence:
+    """What is wrong with the file, which is named as the subject of a sentence."""
+    if isinstance(error, str):
+        error = DamagedTableError(error)
+    sentences = {
+        "not-a-table": say("{file} is not a Rollwise table.", file=file),
+        "other-version": say("{file} is from another version of Rollwise.", file=file),
+        "other-rules": say("{file} was made for other rules.", file=file),
+        "other-solve": say("{file} belongs to another solve.", file=file),
+        "bad-header": say("{file} has a damaged header.", file=file),
+        "bad-checksum": say("{file} fails its checksum.", file=file),
+        "cut-off": say("{file} is cut off.", file=file),
+        "too-long": say("{file} is too long.", file=file),
+        "unreadable": say("{file} cannot be read ({why}).", file=file, why=error.why),
+        "wrong-content": say("{file} does not hold what it should.", file=file),
+    }
+    return sentences[error.code]
 
 
-def warn_of_rebuilding(rules: Rules, goal: str, cause: object) -> None:
-    warnings.warn(f"{_damage(rules, goal, cause)} Rebuilding it.", RollwiseWarning, 1)
+def _table_named(rules: Rules, goal: str) -> Sentence:
+    path = printable(table_path(rules, goal))
+    return say("The {goal} table of {game} ({path})", goal=goal, game=rules.name, path=path)
+
+
+def warn_of_rebuilding(rules: Rules, goal: str, error: DamagedTableError | str) -> None:
+    cause = say("{damage} Rebuilding it.", damage=damage(_table_named(rules, goal), error))
+    warnings.warn(RollwiseWarning(cause, code="damaged-table"), stacklevel=1)
+
+
+def warn_of_checkpoints(path: str, error: DamagedTableError, more: int = 0) -> None:
+    """The first damaged checkpoint, and how many more there are."""
+    sentences = [damage(say("The checkpoint {path}", path=printable(path)), error)]
+    if more:
+        sentences.append(
+            say_counted("{count} more cannot be used.", "{count:,} more cannot be used.", more)
+        )
+    cause = say("{damage} Solving that part again.", damage=paragraph(sentences))
+    warnings.warn(RollwiseWarning(cause, code="damaged-checkpoint"), stacklevel=1)
 
 
 def too_costly_to_rebuild(
-    rules: Rules, goal: str, cause: object, up_to: int | None = None
+    rules: Rules, goal: str, error: DamagedTableError | str, up_to: int | None = None
 ) -> TableError:
     fix = to_solve(rules, goal, up_to)._replace(force=True)
-    return TableError(_damage(rules, goal, cause)).fixed_by(fix)
+    return TableError(damage(_table_named(rules, goal), error), code="damaged-table").fixed_by(fix)
 
 
 def disagreement(rules: Rules) -> RollwiseError:
     """For compiled code whose values fail the check against the numpy turn."""
     return TableError(
-        f"The compiled solver gave wrong values for {rules.name}, so nothing was stored. "
-        "Try again with NUMBA_CPU_NAME=generic, and report this with your processor's name."
+        say(
+            "The compiled solver gave wrong values for {game}, so nothing was stored.",
+            game=rules.name,
+        ),
+        code="wrong-values",
+        fix=say(
+            "Try again with {setting}, and report this with your processor's name.",
+            setting=Command("NUMBA_CPU_NAME=generic"),
+        ),
     )

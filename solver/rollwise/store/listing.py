@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rollwise.base.errors import TableError
+from rollwise.base.sentences import say
 from rollwise.base.text import printable
 from rollwise.model.key import rules_key
 from rollwise.rules.rules import Rules
@@ -16,7 +17,7 @@ from rollwise.store import files
 from rollwise.store.cache import cache
 from rollwise_tables import DamagedTableError, TableReader
 
-_NAME = re.compile(rf"([a-z]+)-([0-9a-f]{{16}})({files.SUFFIX}|{files.PARTIAL})")
+_NAME = re.compile(rf"(?P<goal>[a-z]+)-(?P<key>[0-9a-f]{{16}})({files.SUFFIX}|{files.PARTIAL})")
 
 
 class StoredTable(NamedTuple):
@@ -35,12 +36,17 @@ class StoredTable(NamedTuple):
 
 
 def stored_tables(rules: Rules | None, goal: str | None, verify: bool) -> list[StoredTable]:
-    key, folder = "" if rules is None else rules_key(rules), Path(files.folder())
+    folder = Path(files.folder())
+    if not folder.is_dir():
+        return []
     found = []
-    for path in folder.glob("*-*") if folder.is_dir() else ():
+    for path in folder.glob("*-*"):
         name = _NAME.fullmatch(path.name)
-        if name and goal in (None, name[1]) and name[2].startswith(key[:16]):
-            found.append(_describe(path, name[1], name[2], verify))
+        if name is None:
+            continue
+        is_of_the_game = rules is None or rules_key(rules).startswith(name["key"])
+        if is_of_the_game and goal in (None, name["goal"]):
+            found.append(_describe(path, name["goal"], name["key"], verify))
     return sorted(found)
 
 
@@ -58,7 +64,7 @@ def _describe(path: Path, goal: str, key: str, verify: bool) -> StoredTable:
                 table = TableReader(file)
                 meta = table.meta
                 if meta.get("goal") != goal or not str(meta.get("rules")).startswith(key):
-                    raise DamagedTableError("was made for other rules")
+                    raise DamagedTableError("was made for other rules", "other-rules")
                 if verify:
                     table.verify()
         except DamagedTableError as error:
@@ -66,7 +72,7 @@ def _describe(path: Path, goal: str, key: str, verify: bool) -> StoredTable:
         except OSError as error:
             # A solve that is running removes the tiles that it is done with.
             if part == path or not isinstance(error, FileNotFoundError):
-                status = f"cannot be read ({error.strerror})"
+                status = str(DamagedTableError.unreadable(error))
     game = printable(str(meta.get("game", "?")))
     return StoredTable(game, goal, str(path), size, status, meta.get("up_to"))
 
@@ -80,4 +86,7 @@ def remove_table(table: StoredTable) -> None:
         else:
             Path(table.path).unlink(missing_ok=True)
     except OSError as error:
-        raise TableError(f"Cannot remove {printable(table.path)}: {error.strerror}.") from None
+        raise TableError(
+            say("Cannot remove {file}: {why}.", file=printable(table.path), why=error.strerror),
+            code="cannot-remove-table",
+        ) from None

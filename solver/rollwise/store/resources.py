@@ -8,6 +8,7 @@ from numbers import Real
 from typing import NamedTuple
 
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import Argument, say
 from rollwise.base.text import quoted
 
 _SIZE = r"(\d{1,20}(?:[.,]\d{0,20})?|\.\d{1,20}) ?(?:([kmgt])(i)?)?(b|bytes?)?"
@@ -29,8 +30,13 @@ def read_resources(threads: int | None, memory: object, scheduler: object) -> Re
 
     if threads is not None and scheduler is not None:
         raise InputError(
-            "`threads=` is for a solve on this machine. With `scheduler=`, each worker uses "
-            "the threads that it was started with."
+            say("On a cluster, each worker uses the threads that it was started with."),
+            code="threads-with-scheduler",
+            fix=say(
+                "Leave out {threads} or {scheduler}.",
+                threads=Argument("threads"),
+                scheduler=Argument("scheduler"),
+            ),
         )
     return Resources(
         None if threads is None else thread_count(threads),
@@ -46,17 +52,34 @@ def read_size(size: object) -> int:
     text = " ".join(unicodedata.normalize("NFKC", str(size)).lower().split())
     found = re.fullmatch(_SIZE, text)
     if not found:
-        raise InputError(f"`memory=` is a size such as 500MB or 1.5GB, not {quoted(size)}.")
+        raise InputError(
+            say("{given} is not a size.", given=quoted(size)),
+            code="bad-size",
+            fix=say("Give {argument} such as 500MB or 1.5GB.", argument=Argument("memory")),
+        )
     digits, prefix, is_binary, unit = found.groups()
     if re.search(r",\d{3}$", digits):
-        raise InputError(f"The comma in {quoted(size)} can be read in two ways: leave it out.")
+        raise InputError(
+            say("The comma in {given} can be read in two ways.", given=quoted(size)),
+            code="ambiguous-comma",
+            fix=say("Leave it out."),
+        )
     number = float(digits.replace(",", "."))
     if not (prefix or unit) and number < _LEAST_BYTES:
-        raise InputError(f"`memory=` needs a unit, such as {digits}MB or {digits}GB.")
+        raise InputError(
+            say(
+                "The size of memory needs a unit, such as {digits}MB or {digits}GB.", digits=digits
+            ),
+            code="size-without-unit",
+        )
     power = "kmgt".index(prefix) + 1 if prefix else 0
     count: int = round(number * (1024 if is_binary else 1000) ** power)
     if count < _LEAST_BYTES:
-        raise InputError(f"No solve fits in {quoted(size)}: give `memory=` in MB or GB.")
+        raise InputError(
+            say("No solve fits in {given}.", given=quoted(size)),
+            code="tiny-size",
+            fix=say("Give {argument} in MB or GB.", argument=Argument("memory")),
+        )
     return count
 
 
@@ -65,7 +88,11 @@ def _read_address(address: object) -> str:
     found = re.fullmatch(_ADDRESS, text)
     if not found or not 0 < int(found[3]) < 65536 or text.startswith(("http:", "https:")):
         raise InputError(
-            "`scheduler=` is the address that a Dask scheduler prints as it starts, such as "
-            f"tcp://HOST:8786, not {quoted(address)}."
+            say("{given} is not the address of a Dask scheduler.", given=quoted(address)),
+            code="bad-address",
+            fix=say(
+                "Give {argument} as the scheduler prints it, such as tcp://HOST:8786.",
+                argument=Argument("scheduler"),
+            ),
         )
     return text

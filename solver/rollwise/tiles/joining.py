@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rollwise.base.progress import Meter, Progress
+from rollwise.base.sentences import say
 from rollwise.rules.lattice import Ints
 from rollwise.store import files
 from rollwise.tiles.plans import pair_bytes
@@ -28,7 +29,7 @@ def join(layers: Sequence[Tiles], seconds: float, room: int, progress: Progress 
         meta["up_to"] = plan.up_to
     meta["layers"] = [tiles.left for tiles in layers]
     positions = sum(tiles.cut.shape.positions for tiles in layers)
-    with Meter(progress, "Writing the table", positions) as meter:
+    with Meter(progress, say("Writing the table"), positions) as meter:
         arrays = {
             f"{tiles.left}/{field}": array
             for tiles in layers
@@ -38,20 +39,26 @@ def join(layers: Sequence[Tiles], seconds: float, room: int, progress: Progress 
 
 
 def _arrays(tiles: Tiles, room: int, meter: Meter) -> dict[str, Streamed]:
+    """The layer's arrays. Each is worked out only as it is written."""
     shape = tiles.cut.shape
 
-    def states(side: int) -> Iterator[Ints]:
-        yield tiles.states()[side]
+    def movers() -> Iterator[Ints]:
+        yield tiles.states().movers
+
+    def others() -> Iterator[Ints]:
+        yield tiles.states().others
 
     def lows() -> Iterator[Ints]:
         for part in _parts(tiles, room):
-            yield tiles.windows(*part)[0]
+            first_leads, _ = tiles.windows(*part)
+            yield first_leads
 
     def starts() -> Iterator[Ints]:
         ends = np.zeros(1, np.int64)
         yield ends
         for part in _parts(tiles, room):
-            ends = ends[-1] + np.cumsum(tiles.windows(*part)[1])
+            _, widths = tiles.windows(*part)
+            ends = ends[-1] + np.cumsum(widths)
             yield ends
 
     def chances() -> Iterator[Any]:
@@ -63,8 +70,8 @@ def _arrays(tiles: Tiles, room: int, meter: Meter) -> dict[str, Streamed]:
 
     pairs = shape.movers * shape.others
     return {
-        "movers": Streamed(np.int64, shape.movers, states(0)),
-        "others": Streamed(np.int64, shape.others, states(1)),
+        "movers": Streamed(np.int64, shape.movers, movers()),
+        "others": Streamed(np.int64, shape.others, others()),
         "lows": Streamed(np.int32, pairs, lows()),
         "starts": Streamed(np.int64, pairs + 1, starts()),
         "chances": Streamed(np.float32, shape.positions, chances()),

@@ -7,27 +7,30 @@ from __future__ import annotations
 
 import os
 import shutil
+import stat
+import sys
 import time
-import warnings
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwise.base.errors import RollwiseWarning, TableError
-from rollwise.base.progress import Meter, Progress
+from rollwise.base.errors import RollwiseError, TableError
+from rollwise.base.progress import Meter, Progress, Solving
 from rollwise.base.remarks import remark
+from rollwise.base.sentences import Worded, paragraph, say
 from rollwise.base.text import printable
-from rollwise.native.executors import executor
+from rollwise.native.executors import MOST_IN_NUMPY, executor, in_machine_code
 from rollwise.native.threads import thread_count
 from rollwise.store import files
 from rollwise.store.resources import Resources
+from rollwise.tiles.jobs import CheckTile, Job, SolveTile
 from rollwise.tiles.joining import join
 from rollwise.tiles.plans import Plan, Shares
-from rollwise.tiles.tiles import TILES_IN_A_FOLDER, CheckTile, SolveTile, Tiles
-from rollwise.tiles.workers import TILES_ARE_KEPT, Threads, Workers
+from rollwise.tiles.tiles import TILES_IN_A_FOLDER, Tiles
+from rollwise.tiles.workers import Threads, Workers
 from rollwise_tables import DamagedTableError, locked, write_table
 from rollwise_tables.atomic import flush
 
@@ -52,39 +55,54 @@ def solve_in_tiles(plan: Plan, resources: Resources, progress: Progress | None) 
 
 def _solve_and_join(plan: Plan, root: str, resources: Resources, progress: Progress | None) -> None:
     shares = plan.shares_of(resources)
-    task = f"Solving {plan.rules.name} for {'two players' if plan.race.flips else 'targets'}"
     for _ in range(_ATTEMPTS):
         try:
             with (
                 _workers(plan, root, resources, shares) as workers,
-                Meter(progress, task, plan.positions) as meter,
+                Meter(progress, _task(plan), plan.positions) as meter,
             ):
                 if resources.scheduler is None:
-                    executor().prepare_layers(plan.model)
+                    run = executor() if plan.work <= MOST_IN_NUMPY else in_machine_code()
+                    run.prepare_layers(plan.model)
                 solve = _Solve(plan, root, workers, meter)
-                solve.remove_damaged()
-                solve.finish()
-            try:
+                with _keeping_tiles():
+                    solve.remove_damaged()
+                    solve.finish()
+            with _keeping_tiles():
                 join(solve.layers[plan.first_kept :], solve.seconds, shares.joining, progress)
-            except TableError as error:
-                raise _with_tiles_kept(error) from None
             return
         except DamagedTableError as error:
-            cause = str(error)
-    raise _with_tiles_kept(
-        TableError(f"Again and again a tile in {printable(root)} {cause}. Check that disk.")
-    )
+            tile = say("Again and again a tile in {folder}", folder=printable(root))
+            cause = files.damage(tile, error)
+    raise _with_tiles_kept(TableError(cause, code="damaged-tiles", fix=say("Check that disk.")))
 
 
-def _with_tiles_kept(error: Exception) -> TableError:
-    return TableError(f"{error} {TILES_ARE_KEPT}")
+def _task(plan: Plan) -> Solving:
+    if plan.race.flips:
+        return Solving(say("Solving {game} for two players", game=plan.rules.name))
+    return Solving(say("Solving {game} for targets", game=plan.rules.name))
+
+
+@contextmanager
+def _keeping_tiles() -> Iterator[None]:
+    try:
+        yield
+    except RollwiseError as error:
+        _with_tiles_kept(error)
+        raise
+
+
+def _with_tiles_kept(error: RollwiseError) -> RollwiseError:
+    kept = say("Finished tiles are kept, and the same solve goes on from them.")
+    error.fix = paragraph([error.fix, kept]) if error.fix else kept
+    return error
 
 
 def _workers(
     plan: Plan, root: str, resources: Resources, shares: Shares
 ) -> AbstractContextManager[Workers]:
     if resources.scheduler is None:
-        return closing(Threads(thread_count(resources.threads), shares))
+        return nullcontext(Threads(thread_count(resources.threads), shares))
     from rollwise.tiles.cluster import cluster_for
 
     return cluster_for(plan, root, resources.scheduler, resources.memory)
@@ -99,12 +117,12 @@ def _alone(root: str, progress: Progress | None) -> Iterator[None]:
         nonlocal has_said
         if not has_said:
             has_said = True
-            remark("Another solve of this table is running. Waiting for it to end.")
+            remark(say("Another solve of this table is running. Waiting for it to end."))
         if progress is not None:
-            progress("Waiting", 0)
+            progress(Worded(say("Waiting")), 0)
 
     with locked(root, waiting):
-        os.makedirs(root, exist_ok=True)
+        _make_shared_folder(Path(root))
         try:
             yield
         finally:
@@ -112,8 +130,23 @@ def _alone(root: str, progress: Progress | None) -> Iterator[None]:
                 os.rmdir(root)
 
 
+def _make_shared_folder(folder: Path) -> None:
+    """A folder that the same users may write to as its parent, whatever our umask.
+
+    A cluster's workers may run as another user.
+    """
+    folder.mkdir(exist_ok=True)
+    if sys.platform != "win32":
+        parent = folder.parent.stat()
+        with suppress(OSError):
+            os.chown(folder, -1, parent.st_gid)
+        # Without the sticky bit, so that one worker can replace another's tile.
+        with suppress(OSError):
+            folder.chmod(stat.S_IMODE(parent.st_mode) & ~stat.S_ISVTX)
+
+
 def _table_written(plan: Plan) -> int | None:
-    """When, if there is a table that reaches as far as the plan."""
+    """When the stored table was written, or None if there is none that serves the plan."""
     with suppress(DamagedTableError):
         table = files.open_table(plan.rules, plan.goal)
         if table is not None and table.meta.get("up_to", 0) >= (plan.up_to or 0):
@@ -135,19 +168,22 @@ class _Solve:
             for tiles in self.layers
             for tile in np.flatnonzero(_on_disk(tiles))
         )
-        count, first = 0, ""
-        for (tiles, tile), damage in self._workers.run(jobs, self._tick):
-            if damage:
-                Path(tiles.path(tile)).unlink(missing_ok=True)
-                self.layers[tiles.left] = tiles._replace(is_whole=False)
-                count, first = count + 1, first or f"{printable(tiles.path(tile))} {damage}"
-        if count:
-            more = f", and {count - 1} more cannot be used" if count > 1 else ""
-            message = f"The checkpoint {first}{more}. Solving that part again."
-            warnings.warn(message, RollwiseWarning, 1)
+        damaged: list[tuple[str, DamagedTableError]] = []
+
+        def checked(job: Job, damage: DamagedTableError | None) -> None:
+            if damage is not None:
+                path = job.tiles.path(job.tile)
+                Path(path).unlink(missing_ok=True)
+                self.layers[job.tiles.left] = job.tiles._replace(is_whole=False)
+                damaged.append((path, damage))
+
+        self._workers.run(jobs, checked, self._tick)
+        if damaged:
+            path, damage = damaged[0]
+            files.warn_of_checkpoints(path, damage, len(damaged) - 1)
 
     def finish(self) -> None:
-        """Solve what the kept layers lack, and whatever that needs."""
+        """Solve the tiles that the kept layers lack, and the later tiles that those need."""
         missing: dict[int, NDArray[np.bool_]] = {}
         for tiles in reversed(self.layers):
             is_needed = tiles.left in self._plan.kept or tiles.left + 1 in missing
@@ -165,18 +201,24 @@ class _Solve:
         start, cut = time.perf_counter(), tiles.cut
         later = self.layers[tiles.left - 1] if tiles.left else None
         folders = [os.path.dirname(tiles.path(n)) for n in range(0, cut.tiles, TILES_IN_A_FOLDER)]
-        for folder in folders:
-            os.makedirs(folder, exist_ok=True)
+        for folder in (tiles.folder, *folders):
+            _make_shared_folder(Path(folder))
+        # Waiting for the disk is left to this thread, which has nothing else to do.
+        is_worth_flushing = cut.tiles > 1
+
+        def solved(job: Job, damage: DamagedTableError | None) -> None:
+            if damage is not None:
+                raise damage
+            if is_worth_flushing:
+                flush(tiles.path(job.tile))
+            self._meter.add(cut.shape.positions / cut.tiles)
+
         jobs = (SolveTile(tiles, int(tile), later) for tile in np.flatnonzero(is_missing))
-        # Waiting for the disk is left to this thread, which has nothing else to do. A layer
-        # of one tile is not worth the wait.
         try:
-            for job, _ in self._workers.run(jobs, self._tick):
-                if cut.tiles > 1:
-                    flush(tiles.path(job.tile))
-                self._meter.add(cut.shape.positions / cut.tiles)
-            for folder in folders if cut.tiles > 1 else ():
-                flush(folder)
+            self._workers.run(jobs, solved, self._tick)
+            if is_worth_flushing:
+                for folder in folders:
+                    flush(folder)
         finally:
             self.seconds += time.perf_counter() - start
             self._save_seconds()
@@ -198,6 +240,7 @@ class _Solve:
 
 
 def _on_disk(tiles: Tiles) -> NDArray[np.bool_]:
+    """For each tile of the layer, whether its file is there."""
     found = np.zeros(tiles.cut.tiles, bool)
     for first in range(0, len(found), TILES_IN_A_FOLDER):
         with suppress(FileNotFoundError):

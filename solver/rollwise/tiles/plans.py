@@ -1,25 +1,27 @@
 """The plan of a target's or a duel's table: its tiles, the layers that it keeps, and its cost.
 
-A tile is many movers against few others. A move swaps the two, so it needs those few as movers,
-against all that its movers can step to: a short stretch from each of many tiles. The more movers
-it has, the more of their next states they share, and the less is read twice.
+A position pairs a *mover*, the state of the player to move, with an *other*. A tile holds many
+movers against few others. After a move the two swap, so the tile needs its few others as movers of
+the later layer, against every state that its own movers can step to. That is one short stretch from
+each of many later tiles. Movers share their next states, so a tile with many reads little twice.
 
 The cut depends on the rules alone. So tiles that one budget or cluster solved serve any other.
 """
 
 from __future__ import annotations
 
-from functools import lru_cache
 from itertools import pairwise
+from math import ceil
 from typing import Any, NamedTuple
 
-from rollwise.model.futures import Block, blocks_below, count_below
+from rollwise.model.hardest import hardest_state
 from rollwise.model.key import rules_key
-from rollwise.model.layers import Race, Shape, shapes, span, turns_left
+from rollwise.model.layers import Race, Shape, shapes, turns_left
 from rollwise.model.states import FINISHED, Model, model_of
 from rollwise.native.threads import thread_count
 from rollwise.rules.rules import Rules
-from rollwise.store.cost import BASE_MEMORY, SECONDS_PER_TURN, Cost, machine_memory
+from rollwise.store.cache import cache
+from rollwise.store.cost import BASE_MEMORY, SECONDS_PER_TURN, Cost, as_solved_here, machine_memory
 from rollwise.store.races import is_quick_race, race_work
 from rollwise.store.resources import Resources
 
@@ -43,8 +45,6 @@ _SPARE, _LISTED = 16_000_000, 64
 DASK_MEMORY = 50_000_000
 #: One core's seconds to join a byte into the table.
 _SECONDS_TO_JOIN = 3e-9
-#: Columns of a block that are tried for the card with the most ahead of it.
-_SAMPLE = 12
 
 
 class Cut(NamedTuple):
@@ -56,11 +56,12 @@ class Cut(NamedTuple):
 
     @property
     def across(self) -> int:
-        return -(-self.shape.others // self.others)
+        """The tiles that one mover is in."""
+        return ceil(self.shape.others / self.others)
 
     @property
     def tiles(self) -> int:
-        return -(-self.shape.movers // self.movers) * self.across
+        return ceil(self.shape.movers / self.movers) * self.across
 
     def sides(self, tile: int) -> tuple[slice, slice]:
         """Which of the layer's movers and others a tile has."""
@@ -77,16 +78,20 @@ def pair_bytes(shape: Shape) -> int:
 
 
 def cut_of(shape: Shape) -> Cut:
-    size = shape.movers * shape.others * pair_bytes(shape) // _TILES
-    pairs = max(min(max(size, LEAST_TILE), MOST_TILE) // pair_bytes(shape), 1)
-    others = _evenly(shape.others, min(max(pairs // shape.movers, OTHERS), pairs))
-    return Cut(shape, _evenly(shape.movers, min(pairs // others, _MOST_MOVERS)), others)
+    layer_bytes = shape.movers * shape.others * pair_bytes(shape)
+    tile_bytes = min(max(layer_bytes // _TILES, LEAST_TILE), MOST_TILE)
+    pairs = max(tile_bytes // pair_bytes(shape), 1)
+    # A tile takes more than the usual few others only if it already has every mover.
+    most_others = min(max(pairs // shape.movers, OTHERS), pairs)
+    others = _evenly(shape.others, most_others)
+    movers = _evenly(shape.movers, min(pairs // others, _MOST_MOVERS))
+    return Cut(shape, movers, others)
 
 
 def _evenly(count: int, most: int) -> int:
-    """The size of the fewest equal parts of at most so many."""
-    parts = -(-count // most)
-    return -(-count // parts)
+    """The size of a part, when `count` is cut into the fewest equal parts of at most `most`."""
+    parts = ceil(count / most)
+    return ceil(count / parts)
 
 
 class Needs(NamedTuple):
@@ -122,11 +127,12 @@ class Plan(NamedTuple):
 
     @property
     def shapes(self) -> list[Shape]:
-        """By the turns left."""
+        """The shape of each layer, by the turns left in it."""
         return shapes(self.model, self.race)[::-1]
 
     @property
     def last(self) -> int:
+        """The turns left at the start of the game, in the layer that is solved last."""
         return len(self.shapes) - 1
 
     @property
@@ -136,6 +142,10 @@ class Plan(NamedTuple):
     @property
     def positions(self) -> int:
         return sum(shape.positions for shape in self.shapes)
+
+    @property
+    def work(self) -> float:
+        return race_work(self.model, self.race)
 
     @property
     def identity(self) -> dict[str, Any]:
@@ -158,37 +168,42 @@ class Plan(NamedTuple):
         )
 
     def shares(self, threads: int, budget: float | None) -> Shares:
-        """The fastest within the budget, or else the least. Unasked, half the machine's memory."""
+        """The fastest way to spend the budget, or the smallest way if none fits in it."""
         budget = machine_memory() / 2 if budget is None else min(budget, machine_memory())
-        base, job, least, most = self.needs
-        spare = max(budget - base, job + least)
-        tiles = max(cut_of(shape).tiles for shape in self.shapes)
-        jobs = int(min(spare // (job + least), threads, tiles))
-        room = int(min(spare // jobs - job, most))
+        needs = self.needs
+        smallest_job = needs.job + needs.least_room
+        spare = max(budget - needs.base, smallest_job)
+        most_tiles = max(cut_of(shape).tiles for shape in self.shapes)
+        jobs = int(min(spare // smallest_job, threads, most_tiles))
+        room = int(min(spare // jobs - needs.job, needs.most_room))
         # Joining reads well if it takes as many movers at once as a tile has others.
-        rows = max(OTHERS * shape.others * pair_bytes(shape) for shape in self.shapes)
-        joining = int(min(max(rows, least), spare - jobs * _SPARE))
-        return Shares(jobs, room, joining, base + max(jobs * (job + room), jobs * _SPARE + joining))
+        ideal = max(OTHERS * shape.others * pair_bytes(shape) for shape in self.shapes)
+        joining = int(min(max(ideal, needs.least_room), spare - jobs * _SPARE))
+        while_solving, while_joining = jobs * (needs.job + room), jobs * _SPARE + joining
+        return Shares(jobs, room, joining, needs.base + max(while_solving, while_joining))
 
     def shares_of(self, resources: Resources) -> Shares:
-        """With a scheduler, of a process with one thread."""
+        """This process's shares. On a cluster they are those of one thread, beside Dask itself."""
         if resources.scheduler is None:
             return self.shares(thread_count(resources.threads), resources.memory)
-        shares = self.shares(1, resources.memory and resources.memory - DASK_MEMORY)
+        budget = None if resources.memory is None else resources.memory - DASK_MEMORY
+        shares = self.shares(1, budget)
         return shares._replace(memory=shares.memory + DASK_MEMORY)
 
     def cost(self, resources: Resources) -> Cost:
         """With a scheduler, `threads` are all that the cluster has."""
+        is_local = resources.scheduler is None
         cores = resources.threads or 1
-        if resources.scheduler is None:
+        if is_local:
             cores = min(thread_count(resources.threads), thread_count())
         sizes = [stored_bytes(shape) for shape in self.shapes]
         table = sum(sizes[self.first_kept :])
+        two_layers = max(map(sum, pairwise(sizes)))
         # The kept layers are on disk twice while they are joined into one file.
-        disk = max(2 * table, *map(sum, pairwise(sizes)))
-        seconds = race_work(self.model, self.race) * SECONDS_PER_TURN / 2 / cores
-        memory = self.shares_of(resources).memory
-        return Cost(self.positions, seconds + table * _SECONDS_TO_JOIN, memory, disk)
+        disk = max(2 * table, two_layers)
+        seconds = self.work * SECONDS_PER_TURN / 2 / cores + table * _SECONDS_TO_JOIN
+        cost = Cost(self.positions, seconds, self.shares_of(resources).memory, disk)
+        return as_solved_here(cost, self.work) if is_local else cost
 
 
 def stored_bytes(shape: Shape) -> int:
@@ -202,31 +217,16 @@ def target_plan(rules: Rules, up_to: int) -> Plan:
 
 
 def duel_plan(rules: Rules) -> Plan:
-    """It keeps only the opening: later positions are quick to solve when they are asked for."""
+    """A duel keeps only its opening: later positions are quick to solve when asked for."""
     model = model_of(rules)
     race = Race(model.first_state, model.first_state, 0, 0, 0.5)
     last = turns_left(model, race)
     for left in range(2, last):
-        cards = _hardest_card(model, (left + 1) // 2), _hardest_card(model, left // 2)
-        if not is_quick_race(model, Race(*cards, 0, 0, 0.5)):
+        mover, other = _hardest(model, (left + 1) // 2), _hardest(model, left // 2)
+        if not is_quick_race(model, Race(mover, other, 0, 0, 0.5)):
             return Plan(rules, "duel", race, left - 1)
     return Plan(rules, "duel", race, last - 1)
 
 
-@lru_cache(maxsize=256)
-def _hardest_card(model: Model, turns: int) -> int:
-    """Of a sample of the states with so many turns left, the one with the most ahead of it."""
-
-    def tried(block: Block) -> list[int]:
-        by_row = span(model, model.state_at(block.rows, block.columns[0]))
-        by_column = span(model, model.state_at(block.rows[0], block.columns))
-        # The boxes that can give most also leave the most subtotals undecided.
-        columns = block.columns[by_column == by_column.max()]
-        columns = columns[:: -(-len(columns) // _SAMPLE)]
-        return list(model.state_at(block.rows[by_row.argmax()], columns, block.saved[-1]).tolist())
-
-    def ahead(state: int) -> int:
-        return sum(count_below(model, state)) ** 2 * int(span(model, state))
-
-    blocks = blocks_below(model, model.first_state)[-1 - turns]
-    return max((state for block in blocks for state in tried(block)), key=ahead)
+def _hardest(model: Model, turns: int) -> int:
+    return cache.kept(("hardest state", model, turns), lambda: hardest_state(model, turns))

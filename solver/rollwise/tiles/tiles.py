@@ -1,8 +1,4 @@
-"""Tiles: the files that hold a layer, and the jobs that make and check them.
-
-A job is pure: it reads tiles of the later layer, and writes its own, always with the same bytes.
-So it may run on any thread or machine, in any order, and more than once.
-"""
+"""Tiles: the files that hold a layer, and reading a part of the layer back from them."""
 
 from __future__ import annotations
 
@@ -14,31 +10,38 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rollwise.model.futures import blocks_below, states_in
-from rollwise.model.layers import Layer, successors, windows
-from rollwise.model.race import LayerJob, agrees_with_numpy
+from rollwise.model.layers import Layer, windows
 from rollwise.model.states import FINISHED, Model
-from rollwise.native.executors import Report, executor
 from rollwise.rules.lattice import Ints
 from rollwise.store import files
-from rollwise.tiles.plans import LEAST_ROOM, Cut, Plan, cut_of, pair_bytes
-from rollwise_tables import DamagedTableError, TableReader, write_table
+from rollwise.tiles.plans import Cut, Plan, cut_of
+from rollwise_tables import DamagedTableError, TableReader
 
 #: Keeps folders short enough to list.
 TILES_IN_A_FOLDER = 1000
-#: Chances in one read: at most about so many, and with no gap of so many that are not wanted.
+#: One read takes about so many chances at most, and skips no more than so many unwanted ones.
 _MOST_READ, _MOST_GAP = 1 << 18, 1 << 14
-#: The C library gives only blocks of over 32 MiB straight back to the system.
-_GIVEN_BACK = (32 << 20) // 4 + 1
+#: The C library gives a block straight back to the system only if it has over 32 MiB.
+_LEAST_CHANCES_GIVEN_BACK = (32 << 20) // 4 + 1
+
+
+class Sides(NamedTuple):
+    """Sorted states: of the player to move, and of the other."""
+
+    movers: Ints
+    others: Ints
 
 
 class Tiles(NamedTuple):
-    """The tiles of the layer with so many turns left."""
+    """The tiles of one layer."""
 
     plan: Plan
     #: The solve's folder of checkpoints.
     root: str
+    #: The turns left in the layer, on both cards together.
     left: int
     #: Release 1.0 saved a duel's layer in one file, which serves as its only tile.
     is_whole: bool = False
@@ -58,27 +61,39 @@ class Tiles(NamedTuple):
             return os.path.join(self.root, f"{self.left}{files.SUFFIX}")
         return os.path.join(self.folder, str(tile // TILES_IN_A_FOLDER), f"{tile}{files.SUFFIX}")
 
-    def states(self) -> tuple[Ints, Ints]:
-        """All the layer's movers and others."""
+    def states(self) -> Sides:
+        """The states of the whole layer."""
         model = self.plan.model
         if not self.plan.race.flips:
-            return _states(model, self.left), np.array([FINISHED])
-        return _states(model, (self.left + 1) // 2), _states(model, self.left // 2)
+            return Sides(_states(model, self.left), np.array([FINISHED]))
+        others_turns = self.left // 2
+        return Sides(_states(model, self.left - others_turns), _states(model, others_turns))
+
+    def states_of(self, tile: int) -> Sides:
+        movers, others = self.states()
+        its_movers, its_others = self.cut.sides(tile)
+        return Sides(movers[its_movers], others[its_others])
 
     def windows(self, movers: Ints, others: Ints) -> tuple[Ints, Ints]:
-        return windows(self.plan.model, self.plan.race, self.plan.last - self.left, movers, others)
+        """For each pair, its first lead and its number of leads."""
+        turns_played = self.plan.last - self.left
+        return windows(self.plan.model, self.plan.race, turns_played, movers, others)
 
     def blank(self, movers: Ints, others: Ints) -> Layer:
+        """Room for the chances of these states."""
         lows, widths = self.windows(movers, others)
         starts = np.concatenate([[0], np.cumsum(widths)])
-        # What is never touched takes no memory, and what is freed then leaves none behind.
-        chances = np.empty(max(starts[-1], _GIVEN_BACK), np.float32)[: starts[-1]]
-        return Layer(movers, others, lows.astype(np.int32), starts, chances)
+        count = starts[-1]
+        # The part that is never touched takes no memory, and the whole is given back when freed.
+        room = np.empty(max(count, _LEAST_CHANCES_GIVEN_BACK), np.float32)
+        return Layer(movers, others, lows.astype(np.int32), starts, room[:count])
 
     def meta(self, tile: int) -> dict[str, Any]:
-        """What tells a tile from every other."""
-        meta, cut = {**self.plan.identity, "layers": [self.left]}, self.cut
-        return meta if self.is_whole else meta | {"tile": tile, "cut": [cut.movers, cut.others]}
+        """The entries of a tile's header that tell it from every other tile."""
+        meta = {**self.plan.identity, "layers": [self.left]}
+        if self.is_whole:
+            return meta
+        return meta | {"tile": tile, "cut": [self.cut.movers, self.cut.others]}
 
     @contextmanager
     def opened(self, tile: int) -> Iterator[TableReader]:
@@ -86,42 +101,66 @@ class Tiles(NamedTuple):
             with open(self.path(tile), "rb") as file:
                 reader = TableReader(file)
                 if any(reader.meta.get(key) != value for key, value in self.meta(tile).items()):
-                    raise DamagedTableError("belongs to another solve")
+                    raise _of_another_solve()
                 yield reader
         except OSError as error:
-            raise DamagedTableError(f"cannot be read ({error.strerror})") from None
+            raise DamagedTableError.unreadable(error) from None
 
     def gather(self, movers: Ints, others: Ints) -> Layer:
         """The part of the layer with these sorted states, read from the tiles that hold it."""
-        part, cut = self.blank(movers, others), self.cut
-        all_movers, all_others = self.states()
-        down, row = np.divmod(np.searchsorted(all_movers, movers), cut.movers)
-        along, column = np.divmod(np.searchsorted(all_others, others), cut.others)
+        part, cut, whole = self.blank(movers, others), self.cut, self.states()
         places = part.starts[:-1].reshape(len(movers), len(others))
         widths = np.diff(part.starts).reshape(places.shape)
-        for rows in _runs(np.diff(down) > 0):
-            for columns in _runs(np.diff(along) > 0):
-                others_before = int(along[columns.start]) * cut.others
-                in_a_row = min(cut.others, cut.shape.others - others_before)
+        bands_of_others = _bands(others, whole.others, cut.others)
+        for down in _bands(movers, whole.movers, cut.movers):
+            for along in bands_of_others:
                 pairs = _Pairs(
-                    numbers=(row[rows, None] * in_a_row + column[columns]).ravel(),
-                    places=places[rows, columns].ravel(),
-                    widths=widths[rows, columns].ravel(),
+                    numbers=(down.indexes[:, None] * along.size + along.indexes).ravel(),
+                    places=places[down.wanted, along.wanted].ravel(),
+                    widths=widths[down.wanted, along.wanted].ravel(),
                 )
-                with self.opened(int(down[rows.start] * cut.across + along[columns.start])) as tile:
+                with self.opened(down.number * cut.across + along.number) as tile:
                     _copy(tile, self.left, pairs, part)
         return part
 
 
+# A job needs no more than three: for its own two sides, and for one of the later layer's.
 @lru_cache(maxsize=3)
-def _states(model: Model, turns: int) -> Ints:
-    return states_in(model, blocks_below(model, model.first_state)[-1 - turns])
+def _states(model: Model, turns_left: int) -> Ints:
+    by_turns_played = blocks_below(model, model.first_state)
+    return states_in(model, by_turns_played[-1 - turns_left])
 
 
-def _runs(breaks: Any) -> list[slice]:
-    """The stretches of a sequence, given whether it breaks after each item but the last."""
-    edges = [0, *(np.flatnonzero(breaks) + 1).tolist(), len(breaks) + 1]
-    return [slice(start, stop) for start, stop in pairwise(edges)]
+def _of_another_solve() -> DamagedTableError:
+    return DamagedTableError("belongs to another solve", "other-solve")
+
+
+class _Band(NamedTuple):
+    """The movers, or the others, that a line of tiles has in common."""
+
+    number: int
+    #: How many states it has. The last band may have fewer than the rest.
+    size: int
+    #: Which of the wanted states lie in it, and the index of each within it.
+    wanted: slice
+    indexes: Ints
+
+
+def _bands(wanted: Ints, states: Ints, size: int) -> list[_Band]:
+    """The bands that hold the wanted states, when all the states are cut into bands of a size."""
+    numbers, indexes = np.divmod(np.searchsorted(states, wanted), size)
+    bands = []
+    for run in _runs(np.diff(numbers) > 0):
+        number = int(numbers[run.start])
+        bands.append(_Band(number, min(size, len(states) - number * size), run, indexes[run]))
+    return bands
+
+
+def _runs(breaks_after: NDArray[np.bool_]) -> list[slice]:
+    """The unbroken runs of a sequence. Each item but the last says whether a run ends with it."""
+    breaks = (np.flatnonzero(breaks_after) + 1).tolist()
+    length = len(breaks_after) + 1
+    return [slice(start, stop) for start, stop in pairwise([0, *breaks, length])]
 
 
 class _Pairs(NamedTuple):
@@ -133,92 +172,30 @@ class _Pairs(NamedTuple):
 
 
 def _copy(tile: TableReader, left: int, pairs: _Pairs, part: Layer) -> None:
-    first = int(pairs.numbers[0])
-    index = tile.read(f"{left}/starts", first, int(pairs.numbers[-1]) + 2)
-    starts, ends = index[pairs.numbers - first], index[pairs.numbers - first + 1]
-    if (ends - starts != pairs.widths).any():
-        raise DamagedTableError("belongs to another solve")
+    """Copy the pairs' chances from the tile into the part, in few reads and few copies."""
+    starts, ends = _places_in(tile, left, pairs)
     gaps = starts[1:] - ends[:-1]
-    ends_a_read = (gaps > _MOST_GAP) | (np.diff((starts - starts[0]) // _MOST_READ) > 0)
+    fills_a_read = np.diff((starts - starts[0]) // _MOST_READ) > 0
+    ends_a_read = fills_a_read | (gaps > _MOST_GAP)
+    # Pairs that are neighbours both in the tile and in the part are copied as one.
     ends_a_copy = (gaps > 0) | (np.diff(pairs.places) != pairs.widths[:-1])
     for read in _runs(ends_a_read):
-        begin = int(starts[read.start])
-        chances = tile.read(f"{left}/chances", begin, int(ends[read.stop - 1]))
-        sources, stops, places = starts[read] - begin, ends[read] - begin, pairs.places[read]
-        for run in _runs(ends_a_copy[read.start : read.stop - 1]):
-            some, place = chances[sources[run.start] : stops[run.stop - 1]], places[run.start]
-            part.chances[place : place + len(some)] = some
+        first, last = read.start, read.stop - 1
+        offset = int(starts[first])
+        chances = tile.read(f"{left}/chances", offset, int(ends[last]))
+        sources, stops, places = starts[read] - offset, ends[read] - offset, pairs.places[read]
+        for copy in _runs(ends_a_copy[first:last]):
+            copied = chances[sources[copy.start] : stops[copy.stop - 1]]
+            place = places[copy.start]
+            part.chances[place : place + len(copied)] = copied
 
 
-class Means(NamedTuple):
-    """What one job may use. It changes the job's speed, and never its result."""
-
-    threads: int = 1
-    #: Bytes for the later chances that it holds at once.
-    room: int = LEAST_ROOM
-    #: Called now and then. It may raise to stop the job.
-    report: Report = lambda _: None
-
-
-class SolveTile(NamedTuple):
-    tiles: Tiles
-    tile: int
-    #: None at the end of the game.
-    later: Tiles | None
-
-    def __call__(self, means: Means) -> None:
-        tiles, rules = self.tiles, self.tiles.plan.rules
-        (movers, others), (mine, theirs) = tiles.states(), tiles.cut.sides(self.tile)
-        layer = tiles.blank(movers[mine], others[theirs])
-        if self.later is None:
-            # With both cards full, the only lead that is not yet decided is a tie.
-            layer.chances[:] = tiles.plan.race.tie
-        else:
-            _fill(layer, self.later, means)
-        arrays = {f"{tiles.left}/{field}": array for field, array in layer._asdict().items()}
-        meta = {"game": rules.id, **tiles.meta(self.tile)}
-        write_table(tiles.path(self.tile), meta, arrays, durable=False)
-
-
-def _fill(layer: Layer, later: Tiles, means: Means) -> None:
-    """Solve a blank layer, half its movers at a time if what they need takes too much room."""
-    plan, count = later.plan, len(layer.movers)
-    reached = successors(plan.model, layer.movers)
-    if count > 1 and len(reached) * len(layer.others) * pair_bytes(later.cut.shape) > means.room:
-        _fill(_rows(layer, 0, count // 2), later, means)
-        _fill(_rows(layer, count // 2, count), later, means)
-        return
-    needed = (layer.others, reached) if plan.race.flips else (reached, layer.others)
-    job = LayerJob(plan.model, layer, later.gather(*needed), plan.race.flips)
-    executor(threads=means.threads).solve_layer(job, means.report)
-    if not agrees_with_numpy(job):
-        raise files.disagreement(plan.rules)
-
-
-def _rows(layer: Layer, start: int, stop: int) -> Layer:
-    """Some movers of a layer, with a view of its chances."""
-    first, end = start * len(layer.others), stop * len(layer.others)
-    starts = layer.starts[first : end + 1]
-    return layer._replace(
-        movers=layer.movers[start:stop],
-        lows=layer.lows[first:end],
-        starts=starts - starts[0],
-        chances=layer.chances[starts[0] : starts[-1]],
-    )
-
-
-class CheckTile(NamedTuple):
-    tiles: Tiles
-    tile: int
-
-    def __call__(self, means: Means) -> str | None:
-        """What is wrong with the tile, if anything."""
-        try:
-            with self.tiles.opened(self.tile) as reader:
-                reader.verify()
-        except DamagedTableError as error:
-            return str(error)
-        return None
-
-
-Job = SolveTile | CheckTile
+def _places_in(tile: TableReader, left: int, pairs: _Pairs) -> tuple[Ints, Ints]:
+    """Where each pair's chances start and end in the tile."""
+    first, last = int(pairs.numbers[0]), int(pairs.numbers[-1])
+    # A pair ends where the next one starts, so one more start is read.
+    edges = tile.read(f"{left}/starts", first, last + 2)
+    starts, ends = edges[pairs.numbers - first], edges[pairs.numbers - first + 1]
+    if (ends - starts != pairs.widths).any():
+        raise _of_another_solve()
+    return starts, ends

@@ -127,7 +127,7 @@ def test_processes_that_compile_at_once_leave_one_file(restart):
     assert len(list(code.folder().iterdir())) == 1
 
 
-def test_another_processor_or_source_gets_code_of_its_own(restart, tmp_path):
+def test_another_processor_setting_or_source_gets_code_of_its_own(restart, tmp_path):
     sources = shutil.copytree(ROOT / "solver", tmp_path / "solver")
     path = os.pathsep.join([str(sources), str(ROOT / "tables")])
 
@@ -136,14 +136,15 @@ def test_another_processor_or_source_gets_code_of_its_own(restart, tmp_path):
         return len(stored())
 
     assert [files_after(), files_after(), files_after(NUMBA_CPU_NAME="generic")] == [1, 1, 2]
-    for count, name in enumerate(["native/straight.py", "rules/lattice.py"], 3):
+    assert [files_after(NUMBA_OPT="0"), files_after(NUMBA_NUM_THREADS="1")] == [3, 3]
+    for count, name in enumerate(["native/straight.py", "model/turn.py"], 4):
         with open(sources / "rollwise" / name, "a") as file:
             file.write("CHANGED = True\n")
         assert files_after() == count
 
 
 def test_a_process_that_outlives_an_upgrade_stores_no_code(restart, monkeypatch):
-    monkeypatch.setattr(code, "_SOURCES", "the version before")
+    monkeypatch.setattr(code, "_TOOLCHAIN", "the version before")
     assert all(sweeps.sweeps(1, Lanes("float64", 2)))
     assert stored() == {}
 

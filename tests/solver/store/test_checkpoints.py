@@ -7,7 +7,7 @@ from pytest import approx
 import rollwise
 from helpers import house
 from rollwise import RollwiseWarning, TableError
-from rollwise.native.executors import Native
+from rollwise.native import points as native
 from rollwise.store import points
 from rollwise_tables import Table
 
@@ -25,15 +25,15 @@ def layers(monkeypatch):
     class Layers(list):
         stop_at = None
 
-    solved, solve_rows = Layers(), Native.solve_rows
+    solved, solve_rows = Layers(), native.solve_rows
 
-    def counted(self, table, rows, report):
+    def counted(table, rows, threads, report):
         if len(solved) == solved.stop_at:
             raise Killed
         solved.append(rows)
-        solve_rows(self, table, rows, report)
+        solve_rows(table, rows, threads, report)
 
-    monkeypatch.setattr(Native, "solve_rows", counted)
+    monkeypatch.setattr(native, "solve_rows", counted)
     return solved
 
 
@@ -59,14 +59,14 @@ def test_a_huge_table_goes_on_from_its_sound_checkpoints(tables, monkeypatch, la
 
 
 def test_a_table_that_numpy_does_not_bear_out_is_not_stored(tables, monkeypatch):
-    solve_rows = Native.solve_rows
+    solve_rows = native.solve_rows
 
-    def slightly_off(self, table, rows, report):
-        solve_rows(self, table, rows, report)
+    def slightly_off(table, rows, threads, report):
+        solve_rows(table, rows, threads, report)
         for line in table.lines_of(rows):
             line += 1e-6
 
-    monkeypatch.setattr(Native, "solve_rows", slightly_off)
+    monkeypatch.setattr(native, "solve_rows", slightly_off)
     with pytest.raises(TableError, match="wrong values"):
         rollwise.solve("yacht")
     assert rollwise.list_tables() == []

@@ -32,11 +32,37 @@ def test_a_large_export_has_every_state(tmp_path):
     assert table["value"].to_numpy()[is_empty] == approx([254.5877], abs=1e-4)
 
 
-def test_a_box_cannot_have_a_columns_name(tmp_path):
-    game = house(dice=1, boxes={"value": {"any": True, "points": "sum"}})
-    with pytest.raises(rollwise.InputError, match="rename that box"):
-        rollwise.export_table(tmp_path / "states.parquet", game)
-    assert not list(tmp_path.iterdir())
+@pytest.mark.parametrize("saves", [False, True])
+def test_a_box_may_be_named_as_another_column_is(tmp_path, saves):
+    boxes = {
+        name: {"any": True, "points": "sum"} for name in ("value", "armed", "saved", "version")
+    }
+    game = house(dice=1, rolls=2, save_rerolls=saves, boxes=boxes)
+    for suffix in ("parquet", "csv", "npz"):
+        rollwise.export_table(tmp_path / f"states.{suffix}", game)
+    if saves:
+        names = [
+            "open_value",
+            "open_armed",
+            "open_saved",
+            "version",
+            "armed",
+            "upper",
+            "saved",
+            "value",
+        ]
+    else:
+        names = ["open_value", "open_armed", "saved", "version", "armed", "upper", "value"]
+    table = pyarrow.parquet.read_table(tmp_path / "states.parquet")
+    text = np.genfromtxt(tmp_path / "states.csv", delimiter=",", names=True)
+    assert table.column_names == list(text.dtype.names) == names
+    with np.load(tmp_path / "states.npz") as npz:
+        assert (list(npz["boxes"]), npz["version"]) == (list(boxes), 1)
+        for found in (table, text):
+            assert np.array_equal(found["open_value"], npz["open"][:, 0])
+            assert np.array_equal(found["value"], npz["value"])
+    if not saves:  # One die, kept at 4 or more, is worth 4.25.
+        assert text["value"] == approx(4.25 * sum(text[name] for name in names[:4]))
 
 
 def test_without_pyarrow_the_message_names_the_extra(tmp_path, monkeypatch):

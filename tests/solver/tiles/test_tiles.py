@@ -19,10 +19,10 @@ import rollwise
 from helpers import house, small_games
 from rollwise import InputError, RollwiseWarning, TableError, TooLargeError
 from rollwise.model.layers import shapes, sides, successors, windows
-from rollwise.native.executors import Native
+from rollwise.native import race
 from rollwise.store import cost, files, races
 from rollwise.store.resources import read_size
-from rollwise.tiles import long_solves, plans, tiles, workers
+from rollwise.tiles import jobs, long_solves, plans, tiles
 from rollwise_tables import DamagedTableError, Table
 from rollwise_tables.format import BLOCK, PREFIX
 
@@ -60,7 +60,7 @@ def small_tiles(tables, monkeypatch):
 @pytest.fixture
 def watch(monkeypatch):
     """Calls a function before each tile is solved. Gives the list of the tiles that then were."""
-    solve = tiles.SolveTile.__call__
+    solve = jobs.SolveTile.__call__
 
     def start(before=lambda job, done: None):
         done = []
@@ -70,7 +70,7 @@ def watch(monkeypatch):
             solve(pickle.loads(pickle.dumps(job)), means)
             done.append((job.tiles.left, job.tile))
 
-        monkeypatch.setattr(tiles.SolveTile, "__call__", watched)
+        monkeypatch.setattr(jobs.SolveTile, "__call__", watched)
         return done
 
     return start
@@ -208,7 +208,7 @@ def test_a_disk_that_spoils_every_tile_is_blamed(small_tiles, tables, watch):
         rollwise.solve(GAME, "duel", threads=1)
 
 
-@pytest.mark.parametrize("writer", [tiles, files], ids=["tile", "table"])
+@pytest.mark.parametrize("writer", [jobs, files], ids=["tile", "table"])
 def test_a_full_disk_keeps_the_finished_tiles(small_tiles, watch, monkeypatch, writer):
     write = writer.write_table
 
@@ -229,13 +229,13 @@ def test_a_full_disk_keeps_the_finished_tiles(small_tiles, watch, monkeypatch, w
 
 
 def test_wrong_machine_code_stores_nothing(tables, monkeypatch):
-    solve = Native.solve_layer
+    solve = race.solve_layer
 
-    def slightly_wrong(run, job, report):
-        solve(run, job, report)
+    def slightly_wrong(job, threads, report):
+        solve(job, threads, report)
         job.layer.chances[:] *= 0.999
 
-    monkeypatch.setattr(Native, "solve_layer", slightly_wrong)
+    monkeypatch.setattr(race, "solve_layer", slightly_wrong)
     with pytest.raises(TableError, match="wrong values"):
         rollwise.solve(GAME, "duel")
     assert not list(tables.glob("*.rwt")) + list(tables.glob("*/layer-1/*/*.rwt"))
@@ -261,20 +261,6 @@ def test_a_second_solve_of_the_same_table_waits_for_the_first(small_tiles, watch
     assert (second[0].value, len(done)) == (first.value, len(set(done)))
 
 
-def test_jobs_are_handed_out_a_bounded_number_at_a_time():
-    class AtOnce(workers.Workers):
-        def submit(self, job):
-            handed.append(job)
-            future = workers.Future()
-            future.set_result(job)
-            return future
-
-    handed = []
-    results = AtOnce().run(range(10**12), lambda: None)
-    assert [next(results) for _ in range(3)] == [(0, 0), (1, 1), (2, 2)]
-    assert len(handed) == workers.MOST_PENDING + 2
-
-
 def test_the_known_duels_have_their_sizes_and_fit_a_laptop():
     poker = rollwise.solve_cost("dice-poker", "duel", memory="1GB", threads=64)
     assert (poker.states, poker.memory <= 1e9) == (5_647_464_220, True)
@@ -286,7 +272,8 @@ def test_the_known_duels_have_their_sizes_and_fit_a_laptop():
 def test_too_small_a_budget_names_the_least_that_works(tables, cli, game, goal):
     with pytest.raises(TooLargeError, match="does not fit in 100 MB") as refusal:
         rollwise.solve(game, goal, memory="100MB")
-    least = str(refusal.value).split("works is ")[1].rstrip(".")
+    least = refusal.value.values["least"]
+    assert read_size(least) == least.number
 
     def fits(memory):
         flags = "--game", game, "--goal", goal, "--memory", memory
