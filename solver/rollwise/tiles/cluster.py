@@ -178,8 +178,9 @@ class Cluster:
             )
         for address in frozen:
             remark(say("{who} no longer answers. Going on without it.", who=the_worker(address)))
-        how = {"timeout": SILENCE / 3, "raise_for_error": False}
-        _ask(self._client, partial(self._client.restart_workers, frozen, **how))
+        # The client's own method refuses a worker without a nanny, which the scheduler removes.
+        how = {"timeout": SILENCE / 3, "on_error": "return", "stimulus_id": "rollwise-frozen"}
+        _ask(self._client, lambda: self._client.scheduler.restart_workers(workers=frozen, **how))
 
 
 def _ask(client: Any, question: Callable[[], Awaitable[Any]]) -> Any:

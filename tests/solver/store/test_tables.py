@@ -101,6 +101,20 @@ def test_what_cannot_fit_is_refused_with_its_cost(tables, monkeypatch):
         rollwise.solve()
 
 
+def test_the_limits_of_a_container_and_of_a_batch_job_are_found(tmp_path):
+    files = {
+        "proc/self/cgroup": "0::/slurm/job/step",
+        "sys/fs/cgroup/memory.max": "900",
+        "sys/fs/cgroup/slurm/job/memory.max": "500",
+        "sys/fs/cgroup/slurm/job/step/memory.max": "max",
+        "sys/fs/cgroup/slurm/other/memory.max": "100",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n")
+    assert set(cost._container_limits(tmp_path)) == {500, 900}
+
+
 def test_an_export_spells_out_each_state(tmp_path):
     game = house(
         "yahtzee", without=["twos", "threes", "fours", "chance"], upper_bonus={"threshold": 30}

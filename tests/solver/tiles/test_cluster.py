@@ -2,11 +2,14 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -175,14 +178,132 @@ def test_a_full_disk_keeps_the_finished_tiles(scheduler, game, is_right, tables)
     assert is_right(rollwise.solve(game, "duel").path)
 
 
-def test_a_worker_with_another_version_is_reported_first(scheduler, game, tables, tmp_path):
-    (tmp_path / "rollwise.py").write_text("__version__ = '0.9'")
+@contextmanager
+def changed(scheduler, change, undo):
+    """Runs Python on the first worker, before the block and after it."""
+    with distributed.Client(scheduler.address, set_as_default=False) as client:
+
+        def run(code):
+            client.run(partial(exec, f"import os, sys\n{code}", {}))
+
+        run(change)
+        try:
+            yield
+        finally:
+            run(undo)
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ("sysconfig._PY_VERSION_SHORT = '3.9'", r"has Python 3\.9, and this machine has 3\.1"),
+        ("distributed.__version__ = '2020.1'", r"has Dask 2020\.1"),
+        ("rollwise.__version__ = '0.9'", r"has Rollwise 0\.9"),
+        ("sys.modules['rollwise'] = None", "has no Rollwise"),
+    ],
+)
+def test_a_worker_with_another_version_is_reported_first(scheduler, game, tables, change, said):
+    saving = (
+        "import distributed, sysconfig\n"
+        "os.saved = [(d, dict(d)) for d in map(vars, (sysconfig, distributed, rollwise))]\n"
+        "os.saved.append((sys.modules, {'rollwise': rollwise}))\n"
+    )
     with (
-        scheduler.worker(cwd=tmp_path),
-        pytest.raises(RollwiseError, match=r"worker tcp://127\.0\.0\.1:\d+ has Rollwise 0\.9"),
+        changed(
+            scheduler, f"import rollwise\n{saving}{change}", "for d, old in os.saved: d.update(old)"
+        ),
+        pytest.raises(RollwiseError, match=rf"worker tcp://127\.0\.0\.1:\d+ {said}"),
     ):
         rollwise.solve(game, "duel", scheduler=scheduler.address)
     assert os.listdir(tables) == []
+
+
+#: Makes the worker's next so many renames do something else.
+SABOTAGE = """
+os.sound_replace, left = os.replace, [%d]
+def replace(*paths):
+    if left[0] and paths[1].endswith("layer-3/0/0.rwt"):
+        left[0] -= 1
+        %s
+    os.sound_replace(*paths)
+os.replace = replace
+"""
+MEND = "os.replace = os.sound_replace"
+
+
+def test_a_tile_that_fails_is_tried_three_times(scheduler, game, is_right, tables, monkeypatch):
+    monkeypatch.setattr(cluster, "MOST_PENDING", 2)
+    with (
+        changed(scheduler, SABOTAGE % (3, "raise ValueError('bad luck')"), MEND),
+        pytest.raises(RollwiseError, match=r"failed 3 times \(ValueError: bad luck.*are kept"),
+    ):
+        rollwise.solve(game, "duel", scheduler=scheduler.address)
+    with changed(scheduler, SABOTAGE % (2, "raise OSError(116, 'Stale file handle')"), MEND):
+        assert is_right(rollwise.solve(game, "duel", scheduler=scheduler.address).path)
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(cluster, "SILENCE", 2.5)
+
+
+def test_a_tile_that_hangs_is_an_error(scheduler, game, tables, impatient, monkeypatch):
+    monkeypatch.setattr(cluster, "STALL", 2)
+    start = "import threading; os.released = threading.Event()"
+    with (
+        changed(
+            scheduler, start + SABOTAGE % (1, "os.released.wait(120)"), f"{MEND}; os.released.set()"
+        ),
+        pytest.raises(RollwiseError, match=r"No worker has finished a tile.*are kept"),
+    ):
+        rollwise.solve(game, "duel", scheduler=scheduler.address)
+
+
+@pytest.mark.parametrize("whom", ["worker", "scheduler"])
+def test_a_frozen_scheduler_or_last_worker_is_an_error(
+    scheduler, game, tables, impatient, midway, whom
+):
+    process = scheduler.process if whom == "scheduler" else scheduler.first_worker
+    midway(lambda tile: process.send_signal(signal.SIGSTOP))
+    try:
+        with pytest.raises(RollwiseError, match="tiles are kept") as error:
+            rollwise.solve(game, "duel", scheduler=scheduler.address)
+    finally:
+        process.send_signal(signal.SIGCONT)
+    assert error.value.code == {"worker": "workers-frozen", "scheduler": "scheduler-lost"}[whom]
+    assert tiles_in(tables)
+
+
+def test_the_others_go_on_without_a_frozen_worker(
+    scheduler, game, is_right, tables, tmp_path, impatient, caplog
+):
+    (tmp_path / "freeze.py").write_text(
+        "import os, signal\nos.replace = lambda *_: os.kill(os.getpid(), signal.SIGSTOP)\n"
+    )
+    caplog.set_level("INFO", "rollwise")
+    with scheduler.worker("--preload", str(tmp_path / "freeze.py")):
+        assert is_right(rollwise.solve(game, "duel", scheduler=scheduler.address).path)
+    assert "no longer answers. Going on without it" in caplog.text
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.getuid() != 0, reason="only root can change user")
+def test_a_worker_may_run_as_another_user(scheduler, game, is_right, monkeypatch):
+    # The worker has loaded all that it needs by then, since this checkout may be private.
+    with tempfile.TemporaryDirectory() as shared:
+        monkeypatch.setenv("ROLLWISE_TABLES", shared)
+        os.remove(rollwise.solve(game, "duel", scheduler=scheduler.address).path)
+        become = "os.setresgid(65534, 65534, 0); os.setresuid(65534, 65534, 0)"
+        back = "os.setresuid(0, 0, 0); os.setresgid(0, 0, 0); os.umask(os.usual)"
+        with changed(scheduler, f"os.usual = os.umask(0o077); {become}", back):
+            os.chmod(shared, 0o755)
+            with pytest.raises(RollwiseError, match="may not write to"):
+                rollwise.solve(game, "duel", scheduler=scheduler.address)
+            os.chown(shared, 0, 65534)
+            os.chmod(shared, 0o770)
+            seen = []
+            monkeypatch.setattr(long_solves, "flush", lambda path: seen.append(os.stat(path)))
+            assert is_right(rollwise.solve(game, "duel", scheduler=scheduler.address).path)
+    assert (seen[0].st_uid, seen[0].st_mode & 0o777) == (65534, 0o644)
 
 
 def test_a_worker_that_cannot_see_the_folder_is_reported_first(
@@ -243,5 +364,5 @@ def test_an_address_that_does_not_answer_is_an_error(game, tables, cli, monkeypa
 
 def test_without_dask_the_extra_is_named(game, tables, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(RollwiseError, match="extra cluster: run `pip install distributed`"):
+    with pytest.raises(RollwiseError, match=r"extra cluster. Run `pip install distributed`"):
         rollwise.solve(game, "duel", scheduler="127.0.0.1:1")
