@@ -28,6 +28,10 @@ class Sentence(NamedTuple):
     def values(self) -> dict[str, Any]:
         return dict(self.parts)
 
+    def filled(self, **values: object) -> Sentence:
+        """A `pattern` with values in its places."""
+        return self._replace(parts=tuple(values.items()))
+
     def __str__(self) -> str:
         return LIBRARY.words(self)
 
@@ -40,6 +44,11 @@ def say(text: str, /, **values: object) -> Sentence:
 def say_counted(one: str, many: str, count: int, /, **values: object) -> Sentence:
     """A sentence whose grammar depends on a number, which has the place `{count}`."""
     return Sentence(one, (("count", count), *values.items()), many)
+
+
+def pattern(text: str, plural: str | None = None, /) -> Sentence:
+    """A sentence for a table of them, whose places are `filled` later."""
+    return Sentence(text, (), plural)
 
 
 def verbatim(text: object) -> Sentence:
