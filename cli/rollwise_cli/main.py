@@ -17,9 +17,11 @@ import click
 import rollwise
 from rollwise.base.errors import InputError, RollwiseError, RollwiseWarning
 from rollwise.base.remarks import remarks_to
-from rollwise.base.text import listed, printable, quoted, suggest
-from rollwise_cli.terminal.messages import for_terminal
-from rollwise_cli.terminal.output import note
+from rollwise.base.sentences import say, verbatim
+from rollwise.base.text import listed, quoted, suggest
+from rollwise_cli.commands._repeats import refuse_repeats
+from rollwise_cli.terminal.messages import error_json, for_terminal
+from rollwise_cli.terminal.output import fail, note, say_json
 
 #: The commands by what people want to do. One that is not listed goes under "More".
 _SECTIONS = {
@@ -55,9 +57,22 @@ class _Commands(click.Group):
             return command
         if ctx.resilient_parsing:
             return None
-        is_dice = cmd_name[:1].isdigit()
-        fix = f"Try: rollwise advise {cmd_name[:20]}" if is_dice else suggest(cmd_name, names)
-        raise InputError(f"There is no command {quoted(cmd_name)}. {fix}")
+        fix = suggest(cmd_name, names)
+        if cmd_name[:1].isdigit():
+            fix = say("Try: rollwise advise {dice}", dice=cmd_name[:20])
+        raise InputError(
+            say("There is no command {name}.", name=quoted(cmd_name)),
+            code="unknown-command",
+            fix=fix,
+        )
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, arguments = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            refuse_repeats(command, arguments, ctx)
+        return name, command, arguments
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -107,9 +122,9 @@ def _prepare_streams() -> None:
 def run(arguments: list[str]) -> int:
     """Run a command line, and return its exit status."""
     # A sheet may be read many times over, and a batch may give the same names on every line.
-    note_once = lru_cache(maxsize=256)(lambda text: note(for_terminal(text)))
+    note_once = lru_cache(maxsize=256)(note)
     try:
-        with warnings.catch_warnings(), remarks_to(note_once):
+        with warnings.catch_warnings(), remarks_to(lambda remark: note_once(for_terminal(remark))):
             warnings.simplefilter("default", RollwiseWarning)
             warnings.showwarning = lambda message, *_, **__: note(
                 f"Warning: {for_terminal(message)}"
@@ -121,20 +136,37 @@ def run(arguments: list[str]) -> int:
     except (click.Abort, KeyboardInterrupt):
         note("Stopped.")
         return 130
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
+    except click.exceptions.NoArgsIsHelpError as asked:
+        click.echo(asked.format_message())
         return 0
-    except click.UsageError as error:
-        where = error.ctx.command_path if error.ctx else "rollwise"
-        return _fail(f"{error.format_message()}{_whose_flag(error)} See `{where} --help`.", 2)
-    except RollwiseError as error:
-        return _fail(for_terminal(error), 2 if isinstance(error, InputError) else 1)
-    except MemoryError:
-        return _fail("Out of memory: close other programs, or ask about a later position.", 1)
-    except OSError as error:
-        return _fail(
-            f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.", 1
+    except (click.UsageError, RollwiseError, MemoryError, OSError) as failure:
+        error = _as_ours(failure)
+        if "--json" in arguments:
+            with suppress(OSError):
+                say_json(error_json(error))
+        return fail(error)
+
+
+def _as_ours(failure: click.UsageError | RollwiseError | MemoryError | OSError) -> RollwiseError:
+    if isinstance(failure, RollwiseError):
+        return failure
+    if isinstance(failure, click.UsageError):
+        where = failure.ctx.command_path if failure.ctx else "rollwise"
+        return InputError(
+            verbatim(failure.format_message() + _whose_flag(failure)),
+            code="usage",
+            fix=say("See `{command} --help`.", command=where),
         )
+    if isinstance(failure, MemoryError):
+        return RollwiseError(
+            say("Out of memory."),
+            code="out-of-memory",
+            fix=say("Close other programs, or ask about a later position."),
+        )
+    cause = f"{failure.strerror or failure}"
+    if failure.filename:
+        cause += f": {failure.filename}"
+    return RollwiseError(verbatim(f"{cause}."), code="system")
 
 
 def _whose_flag(error: click.UsageError) -> str:
@@ -148,8 +180,3 @@ def _whose_flag(error: click.UsageError) -> str:
         if any(error.option_name in flag.opts for flag in command.params)
     ]
     return f" {error.option_name} goes with {listed(owners)}." if 0 < len(owners) <= 2 else ""
-
-
-def _fail(message: str, status: int) -> int:
-    note(f"Error: {printable(message)}")
-    return status

@@ -120,7 +120,7 @@ def test_an_export_replaces_no_file_unasked(cli, tmp_path):
         ("advise 13244 --all", "Five of a kind for 0"),
         (
             "advise 44444 -g yahtzee -c 5k=50,4s=4 -r 0",
-            "as a joker, which earns the extra bonus of 100",
+            "as a joker. This roll earns the extra bonus of 100",
         ),
         ("advise 11123 -g yatzy --open 1s --upper 60 -r 0", "earns the upper bonus of 50"),
         (
@@ -134,8 +134,8 @@ def test_an_export_replaces_no_file_unasked(cli, tmp_path):
             "Percentile|Sixes|upper bonus is",
         ),
         ("hand 66521 --wild 1 --no-kickers --straights high", "three of a kind, sixes.|stand"),
-        ("hand 22345 --why 23", "Keeping 2 3 wins|keep 2 3 "),
-        ("hand --why 22345", "Keeping 2 2 wins"),
+        ("hand 22345 --why 23", "after keeping 2 3|keep 2 3 "),
+        ("hand --why 22345", "Keep 2 2. That takes"),
         ("score 23456 -g generala", "25|as the turn's first roll"),
         ("games yahtzee", "Upper bonus: 35|Extra bonus: 100|must go in its own upper box"),
     ],

@@ -45,12 +45,12 @@ def practise(cli, saves, monkeypatch):
 def test_why_goes_before_or_after_the_dice(cli, typed):
     status, out, _ = cli("advise", *typed.split())
     assert (status, out) == cli("advise", "13244", "--why", "keep 4 4")[:2]
-    assert "Keeping 4 4 leads to" in out
+    assert "It is a close call: keeping 4 4 is only" in out
 
 
 def test_a_named_move_is_explained_and_listed_however_bad(cli):
     _, out, _ = cli("advise", "13244", "--why", "five of a kind")
-    assert "Scratching Five of a kind pays nothing now" in out
+    assert "scratching Five of a kind is 15.8 points worse" in out
     assert "Five of a kind for 0" in out
     status, _, error = cli("advise", "13244", "--why", "keep 66")
     assert (status, error) == (2, "Error: In --why: The roll 1 2 3 4 4 does not have 6 6.\n")
@@ -188,8 +188,9 @@ def test_a_coach_never_says_that_a_move_costs_nothing(has_card):
     match = match.roll()
     decision = judge(match, match.play("none").steps[-1], 0, points_only=True)
     slight = decision._replace(played=decision.played._replace(loss=1e-5))
-    assert verdict(slight, False).startswith("That is as good as the best move, to within 0.01")
-    assert "cost under 0.01" in mistake_words(slight, False)
+    words = str(verdict(slight, False))
+    assert words.startswith("That is as good as the best move, to within 0.01")
+    assert "cost <0.01" in str(mistake_words(slight, False))
 
 
 def test_a_range_below_zero_can_be_read(capfd):

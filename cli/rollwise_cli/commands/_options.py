@@ -13,7 +13,8 @@ import click
 from click.shell_completion import CompletionItem
 
 import rollwise
-from rollwise.base.errors import InputError, prefixed
+from rollwise.base.errors import InputError, at
+from rollwise.base.sentences import paragraph, say
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -97,7 +98,7 @@ why = click.option(
     is_flag=False,
     flag_value="",
     metavar="[MOVE]",
-    help='Say why, against the runner-up or a move such as "keep 44".',
+    help='Say why, against the runner-up or a move such as "keep 44". --all says more.',
 )
 force = click.option("--force", is_flag=True, help="Replace the file if it is there.")
 house = _together(
@@ -130,15 +131,23 @@ def position(
     from rollwise.rules.files import CLASSIC_POKER, game_id
 
     if game and game_id(game) == CLASSIC_POKER:
-        raise InputError("Classic poker dice has no card. Try: rollwise hand AAK109")
+        raise InputError(
+            say("Classic poker dice has no card."),
+            code="no-card",
+            fix=say("Try: rollwise hand AAK109"),
+        )
     short = {"open": "+".join(open_) if open_ else None, "upper": upper, "total": total}
     parts = list(map(card_or_file, card))
     parts += [f"{key}={value}" for key, value in short.items() if value is not None]
-    if parts[1:] and any(isinstance(part, Path) for part in parts):
-        raise InputError("A score sheet is the whole card: give no other part of a card with it.")
+    if len(parts) > 1 and any(isinstance(part, Path) for part in parts):
+        raise InputError(
+            say("A score sheet is the whole card."),
+            code="sheet-with-card",
+            fix=say("Give no other part of a card with it."),
+        )
     if "vs" in goal:
         goal["vs"] = list(map(card_or_file, goal["vs"])) or None
-    own = ", ".join(map(str, parts)) if parts[1:] else next(iter(parts), None)
+    own = ", ".join(map(str, parts)) if len(parts) > 1 else next(iter(parts), None)
     return {"game": rollwise.game(game), "card": own, "player": player, **goal}
 
 
@@ -162,14 +171,19 @@ def typed_dice(words: tuple[str, ...], example: str) -> tuple[str, bool]:
     from rollwise.rules.dice import read_dice
 
     if not words:
-        raise InputError(f"No dice given. Try: rollwise {example}")
+        raise InputError(
+            say("No dice given."),
+            code="no-dice",
+            fix=say("Try: rollwise {example}", example=example),
+        )
     typed = " ".join(words)
     try:
         return typed, read_dice(typed)[1]
     except InputError as error:
         # The shell hands over the rest of an unquoted card as more dice.
         if any(re.search(r"=|[^\W\d]{2}", word) for word in words[1:]):
-            raise InputError(f"{error} Put quotes round a card that has spaces.") from None
+            quotes = say("Put quotes round a card that has spaces.")
+            error.fix = paragraph([error.fix, quotes]) if error.fix else quotes
         raise
 
 
@@ -196,5 +210,5 @@ def named_move(
         return None
     from rollwise.match.moves import legal_move
 
-    with prefixed("In --why: "):
+    with at(say("In --why")):
         return legal_move(why, card, advice.dice, advice.rolls_left, poker)

@@ -6,6 +6,7 @@ import click
 
 import rollwise
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import say
 from rollwise_cli.commands import _options as options
 from rollwise_cli.terminal.answers import show_advice
 from rollwise_cli.terminal.output import say_json
@@ -48,9 +49,17 @@ def command(
     asked = options.position(rolls_left=rolls_left, why=why is not None, **flags)
     if batch is not None:
         if dice:
-            raise InputError("With --batch the dice come from the file: give one or the other.")
+            raise InputError(
+                say("With --batch the dice come from the file."),
+                code="usage",
+                fix=say("Give one or the other."),
+            )
         if why:
-            raise InputError("With --batch, --why explains every move: give it no move.")
+            raise InputError(
+                say("With --batch, --why explains every move."),
+                code="usage",
+                fix=say("Give it no move."),
+            )
         from rollwise_cli.terminal.batch import answer_batch
 
         return answer_batch(batch, asked)

@@ -7,9 +7,10 @@ import click
 
 import rollwise
 from rollwise.base.errors import InputError, RollwiseError
+from rollwise.base.sentences import say
 from rollwise.base.text import counted, printable, read_text
 from rollwise_cli.commands import _options as options
-from rollwise_cli.terminal.output import say, say_json, table
+from rollwise_cli.terminal.output import fail, say_json, table, tell
 from rollwise_cli.terminal.waiting import with_progress
 
 #: Runs on a quiet machine differ by less than this.
@@ -27,7 +28,7 @@ class _Figure(NamedTuple):
 @options.threads
 @click.option("--compare", metavar="OLD.json", help="Compare with an earlier `bench --json`.")
 @options.as_json
-def command(threads: int | None, compare: str | None, as_json: bool) -> None:
+def command(threads: int | None, compare: str | None, as_json: bool) -> int:
     """Time the solver on this machine.
 
     \b
@@ -46,7 +47,9 @@ def command(threads: int | None, compare: str | None, as_json: bool) -> None:
     else:
         _show(new, ratios, before)
     if old and old["signature"] != new["signature"]:
-        raise RollwiseError(f"The results differ: the signature was {old['signature']}.")
+        cause = say("The results differ: the signature was {old}.", old=old["signature"])
+        return fail(RollwiseError(cause, code="results-differ"))
+    return 0
 
 
 def _read(path: str) -> dict[str, Any]:
@@ -59,16 +62,20 @@ def _read(path: str) -> dict[str, Any]:
         is_ours = old["version"] == VERSION and str(old["signature"]).isalnum()
         if is_ours and all(0 < figure.amount < 1e18 for figure in _figures(old).values()):
             return old
-    except (InputError, KeyError, TypeError, AttributeError, ArithmeticError):
+    except (InputError, KeyError, TypeError, AttributeError, ArithmeticError, ValueError):
         pass
     raise InputError(
-        f"{printable(path)} is not what this version's `rollwise bench --json` writes."
+        say(
+            "{file} is not what this version's `rollwise bench --json` writes.",
+            file=printable(path),
+        ),
+        code="not-a-benchmark",
     )
 
 
 def _figures(run: dict[str, Any]) -> dict[str, _Figure]:
     found = {
-        f"Solve {game}, {threads} thread{'s' * (threads != '1')}": _Figure(
+        f"Solve {game}, {counted(int(threads), 'thread')}": _Figure(
             seconds, lambda amount: f"{amount * 1e3:,.1f} ms"
         )
         for game, solve in run["solves"].items()
@@ -82,9 +89,9 @@ def _figures(run: dict[str, Any]) -> dict[str, _Figure]:
 
 
 def _show(run: dict[str, Any], ratios: dict[str, float], before: dict[str, _Figure]) -> None:
-    say(f"{run['cpu']}, {counted(run['threads'], 'thread')}", bold=True)
-    say(", ".join(f"{name} {version}" for name, version in run["versions"].items()))
-    say(f"Compiling, or loading compiled code, took {run['compile_seconds']:.2f} s.")
+    tell(f"{run['cpu']}, {counted(run['threads'], 'thread')}", bold=True)
+    tell(", ".join(f"{name} {version}" for name, version in run["versions"].items()))
+    tell(f"Compiling, or loading compiled code, took {run['compile_seconds']:.2f} s.")
     rows = [
         [
             game,
@@ -97,11 +104,15 @@ def _show(run: dict[str, Any], ratios: dict[str, float], before: dict[str, _Figu
     ]
     table(["Game", "Value", "States", "States/s", "Scaling"], rows)
     rows = [[name, show(amount)] for name, (amount, show) in _figures(run).items()]
-    for row in rows if before else ():
-        ratio = ratios.get(row[0])
-        word = "" if ratio is None or ratio <= _NOISE else "REGRESSION "
-        old = before.get(row[0])
-        row += [old.show(old.amount), f"{word}{ratio - 1:+.0%}"] if old and ratio else ["", ""]
-    table(["Measure", "Now", *(["Before", "Cost"] if before else [])], rows)
-    say()
-    say(f"Signature: {run['signature']}")
+    if before:
+        rows = [[name, now, *_comparison(before.get(name), ratios.get(name))] for name, now in rows]
+    table(["Measure", "Now", "Before", "Cost"] if before else ["Measure", "Now"], rows)
+    tell()
+    tell(f"Signature: {run['signature']}")
+
+
+def _comparison(old: _Figure | None, ratio: float | None) -> list[str]:
+    if old is None or ratio is None:
+        return ["", ""]
+    change = f"{ratio - 1:+.0%}"
+    return [old.show(old.amount), f"REGRESSION {change}" if ratio > _NOISE else change]

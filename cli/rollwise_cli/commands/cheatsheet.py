@@ -6,10 +6,11 @@ import click
 
 import rollwise
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import say
 from rollwise.base.text import printable
 from rollwise_cli.commands import _options as options
 from rollwise_cli.terminal.new_files import check_free, write_file
-from rollwise_cli.terminal.output import say, say_json, table
+from rollwise_cli.terminal.output import say_json, table, tell
 from rollwise_cli.terminal.waiting import with_progress
 from rollwise_cli.wording import cheat_page
 
@@ -46,12 +47,12 @@ def command(game: str | None, output: str | None, force: bool, as_json: bool) ->
     if as_json:
         say_json(sheet.to_json() | ({"path": output} if output else {}))
         return
-    say(f"{cheat_page.title(sheet)}.", bold=True)
-    say(cheat_page.promise(sheet))
+    tell(f"{cheat_page.title(sheet)}.", bold=True)
+    tell(cheat_page.promise(sheet))
     if output is None:
         _show(sheet)
     else:
-        say(f"Wrote {printable(output)}. Open it in a browser to print it.")
+        tell(f"Wrote {printable(output)}. Open it in a browser to print it.")
 
 
 def _check(path: str, force: bool) -> None:
@@ -59,25 +60,30 @@ def _check(path: str, force: bool) -> None:
     name = printable(path)
     if not path.lower().endswith((".html", ".htm")):
         raise InputError(
-            f"{name or 'The output'} must be a file that ends in .html, such as sheet.html. "
-            "A browser can print that, or save it as a PDF."
+            say("{file} must be a file that ends in .html, such as sheet.html.", file=name or '""'),
+            code="not-html",
+            fix=say("A browser can print that, or save it as a PDF."),
         )
     if not os.path.isdir(os.path.dirname(path) or "."):
-        raise InputError(f"There is no folder for {name}: make it, or choose another name.")
+        raise InputError(
+            say("There is no folder for {file}.", file=name),
+            code="no-folder",
+            fix=say("Make it, or choose another name."),
+        )
     check_free(path, force)
 
 
 def _show(sheet: rollwise.CheatSheet) -> None:
     first_note, *other_notes = sheet.keep_notes
-    say()
-    say(cheat_page.KEEP_TITLE, bold=True)
-    say(first_note)
+    tell()
+    tell(cheat_page.KEEP_TITLE, bold=True)
+    tell(first_note)
     for number, rule in enumerate(sheet.keep_rules, 1):
-        say(f"{number:4}. {rule}")
+        tell(f"{number:4}. {rule}")
     for note in other_notes:
-        say(note)
-    say()
-    say(cheat_page.BOX_TITLE, bold=True)
+        tell(note)
+    tell()
+    tell(cheat_page.BOX_TITLE, bold=True)
     for note in sheet.box_notes:
-        say(note)
+        tell(note)
     table(*cheat_page.par_table(sheet))

@@ -6,11 +6,12 @@ import click
 
 import rollwise
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import say
 from rollwise.base.text import printable
 from rollwise_cli.commands import _options as options
 from rollwise_cli.terminal.answers import show_remarks
 from rollwise_cli.terminal.new_files import write_file
-from rollwise_cli.terminal.output import say, say_json, table
+from rollwise_cli.terminal.output import say_json, table, tell
 
 
 @click.command("games")
@@ -31,32 +32,49 @@ def command(game: str | None, path: str | None, force: bool, as_json: bool) -> N
     """
     from rollwise.rules import describe
     from rollwise.rules.files import CLASSIC_POKER, game_id, notes_on
-    from rollwise.rules.hands import NAME, HouseRules, sentences
+    from rollwise.rules.hands import NAME, HouseRules, house_sentences
 
     if path is not None:
         if game is None:
-            raise InputError("Say which game to write: rollwise games yahtzee --write FILE")
+            raise InputError(
+                say("No game is named."),
+                code="usage",
+                fix=say("Say which game to write: rollwise games yahtzee --write FILE"),
+            )
         _write(rollwise.game(game), path, force)
     elif game is None and as_json:
         say_json({"games": [_data(rules) for rules in rollwise.games()]})
     elif game is None:
-        say("Pick a game with --game, or with ROLLWISE_GAME. The default is dice-poker.", bold=True)
-        rows = [[rules.id, describe.summary(rules)] for rules in rollwise.games()]
+        tell(
+            "Pick a game with --game, or with ROLLWISE_GAME. The default is dice-poker.", bold=True
+        )
+        rows = [
+            [rules.id, ", ".join(map(str, describe.traits(rules)))] for rules in rollwise.games()
+        ]
         table(["Game", "Rules"], [*rows, [CLASSIC_POKER, "no card: see `rollwise hand`"]], left=2)
     elif game_id(game) == CLASSIC_POKER and as_json:
-        say_json({"game": CLASSIC_POKER, "name": NAME, "rules": sentences(HouseRules())})
+        say_json(
+            {
+                "game": CLASSIC_POKER,
+                "name": NAME,
+                "rules": list(map(str, house_sentences(HouseRules()))),
+            }
+        )
     elif game_id(game) == CLASSIC_POKER:
-        say(NAME, bold=True)
-        show_remarks(sentences(HouseRules()))
+        tell(NAME, bold=True)
+        show_remarks(house_sentences(HouseRules()))
     elif as_json:
         say_json(_data(rollwise.game(game)))
     else:
         rules = rollwise.game(game)
-        turn, *bonuses = describe.sentences(rules)
-        say(f"{rules.name}: {turn}", bold=True)
-        boxes = [(box.name, box.id, *describe.box_words(box)) for box in rules.boxes]
+        turn, *bonuses = describe.rule_sentences(rules)
+        tell(f"{rules.name}: {turn}", bold=True)
+        boxes = [
+            (box.name, box.id, describe.box_needs(rules, box), describe.box_pays(box))
+            for box in rules.boxes
+        ]
         table(["Box", "Id", "Needs", "Points"], boxes, left=4)
-        show_remarks(bonuses + notes_on(rules))
+        show_remarks([*bonuses, *notes_on(rules)])
 
 
 def _data(rules: rollwise.Game) -> dict[str, Any]:
@@ -70,4 +88,4 @@ def _write(rules: rollwise.Game, path: str, force: bool) -> None:
         click.echo(rules.to_toml().encode(), nl=False)
         return
     write_file(path, rules.to_toml(), force)
-    say(f"Wrote {printable(path)}. Edit it, then play it with --game {printable(path)}")
+    tell(f"Wrote {printable(path)}. Edit it, then play it with --game {printable(path)}")

@@ -7,11 +7,13 @@ import click
 
 import rollwise
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import say
 from rollwise.base.text import counted, whole
 from rollwise.rules.hands import DICE, MAX_PLAYERS
 from rollwise_cli.commands import _options as options
 from rollwise_cli.terminal.answers import show_hand
-from rollwise_cli.terminal.output import percent, say, say_json, table
+from rollwise_cli.terminal.output import say_json, table, tell
+from rollwise_cli.wording.figures import percent
 
 
 @click.command("hand")
@@ -70,7 +72,11 @@ def command(
     typed, poker = options.typed_dice(dice, "hand AAK109, or rollwise hand --players 4")
     if players is not None:
         if flags["beat"] is not None or flags["players_after"] is not None:
-            raise InputError("--players does not say where you sit: use --players-after N alone.")
+            raise InputError(
+                say("--players does not say where you sit."),
+                code="usage",
+                fix=say("Use --players-after N alone."),
+            )
         flags["players_after"] = whole(players, "--players", 2, MAX_PLAYERS) - 1
     advice = rollwise.advise_hand(typed, house=house, **flags)
     against = options.named_move(why, None, advice, poker)
@@ -86,7 +92,7 @@ def _show_seats(seats: rollwise.Seats, as_json: bool) -> None:
         return
     best = seats.shares.index(max(seats.shares)) + 1
     players = f"{len(seats.shares)} perfect players"
-    say(f"Classic poker dice, {players}: seat {best} does best.", bold=True)
-    say(f"Each has up to {counted(seats.rolls, 'roll')}.")
+    tell(f"Classic poker dice, {players}: seat {best} does best.", bold=True)
+    tell(f"Each has up to {counted(seats.rolls, 'roll')}.")
     table(["Seat", "Pot share"], [(n, percent(share)) for n, share in enumerate(seats.shares, 1)])
     table(["Winning hand", "How often"], [(rank, percent(p)) for rank, p in seats.ranks.items()])

@@ -9,10 +9,18 @@ from rollwise.base.text import counted
 from rollwise.cards.card import rerolls
 from rollwise.rules.dice import show_dice
 from rollwise_cli.commands import _options as options
-from rollwise_cli.terminal.answers import show_distribution, show_remarks
-from rollwise_cli.terminal.output import percent, points, say, say_json, table
+from rollwise_cli.terminal.answers import (
+    TO_COME,
+    estimate_remarks,
+    heading,
+    show_distribution,
+    show_remarks,
+)
+from rollwise_cli.terminal.output import say_json, table, tell
 from rollwise_cli.terminal.waiting import with_progress
-from rollwise_cli.wording import words
+from rollwise_cli.wording.answers import BOX_ALONE
+from rollwise_cli.wording.figures import percent, points
+from rollwise_cli.wording.words import box_name, roll_words
 
 
 @click.command("odds")
@@ -42,53 +50,53 @@ def command(dice: tuple[str, ...], as_json: bool, **flags: Any) -> None:
     if as_json:
         say_json(odds.to_json())
         return
-    heading = words.heading(odds)
+    title = heading(odds)
     if odds.dice:
-        left = words.rerolls_in_hand(odds.rolls_left or 0)
-        heading += f", {show_dice(odds.dice, poker)} with {left}"
+        title += f", {roll_words(show_dice(odds.dice, poker), odds.rolls_left or 0)}"
     if odds.scores is None:
-        _show_chance(odds, heading)
+        _show_chance(odds, title)
     else:
-        _show_scores(odds, odds.scores, heading, asked["target"])
+        _show_scores(odds, odds.scores, title, asked["target"])
 
 
-def _show_chance(odds: rollwise.Odds, heading: str) -> None:
-    chance = ("" if odds.exact else "about ") + percent(odds.value)
+def _show_chance(odds: rollwise.Odds, title: str) -> None:
+    chance = percent(odds.value) if odds.exact else f"about {percent(odds.value)}"
     if odds.goal == "duel":
-        say(f"{heading}: your chance to win is {chance}.", bold=True)
-        say("Everyone plays to win, and a tie is shared.")
+        tell(f"{title}: your chance to win is {chance}.", bold=True)
+        tell("Everyone plays to win, and a tie is shared.")
     elif odds.goal == "box":
         rolls = counted(rerolls(odds.card) + 1, "roll")
         when = "this turn" if odds.dice else f"a turn of {rolls}"
-        say(f"{heading}: the best chance {odds.aim} in {when} is {chance}.", bold=True)
-        say(words.BOX_ALONE)
+        tell(f"{title}: the best chance {odds.aim} in {when} is {chance}.", bold=True)
+        tell(BOX_ALONE)
     else:
-        say(f"{heading}: the best chance {odds.aim} is {chance}.", bold=True)
-        say("This plays for nothing else. Leave out --for to see its chance in play for points.")
-    show_remarks(words.estimate_remarks(odds))
+        tell(f"{title}: the best chance {odds.aim} is {chance}.", bold=True)
+        tell("This plays for nothing else. Leave out --for to see its chance in play for points.")
+    show_remarks(estimate_remarks(odds))
 
 
 def _show_scores(
-    odds: rollwise.Odds, scores: rollwise.Distribution, heading: str, target: int | None
+    odds: rollwise.Odds, scores: rollwise.Distribution, title: str, target: int | None
 ) -> None:
     card, game = odds.card, odds.card.game
     what = "more points" if card.total is None else "points"
     expect = f"{points(scores.mean)} {what}, with an SD of {points(scores.sd)}"
     if target is None:
-        say(f"{heading}: expect {expect}.", bold=True)
+        tell(f"{title}: expect {expect}.", bold=True)
     else:
-        say(f"{heading}: the best chance of {target} or more is {percent(odds.value)}.", bold=True)
-        say(f"Play for points gets there {percent(scores.at_least(target))} of the time.")
-        say(f"It averages {expect}:")
+        tell(f"{title}: the best chance of {target} or more is {percent(odds.value)}.", bold=True)
+        tell(f"Play for points gets there {percent(scores.at_least(target))} of the time.")
+        tell(f"It averages {expect}:")
     show_distribution(scores)
     means, scratched = odds.boxes or {}, odds.scratched or {}
-    rows = [
-        [words.box_name(game, id), points(means[id]), percent(scratched[id], 1)] for id in means
+    rows: list[list[object]] = [
+        [box_name(game, id), points(means[id]), percent(scratched[id], 1)] for id in means
     ]
-    rows += [] if odds.extra_bonus is None else [["Extra bonus", points(odds.extra_bonus), ""]]
+    if odds.extra_bonus is not None:
+        rows.append(["Extra bonus", points(odds.extra_bonus), ""])
     misses_count = any(box.miss for box in game.boxes)
     table(["Open box", "Expected", "Missed" if misses_count else "Scratched"], rows)
-    remarks = [words.TO_COME] * (card.total is None)
+    remarks = [TO_COME] if card.total is None else []
     if odds.upper_bonus is not None:
         what = "the upper bonus" if game.bonus_points else "avoiding the upper penalty"
         remarks.insert(0, f"The chance of {what} is {percent(odds.upper_bonus)}.")

@@ -6,8 +6,8 @@ import click
 
 import rollwise
 from rollwise_cli.commands import _options as options
-from rollwise_cli.terminal.answers import show_remarks
-from rollwise_cli.terminal.output import say, say_json, table
+from rollwise_cli.terminal.answers import POKER_READING, show_remarks
+from rollwise_cli.terminal.output import say_json, table, tell
 
 _FIRST_ROLL = "That is as the turn's first roll, which can score more. If not, add --rolls-left."
 
@@ -26,7 +26,7 @@ def command(dice: tuple[str, ...], as_json: bool, **flags: Any) -> None:
       rollwise score 44444 --game yahtzee --card "fours=12, yahtzee=50"
     """
     from rollwise.rules.dice import read_dice, show_dice
-    from rollwise_cli.wording.words import POKER_READING, box_name
+    from rollwise_cli.wording.words import box_name
 
     asked = options.position(**flags)
     typed, poker = options.typed_dice(dice, "score 13244")
@@ -34,16 +34,18 @@ def command(dice: tuple[str, ...], as_json: bool, **flags: Any) -> None:
     if as_json:
         say_json({"game": game.id, "boxes": {score.box: score.points for score in scores}})
         return
-    say(f"{game.name}: what {show_dice(read_dice(typed)[0], poker)} scores.", bold=True)
+    tell(f"{game.name}: what {show_dice(read_dice(typed)[0], poker)} scores.", bold=True)
     rows = [[box_name(game, score.box, poker), score.points, _extras(score)] for score in scores]
     table(["Box", "Points", ""], rows)
     pays_more = {box.id for box in game.boxes if box.first_roll} & {score.box for score in scores}
-    is_assumed = asked["rolls_left"] is None and bool(pays_more)
-    show_remarks([POKER_READING] * poker + [_FIRST_ROLL] * is_assumed)
+    remarks = [POKER_READING] if poker else []
+    if pays_more and asked["rolls_left"] is None:
+        remarks.append(_FIRST_ROLL)
+    show_remarks(remarks)
 
 
 def _extras(score: rollwise.Score) -> str:
     upper = "upper penalty" if score.upper_bonus < 0 else "upper bonus"
     bonuses = {upper: score.upper_bonus, "extra bonus": score.extra_bonus}
     parts = [f"{amount:+} {name}" for name, amount in bonuses.items() if amount]
-    return ", ".join(["joker"] * score.joker + parts)
+    return ", ".join(["joker", *parts] if score.joker else parts)

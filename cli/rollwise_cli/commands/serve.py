@@ -6,6 +6,7 @@ from importlib.util import find_spec
 import click
 
 from rollwise.base.errors import RollwiseError
+from rollwise.base.sentences import say
 
 
 @click.command("serve")
@@ -43,8 +44,9 @@ def command(host: str, port: int, games: tuple[str, ...]) -> None:
     """
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise RollwiseError(
-            'The page needs the extra web: run `pip install ".[web]"` in a clone, '
-            "or `pip install fastapi uvicorn`."
+            say("The page needs the extra web."),
+            code="missing-extra",
+            fix=say('Run `pip install ".[web]"` in a clone, or `pip install fastapi uvicorn`.'),
         )
     from rollwise_cli.views import Catalog
     from rollwise_cli.web.server import serve

@@ -6,9 +6,10 @@ import click
 
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import say
 from rollwise.base.text import listed, printable
 from rollwise_cli.commands import _options as options
-from rollwise_cli.terminal.output import note, say
+from rollwise_cli.terminal.output import note, tell
 
 
 @click.command("site")
@@ -37,17 +38,19 @@ def command(folder: str, games: tuple[str, ...]) -> None:
     from rollwise_cli.site.folder import check_folder, write_folder
 
     if not folder:
-        raise InputError("The folder's name is empty. Try: rollwise site public")
+        raise InputError(
+            say("The folder's name is empty."), code="usage", fix=say("Try: rollwise site public")
+        )
     path = Path(folder).expanduser()
     check_folder(path)
     site = build_site(games, _announcer())
     write_folder(path, site.files)
     names = [*(game.name for game in site.games), "poker dice"]
     size = sum(map(len, site.files.values()))
-    say(f"Wrote {printable(folder)}, with {listed(names, 'and')}.", bold=True)
-    say(f"It takes {size / MB:.1f} MB, and a first visit fetches {site.first_visit / MB:.1f} MB.")
-    say("Put it on any web host. Installing it and playing offline need HTTPS.")
-    say("To try it here, run `python -m http.server -b localhost` in it.")
+    tell(f"Wrote {printable(folder)}, with {listed(names, 'and')}.", bold=True)
+    tell(f"It takes {size / MB:.1f} MB, and a first visit fetches {site.first_visit / MB:.1f} MB.")
+    tell("Put it on any web host. Installing it and playing offline need HTTPS.")
+    tell("To try it here, run `python -m http.server -b localhost` in it.")
 
 
 def _announcer() -> Progress:

@@ -8,7 +8,7 @@ import rollwise
 from rollwise.base.text import printable
 from rollwise_cli.commands import _options as options
 from rollwise_cli.terminal.messages import for_terminal
-from rollwise_cli.terminal.output import say, say_json
+from rollwise_cli.terminal.output import say_json, tell
 from rollwise_cli.terminal.waiting import with_progress
 
 
@@ -64,7 +64,7 @@ def command(
         if as_json:
             say_json({"game": rules.id, "goal": goal, **cost._asdict(), "fits": fits})
         else:
-            say(verdict)
+            tell(verdict)
         return
     solved = with_progress(
         lambda show: rollwise.solve(rules, goal, force=force, progress=show, **how)
@@ -72,9 +72,9 @@ def command(
     if as_json:
         say_json(solved.to_json())
         return
-    say(f"{rules.name}: {table_goal(goal, up_to).result(solved.value)}.", bold=True)
+    tell(f"{rules.name}: {table_goal(goal, up_to).result(solved.value)}.", bold=True)
     if solved.built:
-        say(f"Solved {solved.states:,} states in {show_seconds(solved.seconds)}.")
+        tell(f"Solved {solved.states:,} states in {show_seconds(solved.seconds)}.")
     else:
-        say("The table was there already; --force solves it again.")
-    say(f"Table: {printable(solved.path)}")
+        tell("The table was there already; --force solves it again.")
+    tell(f"Table: {printable(solved.path)}")

@@ -7,10 +7,11 @@ import click
 
 import rollwise
 from rollwise.base.errors import InputError, TableError
+from rollwise.base.sentences import say, say_counted
 from rollwise.base.text import counted, printable
 from rollwise_cli.commands import _options as options
 from rollwise_cli.terminal.new_files import check_free
-from rollwise_cli.terminal.output import is_terminal, say, say_json, table
+from rollwise_cli.terminal.output import fail, is_terminal, say_json, table, tell
 from rollwise_cli.terminal.waiting import with_progress
 
 # Unlike --game elsewhere, this picks among tables, so the environment has no say in it.
@@ -49,15 +50,17 @@ def list_(game: str | None, goal: str | None, as_json: bool) -> None:
 @_of_game
 @_of_goal
 @options.as_json
-def verify(game: str | None, goal: str | None, as_json: bool) -> None:
+def verify(game: str | None, goal: str | None, as_json: bool) -> int:
     """Check every byte of the tables."""
     found = rollwise.list_tables(game, goal, verify=True)
     _show(found, as_json)
     if damaged := sum(stored.status not in ("ok", "unfinished") for stored in found):
-        raise TableError(
-            f"{counted(damaged, 'table')} cannot be used: "
-            "`rollwise solve` with the same game and goal builds a table again."
+        cause = say_counted(
+            "{count} table cannot be used.", "{count} tables cannot be used.", damaged
         )
+        fix = say("`rollwise solve` with the same game and goal builds a table again.")
+        return fail(TableError(cause, code="bad-table", fix=fix))
+    return 0
 
 
 @command.command()
@@ -73,7 +76,7 @@ def export(file: str, game: str | None, force: bool, as_json: bool) -> None:
     if as_json:
         say_json({"game": rules.id, "states": count, "path": file})
     else:
-        say(f"{rules.name}: wrote {count:,} states to {printable(file)}.")
+        tell(f"{rules.name}: wrote {count:,} states to {printable(file)}.")
 
 
 @command.command()
@@ -85,7 +88,11 @@ def export(file: str, game: str | None, force: bool, as_json: bool) -> None:
 def remove(game: str | None, goal: str | None, everything: bool, yes: bool, as_json: bool) -> None:
     """Delete tables. A duel table goes only if you name its goal or agree."""
     if not (game or goal or everything):
-        raise InputError("Say which tables to remove: --game NAME, --goal GOAL or --all.")
+        raise InputError(
+            say("No tables are named."),
+            code="usage",
+            fix=say("Say which tables to remove: --game NAME, --goal GOAL or --all."),
+        )
     found = rollwise.list_tables(game, goal)
     slow = [stored for stored in found if stored.goal == "duel" and not (yes or goal)]
     question = "Remove the duel table too? It takes long to build again."
@@ -98,7 +105,7 @@ def remove(game: str | None, goal: str | None, everything: bool, yes: bool, as_j
         say_json({"removed": [t.to_json() for t in removed], "kept": [t.to_json() for t in slow]})
     else:
         kept = f" Kept {counted(len(slow), 'duel table')}: --yes removes those too." if slow else ""
-        say(f"Removed {counted(len(removed), 'table')}.{kept}")
+        tell(f"Removed {counted(len(removed), 'table')}.{kept}")
 
 
 def _show(found: list[rollwise.StoredTable], as_json: bool) -> None:
@@ -108,7 +115,7 @@ def _show(found: list[rollwise.StoredTable], as_json: bool) -> None:
     if as_json:
         say_json({"folder": folder(), "tables": [stored.to_json() for stored in found]})
         return
-    say(f"{counted(len(found), 'table')} in {printable(folder())}", bold=True)
+    tell(f"{counted(len(found), 'table')} in {printable(folder())}", bold=True)
     rows = [
         [
             stored.game,

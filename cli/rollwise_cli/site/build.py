@@ -20,6 +20,7 @@ import numpy as np
 import rollwise
 from rollwise import Game, InputError
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import say
 from rollwise.rules.files import DEFAULT_GAME
 from rollwise.rules.schema import data_of
 from rollwise_cli import views
@@ -91,8 +92,14 @@ def _catalog(names: Sequence[str]) -> views.Catalog:
     for game in catalog.games.values():
         if (size := _table_size(game)) > LARGEST_TABLE:
             raise InputError(
-                f"The table of {game.name} takes {size / MB:,.0f} MB, and a site's limit is "
-                f"{LARGEST_TABLE // MB} MB. Leave it out, and play it with `rollwise serve`."
+                say(
+                    "The table of {game} takes {size:,.0f} MB, and a site's limit is {most} MB.",
+                    game=game.name,
+                    size=size / MB,
+                    most=LARGEST_TABLE // MB,
+                ),
+                code="too-large-for-site",
+                fix=say("Leave it out, and play it with `rollwise serve`."),
             )
     return catalog
 

@@ -19,6 +19,7 @@ import rollwise
 import rollwise_cli
 import rollwise_tables
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import Worded, say
 from rollwise_cli.site import runtime
 from rollwise_tables import replacing
 
@@ -108,11 +109,13 @@ def _compiled(archives: Files, pyodide: Files, progress: Progress) -> Files:
     done = {name: data for name in archives if (data := _whole_archive(paths[name]))}
     if missing := {f"{name}.zip": archives[name] for name in archives if name not in done}:
         command = [runtime.node_program("node"), "compile.cjs", *missing]
-        progress("Compiling for the browser", 0)
+        progress(Worded(say("Compiling for the browser")), 0)
         with tempfile.TemporaryDirectory() as folder:
             for name, data in {**pyodide, **missing, "compile.cjs": script}.items():
                 Path(folder, name).write_bytes(data)
-            runtime.run(command, folder, "Cannot run Pyodide. Install Node.js 18 or later.")
+            runtime.run(
+                command, folder, say("Cannot run Pyodide."), say("Install Node.js 18 or later.")
+            )
             for name in archives.keys() - done.keys():
                 done[name] = Path(folder, f"{name}.zip").read_bytes()
                 for old in cache.glob(f"{name}-{'?' * 16}.zip"):

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import say
 from rollwise.base.text import printable
 from rollwise_tables import replacing
 
@@ -24,16 +25,18 @@ def check_folder(folder: Path) -> None:
     """Refuse all but a new folder, an empty one, or a site that was written before."""
     if not folder.exists():
         return
-    name = printable(str(folder))
+    name, fix = printable(str(folder)), say("Name a new or empty folder.")
     if not folder.is_dir():
-        raise InputError(f"{name} is a file: name a new or empty folder.")
+        raise InputError(say("{folder} is a file.", folder=name), code="not-a-folder", fix=fix)
     if {path.name for path in folder.iterdir()} <= _HARMLESS:
         return
     with suppress(FileNotFoundError, ValueError):
         if json.loads((folder / MARKER).read_bytes()) == _MARK:
             return
     raise InputError(
-        f"{name} holds files that this Rollwise did not write: name a new or empty folder."
+        say("{folder} holds files that this Rollwise did not write.", folder=name),
+        code="folder-in-use",
+        fix=fix,
     )
 
 

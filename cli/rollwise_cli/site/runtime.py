@@ -17,6 +17,7 @@ import platformdirs
 
 from rollwise.base.errors import RollwiseError
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import Sentence, Worded, paragraph, say
 from rollwise_tables import replacing
 
 PYODIDE_VERSION = "314.0.8"
@@ -36,8 +37,12 @@ def node_program(name: str) -> str:
     if path := shutil.which(name):
         return path
     raise RollwiseError(
-        f"Building a site needs {name}, which is not on PATH. Install Node.js with npm: "
-        "`apt install npm`, `brew install node` or `winget install OpenJS.NodeJS.LTS`."
+        say("Building a site needs {program}, which is not on PATH.", program=name),
+        code="missing-program",
+        fix=say(
+            "Install Node.js with npm: `apt install npm`, `brew install node` or `winget install "
+            "OpenJS.NodeJS.LTS`."
+        ),
     )
 
 
@@ -51,7 +56,9 @@ def _pip_download() -> list[str]:
     other = shutil.which("pip3") or shutil.which("pip")
     if not (pip := own or ([other] if other else None)):
         raise RollwiseError(
-            f"Building a site needs pip. Install it with `{sys.executable} -m ensurepip`."
+            say("Building a site needs pip."),
+            code="missing-program",
+            fix=say("Install it with `{python} -m ensurepip`.", python=sys.executable),
         )
     wheel = ["--only-binary", ":all:", "--platform", _PLATFORM, "--python-version", "3.14"]
     quietly = ["--no-input", "--disable-pip-version-check"]
@@ -85,14 +92,24 @@ def fetched(package: Package, progress: Progress) -> bytes:
     if data := _if_sound(cached, package):
         return data
     command = package.command()
-    progress(f"Fetching {package.name}", 0)
+    progress(Worded(say("Fetching {package}", package=package.name)), 0)
     with tempfile.TemporaryDirectory() as folder:
-        run(command, folder, f"Cannot fetch {package.name}. Check the network and try again.")
+        run(
+            command,
+            folder,
+            say("Cannot fetch {package}.", package=package.name),
+            say("Check the network and try again."),
+        )
         data = _if_sound(Path(folder, package.file), package)
     if not data:
         raise RollwiseError(
-            f"The download of {package.name} does not have the expected checksum, so it was not "
-            "used. Try again, or check the registry that npm and pip are set to use."
+            say(
+                "The download of {package} does not have the expected checksum, so it was not "
+                "used.",
+                package=package.name,
+            ),
+            code="bad-download",
+            fix=say("Try again, or check the registry that npm and pip are set to use."),
         )
     with replacing(cached) as file:
         file.write(data)
@@ -104,9 +121,15 @@ def _if_sound(path: Path, package: Package) -> bytes | None:
     return data if hashlib.sha256(data).hexdigest() == package.sha256 else None
 
 
-def run(command: Sequence[str], folder: str, failure: str) -> None:
+def run(command: Sequence[str], folder: str, failure: Sentence, fix: Sentence) -> None:
     ended = subprocess.run(command, cwd=folder, capture_output=True, stdin=subprocess.DEVNULL)
     if ended.returncode:
         lines = ended.stderr.decode(errors="replace").strip().splitlines()
         cause = " ".join([line for line in lines if "error" in line.lower()][:3] or lines[-1:])
-        raise RollwiseError(f"{failure} The cause: {cause[:400] or f'status {ended.returncode}'}")
+        raise RollwiseError(
+            failure,
+            code="program-failed",
+            fix=paragraph(
+                [fix, say("The cause: {cause}", cause=cause[:400] or f"status {ended.returncode}")]
+            ),
+        )

@@ -2,18 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rollwise import Stand
-from rollwise_cli.terminal.output import percent, say, symbol, table, width
-from rollwise_cli.wording import words
+from rollwise.base.sentences import Sentence, paragraph
+from rollwise_cli.terminal.messages import for_terminal
+from rollwise_cli.terminal.output import symbol, table, tell, width
+from rollwise_cli.wording import answers
+from rollwise_cli.wording.figures import percent
+from rollwise_cli.wording.words import move_name, move_sentence
 
 if TYPE_CHECKING:
-    from rollwise import Advice, Distribution, HandAdvice, Move
+    from rollwise import Advice, Distribution, HandAdvice, Move, Odds
 
 #: Moves shown without --all.
 SHOWN = 5
 _MOST_BARS = 16
+
+POKER_READING = "Poker faces are read as pips: 9 is 1, 10 is 2, J is 3, Q is 4, K is 5 and A is 6."
+TO_COME = "Without total=N (or --total N), these are the points still to come."
+
+
+def heading(answer: Advice | Odds) -> str:
+    """The game and the turn. What one turn can make does not depend on which turn it is."""
+    card = answer.card
+    return card.game.name if answer.goal == "box" else f"{card.game.name}, turn {card.turn}"
 
 
 def show_advice(
@@ -24,21 +38,45 @@ def show_advice(
     why: bool = False,
     against: Move | None = None,
 ) -> None:
-    sentence = words.move_sentence(advice.best, advice.dice, advice.card.game, poker)
-    say(f"{words.heading(advice)}{advice.aim and f', {advice.aim}'}: {sentence}.", bold=True)
-    if why:
-        show_reasons(advice, against, poker)
-    moves = tuple(
+    game = advice.card.game
+    title = f"{heading(advice)}, {advice.aim}" if advice.aim else heading(advice)
+    _show_best(title, move_sentence(advice.best, advice.dice, game, poker))
+    said = _show_reasons(advice, against, poker, show_all) if why else []
+    moves = [
         move for n, move in enumerate(advice.moves) if show_all or n < SHOWN or move.move == against
-    )
-    table(*words.advice_table(advice, moves, poker))
-    show_remarks(words.remarks(advice, poker))
+    ]
+    names = [move_name(move.move, game, poker) for move in moves]
+    table(*answers.move_table(names, answers.advice_figures(advice, moves)))
+    remarks: list[object] = [POKER_READING] if poker else []
+    remarks += [remark for remark in answers.remarks(advice, poker) if remark not in said]
+    if advice.goal == "points" and advice.card.total is None:
+        remarks.append(TO_COME)
+    show_remarks([*remarks, *estimate_remarks(advice)])
 
 
-def show_reasons(advice: Advice | HandAdvice, against: Move | None, poker: bool) -> None:
+def _show_best(title: str, sentence: Sentence) -> None:
+    words = for_terminal(sentence)
+    tell(f"{title}: {words[0].lower()}{words[1:]}", bold=True)
+
+
+def _show_reasons(
+    advice: Advice | HandAdvice, against: Move | None, poker: bool, with_details: bool
+) -> list[Sentence]:
+    """Show the reasons, and return what was said."""
     from rollwise_cli.wording.reasons import reasons
 
-    show_remarks(reasons(advice, against, poker))
+    found = reasons(advice, against, poker)
+    show_remarks([paragraph([found.best, found.margin]), *found.causes])
+    if with_details:
+        show_remarks(found.details)
+    return found.causes
+
+
+def estimate_remarks(answer: Advice | Odds) -> list[str]:
+    if answer.exact:
+        return []
+    fix = f" For an exact answer, run: {answer.exact_with}" if answer.exact_with else ""
+    return [f"{answers.ESTIMATE}{fix}"]
 
 
 def show_hand(
@@ -49,24 +87,26 @@ def show_hand(
     why: bool = False,
     against: Move | None = None,
 ) -> None:
-    sentence = words.move_sentence(advice.best, advice.dice, None, poker)
-    say(f"Classic poker dice: {sentence}.", bold=True)
-    for sentence in words.hand_situation(advice):
-        say(sentence)
+    _show_best("Classic poker dice", move_sentence(advice.best, advice.dice, None, poker))
+    for sentence in answers.hand_situation(advice):
+        tell(sentence)
     if why:
-        show_reasons(advice, against, poker)
+        _show_reasons(advice, against, poker, show_all)
     # Standing is what every player weighs, so it is always shown.
-    moves = tuple(
+    moves = [
         move
         for n, move in enumerate(advice.moves)
         if show_all or n < SHOWN or move.move in (Stand(), against)
-    )
-    table(*words.hand_table(moves, poker))
+    ]
+    names = [move_name(move.move, None, poker) for move in moves]
+    table(*answers.move_table(names, answers.hand_figures(moves)))
 
 
-def show_remarks(remarks: list[str]) -> None:
-    for line in [""] * bool(remarks) + remarks:
-        say(line)
+def show_remarks(remarks: Sequence[object]) -> None:
+    if remarks:
+        tell()
+    for remark in remarks:
+        tell(remark)
 
 
 def show_distribution(scores: Distribution) -> None:
@@ -90,5 +130,5 @@ def show_distribution(scores: Distribution) -> None:
         name = f"{first} up" if bar == max(bars) and max(scores.chances) > last else name
         length = round(room * chance / max(bars.values()))
         label = name.rjust(10 if low < 0 else 8)
-        rows.append([label, percent(chance, 1).rjust(6), block * length])
+        rows.append([label, str(percent(chance, 1)).rjust(6), block * length])
     table(["", "", ""], rows, left=3)

@@ -27,3 +27,8 @@ def for_terminal(message: object, names: Mapping[str, str] | None = None) -> str
     voice = TerminalVoice(names)
     words = message.worded(voice) if isinstance(message, Problem) else voice.words(message)
     return re.sub(r"`([a-z_]+)=`", lambda found: voice.argument(found[1]), words)
+
+
+def error_json(error: Problem, names: Mapping[str, str] | None = None) -> dict[str, object]:
+    """An error for a program, which tells errors apart by `code`."""
+    return {"error": for_terminal(error, names), "code": error.code}

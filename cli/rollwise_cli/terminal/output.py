@@ -12,6 +12,8 @@ from typing import Any
 
 import click
 
+from rollwise.base.errors import InputError, RollwiseError
+from rollwise.base.text import printable
 from rollwise_cli.terminal.messages import for_terminal
 from rollwise_cli.wording.figures import percent as percent, points as points
 
@@ -70,6 +72,16 @@ say = tell
 def note(message: object) -> None:
     with suppress(OSError):
         click.echo(for_terminal(message), file=sys.stderr)
+
+
+def exit_status(error: RollwiseError) -> int:
+    return 2 if isinstance(error, InputError) else 1
+
+
+def fail(error: RollwiseError) -> int:
+    """Report the error, and return the exit status for it."""
+    note(f"Error: {printable(for_terminal(error))}")
+    return exit_status(error)
 
 
 def say_json(data: object) -> None:

@@ -11,7 +11,7 @@ import click
 
 import rollwise
 from rollwise.base.errors import TableNeededError
-from rollwise.base.progress import Progress
+from rollwise.base.progress import Progress, Solving
 from rollwise_cli.terminal.messages import for_terminal
 from rollwise_cli.terminal.output import is_terminal, note
 
@@ -36,7 +36,7 @@ class _Display:
         if task != self._task:
             self.close()
             self._task, self._start, self._shown, self._first = task, now, now, None
-            if task.startswith("Solving"):
+            if isinstance(task, Solving) or task.startswith("Solving"):
                 note(f"{task}...")
         if share >= 1:
             self.close()

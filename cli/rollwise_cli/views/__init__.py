@@ -5,26 +5,44 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 import rollwise
-from rollwise import RollwiseError
+from rollwise import InputError, RollwiseError, TooLargeError
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import say
 from rollwise.base.text import quoted
 from rollwise_cli.views import advice, cards, matches, positions, practice, reviews
 from rollwise_cli.views.catalog import Catalog as Catalog
 from rollwise_cli.views.refusals import quick_build, refusal
 from rollwise_cli.views.request import Json, Request
+from rollwise_cli.views.voice import PageVoice, in_words
 
 
 def answer(
     catalog: Catalog, route: str, request: Mapping[str, object], progress: Progress | None = None
 ) -> Json:
     """The answer to a question of the page, or `error`: why there is none, in the page's words."""
-    if route not in ROUTES:
-        return {"error": f"There is no route {quoted(route)}: reload the page."}
-    asked = Request(catalog, request, progress)
+    voice = PageVoice()
+
+    def report(task: str, share: float) -> None:
+        if progress is not None:
+            progress(voice.words(task), share)
+
+    asked = Request(catalog, request, report if progress else None)
     try:
-        return ROUTES[route](asked)
+        found = _route(route)(asked)
     except RollwiseError as error:
-        return refusal(error, asked)
+        found = refusal(error, asked)
+    worded: Json = in_words(found, voice)
+    return worded
+
+
+def _route(name: str) -> Callable[[Request], Json]:
+    if name not in ROUTES:
+        raise InputError(
+            say("There is no route {route}.", route=quoted(name)),
+            code="unknown-route",
+            fix=say("Reload the page."),
+        )
+    return ROUTES[name]
 
 
 def _table(request: Request) -> Json:
@@ -34,7 +52,9 @@ def _table(request: Request) -> Json:
 def _build(request: Request) -> Json:
     goal, up_to = request.need("goal", str), request.get("up_to", int)
     if not quick_build(request, goal, up_to):
-        return {"error": "This table takes too long to build from the page."}
+        raise TooLargeError(
+            say("This table takes too long to build from the page."), code="too-large"
+        )
     rollwise.solve(request.game(), goal, up_to=up_to, progress=request.progress)
     return {}
 

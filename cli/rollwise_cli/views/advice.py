@@ -17,15 +17,17 @@ from rollwise import (
     RollwiseError,
     TooLargeError,
 )
-from rollwise.base.text import counted
+from rollwise.base.sentences import Command, Sentence, paragraph, say, say_counted
 from rollwise.cards.card import state_of
+from rollwise.cards.moves import is_miss
 from rollwise.goals.forecast import forecast_work
 from rollwise.goals.points import expected_score
 from rollwise_cli.views.positions import cards_in, poker_faces, seat_in
-from rollwise_cli.views.refusals import for_page, refusal
+from rollwise_cli.views.refusals import refusal
 from rollwise_cli.views.request import Json, Request
-from rollwise_cli.wording import words
+from rollwise_cli.wording import answers
 from rollwise_cli.wording.reasons import reasons
+from rollwise_cli.wording.words import move_label, move_sentence
 
 #: The largest distribution, in states of five dice: a few seconds. Yatzy's empty card has 0.95M.
 MOST_ODDS_WORK = 1_500_000
@@ -41,7 +43,7 @@ def offers(card: Card, dice: list[int], left: int) -> Json:
         score.box: {
             "points": score.points,
             "bonus": score.upper_bonus + score.extra_bonus,
-            "missed": score.points == words.box_of(card.game, score.box).miss,
+            "missed": is_miss(score, card.game),
         }
         for score in rollwise.score(dice, card=card, rolls_left=left)
     }
@@ -61,7 +63,8 @@ def advise(request: Request) -> Json:
         found = rollwise.advise(dice, card=card, rolls_left=left, progress=request.progress, **goal)
         return advice_view(found, against)
 
-    answer, setback = _attempt(request, card, others, advice_for, "Meanwhile, this is for points.")
+    meanwhile = say("Meanwhile, this is for points.")
+    answer, setback = _attempt(request, card, others, advice_for, meanwhile)
     return (answer or advice_for({})) | {"setback": setback}
 
 
@@ -88,8 +91,13 @@ def check_distribution(card: Card) -> None:
     game = card.game
     if card.open and forecast_work(game, state_of(card)) > MOST_ODDS_WORK:
         raise TooLargeError(
-            f"The odds from so early a card of {game.name} take too long here. "
-            "Fill more boxes first. To wait for them, run: rollwise odds"
+            say(
+                "The odds from so early a card of {game} take too long here. Fill more boxes "
+                "first.",
+                game=game.name,
+            ),
+            code="too-early-for-odds",
+            fix=say("To wait for them, run: {command}", command=Command("rollwise odds")),
         )
 
 
@@ -98,7 +106,7 @@ def _attempt(
     card: Card,
     others: list[Card],
     answer_for: Callable[[dict[str, Any]], Json],
-    meanwhile: str = "",
+    meanwhile: Sentence | None = None,
 ) -> tuple[Json | None, Json | None]:
     """The answer for a goal other than points, or else what stands in its way."""
     try:
@@ -114,7 +122,7 @@ def _goal(request: Request, card: Card, others: list[Card]) -> dict[str, Any]:
         return {"for_": goal.removeprefix("for:")}
     if goal == "target":
         if not request.has("target"):
-            raise InputError("Type the score that you want to reach.")
+            raise InputError(say("Type the score that you want to reach."), code="no-target")
         return {"target": request.need("target", int)}
     if goal == "win" and others:
         _check_in_step(card, others, request.each("names", str))
@@ -126,38 +134,58 @@ def _check_in_step(card: Card, others: list[Card], names: list[str]) -> None:
     """Those who still move this round come first, and the others are one turn ahead."""
     expected = card.turn
     for number, other in enumerate(others):
-        name = "".join(names[number : number + 1]) or "an opponent"
+        name = names[number] if number < len(names) else say("Opponent")
         if other.turn < expected:
-            missing = counted(expected - other.turn, "turn")
-            raise InputError(f"The card of {name} is {missing} behind: fill it in first.")
+            raise InputError(
+                say_counted(
+                    "{player}: this card is {count} turn behind.",
+                    "{player}: this card is {count} turns behind.",
+                    expected - other.turn,
+                    player=name,
+                ),
+                code="card-behind",
+                fix=say("Fill it in first."),
+            )
         if other.open and other.turn > card.turn + 1:
-            raise InputError(f"The card of {name} is ahead: fill in this one first.")
-        expected = other.turn if other.open else expected
+            raise InputError(
+                say("{player}: this card is ahead.", player=name),
+                code="card-ahead",
+                fix=say("Fill in the mover's card first."),
+            )
+        if other.open:
+            expected = other.turn
 
 
-def _chance_label(aim: str, is_exact: bool) -> str:
-    return f"Chance {aim}" + ("" if is_exact else " (estimate)")
+def _chance_label(aim: str, is_exact: bool) -> Sentence:
+    return say("Chance {aim}", aim=aim) if is_exact else say("Chance {aim} (estimate)", aim=aim)
 
 
 def advice_view(advice: Advice | HandAdvice, against: Move | None = None) -> Json:
     if isinstance(advice, HandAdvice):
-        game, label = None, "Share of the pot"
-        header, rows = words.hand_table(advice.moves, poker=True)
-        remarks = [" ".join(words.hand_situation(advice))]
+        game, figures = None, answers.hand_figures(advice.moves)
+        label, remarks = say("Share of the pot"), [paragraph(answers.hand_situation(advice))]
     else:
-        game, goal = advice.card.game, advice.played_for
-        header, rows = words.advice_table(advice, advice.moves)
-        label = _chance_label(goal.aim, advice.exact) if goal.is_chance else header[1]
-        remarks = [for_page(remark) for remark in words.remarks(advice) if remark != words.TO_COME]
+        game, figures = advice.card.game, answers.advice_figures(advice, advice.moves)
+        label, remarks = figures[0].title, answers.remarks(advice)
+        if advice.played_for.is_chance:
+            label = _chance_label(advice.aim, advice.exact)
+        if not advice.exact:
+            remarks.append(answers.ESTIMATE)
+    # The page shows poker faces in the game without a card, and only there.
+    poker = game is None
+    names = [move_label(ranked.move, game, poker) for ranked in advice.moves]
+    header, rows = answers.move_table(names, figures)
+    why = reasons(advice, against, poker)
 
-    def row(ranked: Ranked, cells: list[str]) -> Json:
-        sentence = words.move_sentence(ranked.move, advice.dice, game, poker=game is None)
+    def row(ranked: Ranked, cells: list[object]) -> Json:
+        sentence = move_sentence(ranked.move, advice.dice, game, poker)
         return ranked.to_json() | {"cells": cells, "sentence": sentence}
 
     return {
         "header": header,
         "moves": list(map(row, advice.moves, rows)),
-        "worth": f"{label}: {rows[0][1]}.",
-        "reasons": reasons(advice, against, poker=game is None),
-        "remarks": remarks,
+        "worth": say("{label}: {value}.", label=label, value=figures[0].cells[0]),
+        "reasons": why.in_short,
+        "details": why.details,
+        "remarks": [remark for remark in remarks if remark not in why.causes],
     }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rollwise import Card, Game, HouseRules
+from rollwise.base.sentences import Sentence, say
 from rollwise.cards.card import box_points, upper_bonus
 from rollwise.cards.corrections import EXTRA_BONUS, SAVED, rows
 from rollwise.match.variants import variant
@@ -16,7 +17,7 @@ def games(request: Request) -> Json:
     """Every game, with the default first."""
     default = request.catalog.default
     views = [_game_view(HouseRules()), *map(_game_view, request.catalog.games.values())]
-    views.sort(key=lambda view: (view["id"] != default, view["name"].casefold()))
+    views.sort(key=lambda view: (view["id"] != default, str(view["name"]).casefold()))
     return {"default": default, "games": views}
 
 
@@ -31,20 +32,24 @@ def _sheet_view(game: Game) -> Json:
     boxes = [
         {
             "id": box.id,
-            "name": box.name,
+            "name": describe.box_name(box),
             "face": box.needs if box.kind == "face" else None,
-            "words": "Needs {}. Scores {}.".format(*describe.box_words(box)),
+            "words": say(
+                "Needs {needs}. Scores {pays}.",
+                needs=describe.box_needs(game, box),
+                pays=describe.box_pays(box),
+            ),
             "holds": box_points(game, number),
         }
         for number, box in enumerate(game.boxes)
     ]
-    extras = [game.extra_bonus * count for count in range(1, len(boxes))]
-    other_rows = [{"id": EXTRA_BONUS, "name": "Extra bonus", "holds": extras}] * bool(
-        game.extra_bonus
-    )
+    other_rows = []
+    if game.extra_bonus:
+        extras = [game.extra_bonus * count for count in range(1, len(boxes))]
+        other_rows.append({"id": EXTRA_BONUS, "name": say("Extra bonus"), "holds": extras})
     if game.save_rerolls:
         counts = list(range((game.rolls - 1) * len(boxes)))
-        other_rows.append({"id": SAVED, "name": "Rerolls saved", "holds": counts})
+        other_rows.append({"id": SAVED, "name": say("Rerolls saved"), "holds": counts})
     return {
         "boxes": boxes,
         "uppers": upper_count(game),
@@ -54,13 +59,17 @@ def _sheet_view(game: Game) -> Json:
     }
 
 
-def _bonus_label(game: Game) -> str | None:
-    tiers, otherwise = game.bonus
+def _bonus_label(game: Game) -> Sentence | None:
+    (tiers, otherwise), points, threshold = game.bonus, game.bonus_points, game.bonus_threshold
+    if not tiers:
+        return None
+    if otherwise and points:
+        return say("Bonus or penalty")
     if otherwise:
-        return "Bonus or penalty" if game.bonus_points else f"Penalty below {game.bonus_threshold}"
-    if tiers[1:]:
-        return f"Bonus from {game.bonus_threshold}"
-    return f"Bonus of {game.bonus_points} at {game.bonus_threshold}" if tiers else None
+        return say("Penalty below {threshold}", threshold=threshold)
+    if len(tiers) > 1:
+        return say("Bonus from {threshold}", threshold=threshold)
+    return say("Bonus of {points} at {threshold}", points=points, threshold=threshold)
 
 
 def card_view(card: Card) -> Json:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import rollwise
 from rollwise import Game, HouseRules, InputError, Match
+from rollwise.base.sentences import Command, say
 from rollwise.base.text import quoted, suggest
 from rollwise.rules.files import CLASSIC_POKER, DEFAULT_GAME, game_id
 
@@ -30,7 +31,11 @@ class Catalog:
             return CLASSIC_POKER
         game = rollwise.game(name)
         if game.id == CLASSIC_POKER or self.games.setdefault(game.id, game) != game:
-            raise InputError(f"Two games are called {quoted(game.id)}: rename {game.source}.")
+            raise InputError(
+                say("Two games are called {id}.", id=quoted(game.id)),
+                code="same-game-id",
+                fix=say("Rename {file}.", file=game.source),
+            )
         return game.id
 
     def game(self, name: str | None) -> Game:
@@ -39,8 +44,16 @@ class Catalog:
         if game := self.games.get(name) or self.games.get(game_id(name)):
             return game
         if game_id(name) == CLASSIC_POKER:
-            raise InputError("Classic poker dice has no card: ask about it at /api/hand.")
-        raise InputError(f"No game {quoted(name)} is offered here. {suggest(name, self.games)}")
+            raise InputError(
+                say("Classic poker dice has no card."),
+                code="no-card",
+                fix=say("Ask about it at {route}.", route=Command("/api/hand")),
+            )
+        raise InputError(
+            say("No game {name} is offered here.", name=quoted(name)),
+            code="unknown-game",
+            fix=suggest(name, self.games),
+        )
 
     def any_game(self, name: str | None) -> Game | HouseRules:
         return HouseRules() if game_id(name or self.default) == CLASSIC_POKER else self.game(name)
@@ -60,6 +73,12 @@ class Catalog:
             if replace(rules, id=id) == self.games.get(id):
                 return id
         raise InputError(
-            f"This record has rules of its own, {quoted(rules.name)}, which are not offered "
-            "here: start the server with `rollwise serve --game FILE`."
+            say(
+                "This record has rules of its own, {game}, which are not offered here.",
+                game=quoted(rules.name),
+            ),
+            code="rules-not-offered",
+            fix=say(
+                "Start the server with `{command}`.", command=Command("rollwise serve --game FILE")
+            ),
         )

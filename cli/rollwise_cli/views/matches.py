@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import rollwise
 from rollwise import HouseRules, InputError, Keep, Match, Move, RollwiseError, Stand, TooLargeError
+from rollwise.base.sentences import Sentence, say
 from rollwise.coach.review import judge, position_of
 from rollwise.match.history import at_time, before, roll_time
 from rollwise.match.steps import Step
@@ -17,7 +18,7 @@ from rollwise_cli.views.positions import ending_of, position_in
 from rollwise_cli.views.refusals import refusal
 from rollwise_cli.views.request import Json, Request
 from rollwise_cli.wording.reasons import reasons_for
-from rollwise_cli.wording.words import move_name, verdict
+from rollwise_cli.wording.words import move_label, move_name, verdict
 
 
 def start(request: Request) -> Json:
@@ -92,9 +93,11 @@ def _coach(match: Match, first: int, request: Request) -> Json:
         worst = max(decisions, key=lambda decision: decision.loss)
         words = verdict(worst, match.poker)
         if worst.loss and match.own_dice:
-            words = f"{step_words(worst.step, worst.played.move).capitalize()}? {words}"
+            game = worst.step.card.game if worst.step.card else None
+            move = move_label(worst.played.move, game, match.poker)
+            words = say("{move}? {verdict}", move=move, verdict=words)
         if match.bots.count(None) > 1:
-            words = f"{match.players[worst.step.seat]}: {words}"
+            words = say("{player}: {verdict}", player=match.players[worst.step.seat], verdict=words)
         why = reasons_for(worst, match) if worst.loss else []
         return {"coach": {"words": words, "good": not worst.kind, "reasons": why}}
     return {}
@@ -152,5 +155,5 @@ def _seat_view(match: Match, seat: int) -> Json:
     return view | {"hand": {"dice": sorted(dice), "name": name, "stands": stands}}
 
 
-def step_words(step: Step, move: Move) -> str:
+def step_words(step: Step, move: Move) -> Sentence:
     return move_name(move, step.card.game if step.card else None, step.card is None)

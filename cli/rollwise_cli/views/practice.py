@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rollwise import InputError, Match
+from rollwise.base.sentences import Sentence
 from rollwise.coach import practice
 from rollwise.rules.dice import read_roll
 from rollwise_cli.views.advice import advice_view, offers
 from rollwise_cli.views.cards import card_view
+from rollwise_cli.views.refusals import for_page
 from rollwise_cli.views.request import Json, Request
 from rollwise_cli.views.reviews import matches_in
 from rollwise_cli.wording.lessons import answer_words, card_words
@@ -41,19 +43,19 @@ def grade(request: Request) -> Json:
     return {
         "good": answer.is_good,
         "words": verdict,
-        "advice": advice_view(answer.advice) | {"reasons": reasons},
+        "advice": advice_view(answer.advice) | {"reasons": reasons, "details": []},
         "history": None if fault else practice.recorded(history, asked, answer.is_good),
     }
 
 
-def _history(request: Request) -> tuple[practice.History, str | None]:
+def _history(request: Request) -> tuple[practice.History, Sentence | None]:
     """The history, or an empty one and the reason why the stored one cannot be used."""
     if not request.has("history"):
         return practice.new_history(), None
     try:
         return practice.checked_history(request.keys["history"]), None
     except InputError as error:
-        return practice.new_history(), str(error)
+        return practice.new_history(), for_page(error)
 
 
 def _played(request: Request) -> Iterator[tuple[Match, int]]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from rollwise import Game, HouseRules, InputError
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import say
 from rollwise.base.text import quoted
 from rollwise_cli.views.catalog import Catalog
 
@@ -27,12 +28,12 @@ class Request:
         """The key's value, or None if it was left out."""
         value = self.keys.get(key)
         if value is not None and type(value) not in kinds:
-            raise InputError(f"{quoted(key)} cannot be {quoted(value)}.")
+            raise _wrong_type(key, value)
         return value
 
     def need(self, key: str, *kinds: type) -> Any:
         if (value := self.get(key, *kinds)) is None:
-            raise InputError(f"{quoted(key)} is missing.")
+            raise InputError(say("{key} is missing.", key=quoted(key)), code="missing-key")
         return value
 
     def flag(self, key: str) -> bool:
@@ -41,7 +42,7 @@ class Request:
     def each(self, key: str, kind: type) -> list[Any]:
         values = self.get(key, list) or []
         if any(type(value) is not kind for value in values):
-            raise InputError(f"{quoted(key)} cannot be {quoted(values)}.")
+            raise _wrong_type(key, values)
         return values
 
     def part(self, key: str) -> Request:
@@ -67,6 +68,12 @@ class Request:
             rolls=self.get("rolls", int) or HouseRules().rolls,
             in_the_open=self.flag("in_the_open"),
         )
+
+
+def _wrong_type(key: str, value: object) -> InputError:
+    return InputError(
+        say("{key} cannot be {given}.", key=quoted(key), given=quoted(value)), code="wrong-type"
+    )
 
 
 def house_keys(house: HouseRules) -> Json:

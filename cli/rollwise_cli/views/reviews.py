@@ -8,7 +8,7 @@ from statistics import fmean
 
 import rollwise
 from rollwise import InputError, Match, Review, Trend
-from rollwise.base.text import counted
+from rollwise.base.sentences import Sentence, paragraph, say, say_counted
 from rollwise.coach.review import Decision, PlayerReview, position_of
 from rollwise_cli.views.cards import card_view
 from rollwise_cli.views.matches import step_words
@@ -36,8 +36,9 @@ def _reviewed(match: Match, request: Request) -> Review:
 def review(request: Request) -> Json:
     match = request.catalog.match(request.need("record", str), request.get("game", str))
     found, game = _reviewed(match, request), request.catalog.id_of(match)
+    name = match.variant.name
     return {
-        "title": match.variant.name + ("" if match.is_over else ", unfinished"),
+        "title": name if match.is_over else say("{game}, unfinished", game=name),
         "finished": match.is_over,
         "game": game,
         "players": [_player_view(match, game, *pair) for pair in enumerate(found.players)],
@@ -45,15 +46,7 @@ def review(request: Request) -> Json:
 
 
 def _player_view(match: Match, game: str, seat: int, player: PlayerReview) -> Json:
-    show = figure(bool(match.cards))
-    unforced = sum(not decision.forced for decision in player.decisions)
-    summary = f"{counted(len(player.mistakes), 'mistake')} in {counted(unforced, 'real choice')}."
-    summary = summary if unforced else "No choice was recorded, so there is nothing to grade."
-    if player.ungraded_turns:
-        summary += (
-            f" The rolls of {counted(player.ungraded_turns, 'turn')} were not all recorded, so "
-            "any errors in them count as luck."
-        )
+    show = figure(match.variant.scorecard is not None)
     return player.to_json() | {
         "bot": match.bots[seat],
         "figures": {
@@ -62,9 +55,34 @@ def _player_view(match: Match, game: str, seat: int, player: PlayerReview) -> Js
             "errors": show(-player.errors, digits=1),
             "score": show(player.score, digits=1),
         },
-        "summary": summary,
+        "summary": _summary(player),
         "decisions": [_decision_view(match, game, decision) for decision in player.decisions],
     }
+
+
+def _summary(player: PlayerReview) -> Sentence:
+    found = [say("No choice was recorded, so there is nothing to grade.")]
+    if unforced := sum(not decision.forced for decision in player.decisions):
+        mistakes = say_counted("{count} mistake", "{count} mistakes", len(player.mistakes))
+        found = [
+            say_counted(
+                "{mistakes} in {count} real choice.",
+                "{mistakes} in {count} real choices.",
+                unforced,
+                mistakes=mistakes,
+            )
+        ]
+    if player.ungraded_turns:
+        found.append(
+            say_counted(
+                "The rolls of {count} turn were not all recorded, so any errors in it count as "
+                "luck.",
+                "The rolls of {count} turns were not all recorded, so any errors in them count as "
+                "luck.",
+                player.ungraded_turns,
+            )
+        )
+    return paragraph(found)
 
 
 def _decision_view(match: Match, game: str, decision: Decision) -> Json:
@@ -78,7 +96,7 @@ def _decision_view(match: Match, game: str, decision: Decision) -> Json:
         "player": match.players[step.seat],
         "played_words": step_words(step, decision.played.move),
         "best_words": step_words(step, decision.best.move),
-        "cost": figure(bool(match.cards))(decision.loss),
+        "cost": figure(match.variant.scorecard is not None)(decision.loss),
         "verdict": verdict(decision, step.card is None),
         "reasons": reasons_for(decision, match),
         "sheet": card_view(step.card) if step.card else None,
@@ -109,25 +127,33 @@ def _trend_view(trend: Trend, has_card: bool) -> Json:
     show, games = figure(has_card), trend.games
     scores = [game.score for game in games]
     losses = [game.loss_per_decision for game in games if game.decisions]
-    mean = show(fmean(scores), digits=1)
-    summary = f"{trend.name}: {counted(len(games), 'game')}, with an average of {mean}."
-    if show(abs(trend.change)) != show(0):
-        way = "fallen" if trend.change < 0 else "risen"
-        summary += f" The loss for each choice has {way} by {show(abs(trend.change))}."
-
-    def chart(title: str, values: list[float], digits: int) -> Json:
-        labels = [show(value, digits=digits) for value in values]
-        return {"title": title, "values": values, "labels": labels}
-
-    charts = [chart("Result of each game", scores, 0), chart("Loss for each choice", losses, 2)]
+    summary = [
+        say_counted(
+            "{player}: {count} game, with an average of {mean}.",
+            "{player}: {count} games, with an average of {mean}.",
+            len(games),
+            player=trend.name,
+            mean=show(fmean(scores), digits=1),
+        )
+    ]
+    change = show(abs(trend.change))
+    if change.amount and trend.change < 0:
+        summary.append(say("The loss for each choice has fallen by {change}.", change=change))
+    elif change.amount:
+        summary.append(say("The loss for each choice has risen by {change}.", change=change))
+    charts = [(say("Result of each game"), scores, 0), (say("Loss for each choice"), losses, 2)]
     return {
         "name": trend.name,
-        "summary": summary,
-        "charts": [chart for chart in charts if chart["values"][1:]],
+        "summary": paragraph(summary),
+        "charts": [
+            {"title": title, "values": values, "labels": [show(one, digits) for one in values]}
+            for title, values, digits in charts
+            if len(values) > 1
+        ],
         "weaknesses": [
             {
-                "name": weakness.name[0].upper() + weakness.name[1:],
-                "cost": f"{show(weakness.loss_per_game, digits=1)} a game",
+                "name": weakness.name,
+                "cost": say("{loss} a game", loss=show(weakness.loss_per_game, digits=1)),
                 "example": mistake_words(weakness.example, poker=not has_card),
             }
             for weakness in trend.weaknesses[:WEAKNESSES_SHOWN]

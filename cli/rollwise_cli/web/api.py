@@ -9,6 +9,7 @@ from fastapi import Request
 import rollwise
 from rollwise import InputError
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import say
 from rollwise.reading.game import CardLike, read_card
 from rollwise.rules.dice import read_dice
 from rollwise_cli.views import Catalog
@@ -68,7 +69,11 @@ class Api:
         if players is None:
             return await self._hand(request, query)
         if query.model_dump(include={"dice", *_SEAT}, exclude_none=True):
-            raise InputError("players does not say where you sit: give dice and players_after.")
+            raise InputError(
+                say("players does not say where you sit."),
+                code="usage",
+                fix=say("Give dice and players_after."),
+            )
         return await self._lanes.slow(
             request, lambda _: rollwise.seats(players, house=house).to_json()
         )
@@ -76,7 +81,11 @@ class Api:
     async def _hand(self, request: Request, query: HandQuery) -> Json:
         dice, house = query.dice, query.house()
         if dice is None:
-            raise InputError('Give dice, like "AAK109", or the number of players.')
+            raise InputError(
+                say("No dice given."),
+                code="no-dice",
+                fix=say('Give dice, like "AAK109", or the number of players.'),
+            )
         seat = query.model_dump(include=_SEAT)
         return await self._lanes.slow(
             request, lambda _: rollwise.advise_hand(dice, house=house, **seat).to_json()

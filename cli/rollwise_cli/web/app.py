@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import mimetypes
-import re
 from collections.abc import Awaitable, Callable, Collection
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -11,20 +10,20 @@ from typing import Any, get_type_hints
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
-from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 import rollwise
-from rollwise import InputError, RollwiseError, TableError
+from rollwise import InputError, RollwiseError
+from rollwise.base.sentences import say, verbatim
 from rollwise.base.text import quoted
-from rollwise_cli.terminal.messages import for_terminal
 from rollwise_cli.views import Catalog
 from rollwise_cli.web.api import Api
-from rollwise_cli.web.guard import Guard, read_body, reply
+from rollwise_cli.web.guard import Guard, read_body
 from rollwise_cli.web.lanes import Json, Lanes
 from rollwise_cli.web.page import Page
 from rollwise_cli.web.queries import Query
+from rollwise_cli.web.replies import Refusal, refusal, refuse, reply
 
 STATIC = Path(__file__).with_name("static")
 _TYPES = {
@@ -33,10 +32,6 @@ _TYPES = {
     ".css": "text/css",
     ".svg": "image/svg+xml",
 }
-
-
-class Refusal(BaseModel):
-    error: str = Field(description="The cause and, where there is one, the fix.")
 
 
 def create_app(catalog: Catalog, names: Collection[str] = ()) -> FastAPI:
@@ -95,15 +90,15 @@ def _post(app: FastAPI, answer: Callable[[Request, Any], Awaitable[Json]]) -> No
 
 
 async def _refuse(request: Request, failure: Exception) -> Response:
-    if isinstance(failure, HTTPException):
-        cause = failure.detail
-        if failure.status_code in (404, 405):
-            route = quoted(f"{request.method} {request.url.path}")
-            cause = f"There is no route {route}: /openapi.json lists them."
-        return reply({"error": cause}, failure.status_code, failure.headers)
-    # An argument of the library is a key here, and a table is built by a command on the server.
-    cause = for_terminal(failure) if getattr(failure, "solve", None) else str(failure)
-    cause = re.sub(r"`([a-z_]+?)_?=`", r'"\1"', cause)
-    if isinstance(failure, InputError | ClientDisconnect):
-        return reply({"error": cause}, 400)
-    return reply({"error": cause}, 500 if isinstance(failure, TableError) else 422)
+    if isinstance(failure, RollwiseError):
+        return refuse(failure)
+    if not isinstance(failure, HTTPException):
+        return refuse(RollwiseError(say("The client has left."), code="client-left"))
+    error = InputError(verbatim(failure.detail), code="bad-request")
+    if failure.status_code in (404, 405):
+        error = InputError(
+            say("There is no route {route}.", route=quoted(f"{request.method} {request.url.path}")),
+            code="unknown-route",
+            fix=say("/openapi.json lists them."),
+        )
+    return reply(refusal(error), failure.status_code, failure.headers)

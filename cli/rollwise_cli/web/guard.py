@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from ipaddress import ip_address
 
-from fastapi import HTTPException, Request, Response
-from pydantic_core import to_json
+from fastapi import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from rollwise import InputError
+from rollwise.base.sentences import say
 from rollwise.base.text import quoted
+from rollwise_cli.web.replies import refuse
 
 #: Ten players' record of the longest game takes a quarter of this.
 MAX_BODY = 64 * 1024
@@ -25,11 +27,6 @@ _HEADERS = [
     # Without this, a browser may mix an old script with a new server after an upgrade.
     (b"cache-control", b"no-cache"),
 ]
-
-
-def reply(data: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    # The standard encoder takes four times as long over a list of moves.
-    return Response(to_json(data), status, headers, "application/json")
 
 
 class Guard:
@@ -52,8 +49,13 @@ class Guard:
         app = self._app
         host = dict(scope.get("headers", ())).get(b"host", b"").decode("latin-1")
         if scope["type"] == "http" and not self._allows(host):
-            cause = f"This server is not {quoted(host)}: use the address that it printed."
-            app = reply({"error": cause}, 403)
+            app = refuse(
+                InputError(
+                    say("This server is not {host}.", host=quoted(host)),
+                    code="foreign-host",
+                    fix=say("Use the address that it printed."),
+                )
+            )
         await app(scope, receive, send_with_headers)
 
     def _allows(self, host: str) -> bool:
@@ -67,11 +69,17 @@ class Guard:
 async def read_body(request: Request, most: int = MAX_BODY) -> bytes:
     # A browser lets another site post a form here, but not JSON.
     if request.headers.get("content-type", "").split(";")[0].strip().lower() != "application/json":
-        raise HTTPException(415, "Send JSON, with the header Content-Type: application/json.")
+        raise InputError(
+            say("Send JSON, with the header Content-Type: application/json."),
+            code="not-sent-as-json",
+        )
     body = b""
     async for chunk in request.stream():
         body += chunk
         if len(body) > most:
-            limit = f"{most // 1024} KiB"
-            raise HTTPException(413, f"This is larger than the limit of {limit}: send less.")
+            raise InputError(
+                say("This is larger than the limit of {most} KiB.", most=most // 1024),
+                code="body-too-large",
+                fix=say("Send less."),
+            )
     return body

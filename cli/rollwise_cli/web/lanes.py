@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import asyncio
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from fastapi import HTTPException, Request
+from fastapi import Request
+from starlette.requests import ClientDisconnect
 
 from rollwise import Game, RollwiseError, TooLargeError
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import Command, say
 from rollwise.store.points import points_table
 from rollwise_cli.views.request import Json as Json
 
@@ -47,30 +50,55 @@ class Lanes:
         return await self.slow(request, first)
 
     async def slow(self, request: Request, work: Work) -> Json:
+        """Work in a thread. It stops at its next report of progress once the client has left."""
         if self._admitted >= RUNNING + WAITING:
-            busy = "The server is busy with other slow questions: try again in a few seconds."
-            raise HTTPException(429, busy, {"Retry-After": "2"})
+            raise RollwiseError(
+                say("The server is busy with other slow questions."),
+                code="busy",
+                fix=say("Try again in a few seconds."),
+            )
         self._admitted += 1
+        has_left = threading.Event()
+        watching = asyncio.ensure_future(_watch(request, has_left))
         try:
             async with self._turns:
                 # The page hangs up on a question as soon as the position changes.
-                if await request.is_disconnected():
-                    raise HTTPException(408, "The client left before its turn came.")
-                return await asyncio.wrap_future(self._threads.submit(work, _deadline()))
+                if has_left.is_set():
+                    raise ClientDisconnect
+                return await asyncio.wrap_future(self._threads.submit(work, _limits(has_left)))
         except asyncio.CancelledError:
-            raise HTTPException(503, "The server was stopped: start it again.") from None
+            raise stopped() from None
         finally:
+            watching.cancel()
             self._admitted -= 1
 
 
-def _deadline() -> Progress:
+def stopped() -> RollwiseError:
+    return RollwiseError(say("Rollwise was stopped."), code="stopped", fix=say("Start it again."))
+
+
+async def _watch(request: Request, has_left: threading.Event) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+    has_left.set()
+
+
+def _limits(has_left: threading.Event) -> Progress:
     end = time.monotonic() + MOST_SECONDS
 
     def check(task: str, share: float) -> None:
-        if share < 1 and time.monotonic() >= end:
+        if share >= 1:
+            return  # What is finished is worth storing.
+        if has_left.is_set():
+            # Not an error of ours, which a view would take as a cue to try a cheaper goal.
+            raise ClientDisconnect
+        if time.monotonic() >= end:
             raise TooLargeError(
-                f"This takes more than the server's limit of {MOST_SECONDS} s: "
-                "ask it on the command line."
+                say(
+                    "This takes more than the server's limit of {seconds} s.", seconds=MOST_SECONDS
+                ),
+                code="too-slow",
+                fix=say("Ask it on the command line, with {command}.", command=Command("rollwise")),
             )
 
     return check

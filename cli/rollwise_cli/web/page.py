@@ -13,12 +13,14 @@ from pydantic_core import to_json
 from starlette.types import Receive, Scope, Send
 
 from rollwise import RollwiseError
+from rollwise.base.sentences import say
 from rollwise.base.text import decode
 from rollwise.reading.notation import read_json
 from rollwise_cli.views import Catalog, answer
 from rollwise_cli.views.request import Json
-from rollwise_cli.web.guard import read_body, reply
-from rollwise_cli.web.lanes import Lanes
+from rollwise_cli.web.guard import read_body
+from rollwise_cli.web.lanes import Lanes, stopped
+from rollwise_cli.web.replies import refusal, reply
 
 #: A trend sends many records at once.
 MAX_PAGE_BODY = 1024 * 1024
@@ -35,8 +37,7 @@ class _Lines(StreamingResponse):
             await super().__call__(scope, receive, send)
         except asyncio.CancelledError:
             # Ctrl-C. An answer that is left open would be logged with a traceback.
-            stopped = to_json({"error": "Rollwise was stopped: start it again."})
-            await send({"type": "http.response.body", "body": stopped})
+            await send({"type": "http.response.body", "body": to_json(refusal(stopped()))})
 
 
 class Page:
@@ -59,7 +60,7 @@ class Page:
         def progress(task: str, share: float) -> None:
             latest.update(task=task, share=share)
             if has_left.is_set():
-                raise RollwiseError("The build was stopped.")
+                raise RollwiseError(say("The build was stopped."), code="client-left")
 
         def build() -> Json:
             with self._building:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from rollwise import HouseRules, InputError
+from rollwise.base.sentences import say
 from rollwise.base.text import decode, quoted, suggest
 from rollwise.reading.notation import read_json
 
@@ -38,10 +39,27 @@ class Query(BaseModel):
         error = min(errors, key=lambda error: error["type"] == "missing")
         key = str(next(iter(error["loc"]), error["input"]))
         if key not in fields:
-            raise InputError(f"Unknown key {quoted(key)}. {suggest(key, fields)}")
+            raise InputError(
+                say("Unknown key {key}.", key=quoted(key)),
+                code="unknown-key",
+                fix=suggest(key, fields),
+            )
+        kind = fields[key].description
         if error["type"] == "missing":
-            raise InputError(f"{key} is missing: give {fields[key].description}.")
-        raise InputError(f"{key} must be {fields[key].description}, not {quoted(error['input'])}.")
+            raise InputError(
+                say("{key} is missing.", key=key),
+                code="missing-key",
+                fix=say("Give {kind}.", kind=kind),
+            )
+        raise InputError(
+            say(
+                "{key} must be {kind}, not {given}.",
+                key=key,
+                kind=kind,
+                given=quoted(error["input"]),
+            ),
+            code="wrong-type",
+        )
 
 
 class CardQuery(Query):

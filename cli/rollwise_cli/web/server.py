@@ -12,6 +12,7 @@ from types import FrameType
 import uvicorn
 
 from rollwise.base.errors import InputError, RollwiseError
+from rollwise.base.sentences import say
 from rollwise.base.text import quoted
 from rollwise_cli.terminal.output import note, write
 from rollwise_cli.views import Catalog
@@ -60,7 +61,9 @@ def _listen(host: str, port: int) -> socket.socket:
         family, kind, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
     except (OSError, UnicodeError):
         raise InputError(
-            f"{quoted(host)} is not an address: give one of this machine's, or 0.0.0.0 for all."
+            say("{host} is not an address.", host=quoted(host)),
+            code="bad-address",
+            fix=say("Give one of this machine's, or 0.0.0.0 for all."),
         ) from None
     # Unless the protocol is named, asyncio leaves Nagle's delay on: 40 ms for every answer.
     listener = socket.socket(family, kind, socket.IPPROTO_TCP)
@@ -72,7 +75,14 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         listener.close()
         raise RollwiseError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port or --host."
+            say(
+                "Cannot listen on {host}, port {port}: {why}.",
+                host=host,
+                port=port,
+                why=error.strerror,
+            ),
+            code="cannot-listen",
+            fix=say("Try another --port or --host."),
         ) from None
     return listener
 

@@ -62,7 +62,8 @@ def promise(sheet: CheatSheet) -> str:
 def par_table(sheet: CheatSheet) -> tuple[list[str], list[list[str]]]:
     """The header, and a row for each box."""
     rows = [[box.name, *map(str, sheet.pars[box.id])] for box in sheet.game.boxes]
-    return ["Box", *(["Par, bonus in play", "Par, settled"] if rows[0][2:] else ["Par"])], rows
+    has_two_pars = any(len(pars) > 1 for pars in sheet.pars.values())
+    return ["Box", "Par, bonus in play", "Par, settled"] if has_two_pars else ["Box", "Par"], rows
 
 
 def page(sheet: CheatSheet) -> str:

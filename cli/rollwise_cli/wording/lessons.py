@@ -4,86 +4,156 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rollwise.base.text import counted, listed
+from rollwise.base.sentences import Sentence, all_of, paragraph, say, say_counted
 from rollwise.cards.card import Card, has_secured_bonus
 from rollwise.rules.dice import show_dice
 from rollwise.rules.rules import arming_box, upper_count
-from rollwise_cli.wording.figures import figure, points
+from rollwise_cli.wording.answers import rerolls_left
+from rollwise_cli.wording.figures import figure, points, show_loss
 from rollwise_cli.wording.reasons import reasons
-from rollwise_cli.wording.words import box_name, how_sure, move_name, rerolls_in_hand, show_loss
+from rollwise_cli.wording.words import box_name, move_name, roll_words
 
 if TYPE_CHECKING:
     from rollwise.coach.practice import Answer, Problem
     from rollwise.coach.review import Decision
     from rollwise.coach.trend import Weakness
+    from rollwise.match.steps import Step
 
-SOURCES = {"new": "", "game": "From one of your games.", "again": "You have missed this before."}
+SOURCES = {
+    "new": paragraph([]),
+    "game": say("From one of your games."),
+    "again": say("You have missed this before."),
+}
 
 
-def card_words(card: Card, poker: bool = False, list_open: bool = False) -> str:
+def card_words(card: Card, poker: bool = False, list_open: bool = False) -> Sentence:
     """All of a card that a move depends on. If few boxes are filled, it names those."""
     game, arming = card.game, arming_box(card.game)
-    names = {box.id: box_name(game, box.id, poker) for box in game.boxes}
-    filled = [name for id, name in names.items() if id not in card.open]
+    names = [box_name(game, box.id, poker) for box in game.boxes]
+    filled = [name for name in names if name.id not in card.open]
     if not filled:
-        return "The card is empty."
+        return say("The card is empty.")
     if len(filled) < len(card.open) and not list_open:
-        found = [f"Open: all but {listed(filled)}."]
+        found = [say("Open: all but {boxes}.", boxes=all_of(filled))]
     else:
-        found = [f"Open: {listed(names[id] for id in card.open)}."]
+        found = [say("Open: {boxes}.", boxes=all_of(n for n in names if n not in filled))]
     has_upper_open = any(box.id in card.open for box in game.boxes[: upper_count(game)])
     if game.bonus.tiers and has_upper_open and card.upper is not None:
-        ahead = [tier.threshold for tier in game.bonus.tiers if tier.threshold > max(card.upper, 0)]
-        won = ", with the bonus won" * bool(has_secured_bonus(card) and game.bonus_points)
-        found.append(f"Upper boxes: {card.upper}{f' of {ahead[0]}' if ahead else won}.")
+        found.append(_upper_words(card, card.upper))
     if arming is not None and card.points[arming] is not None:
-        found.append(f"{game.boxes[arming].name} holds {card.points[arming]}.")
-    return " ".join(found + [f"Total: {card.total}."] * (card.total is not None))
+        found.append(say("{box} holds {points}.", box=names[arming], points=card.points[arming]))
+    if card.total is not None:
+        found.append(say("Total: {total}.", total=card.total))
+    return paragraph(found)
 
 
-def mistake_words(decision: Decision, poker: bool) -> str:
+def _upper_words(card: Card, upper: int) -> Sentence:
+    game = card.game
+    ahead = [tier.threshold for tier in game.bonus.tiers if tier.threshold > max(upper, 0)]
+    if ahead:
+        return say("Upper boxes: {upper} of {threshold}.", upper=upper, threshold=ahead[0])
+    if has_secured_bonus(card) and game.bonus_points:
+        return say("Upper boxes: {upper}, with the bonus won.", upper=upper)
+    return say("Upper boxes: {upper}.", upper=upper)
+
+
+def _place(step: Step, poker: bool) -> Sentence:
+    dice = show_dice(sorted(step.dice), poker)
+    if step.known == "rolls":
+        roll = roll_words(dice, step.rolls_left)
+    else:
+        roll = say("{dice} as final dice", dice=dice)
+    return say("Turn {turn}, {roll}", turn=step.turn, roll=roll) if step.card else roll
+
+
+def mistake_words(decision: Decision, poker: bool) -> Sentence:
     """Where a move that gave something up was made, what it cost, and what was best."""
-    step, game = decision.step, decision.step.card.game if decision.step.card else None
-    played, best = (move_name(move.move, game, poker) for move in (decision.played, decision.best))
-    left = f"with {rerolls_in_hand(step.rolls_left)}" if step.known == "rolls" else "as final dice"
-    where = f"Turn {step.turn}, " * bool(game) + f"{show_dice(sorted(step.dice), poker)} {left}"
-    loss = show_loss(decision.loss, figure(bool(game))).replace("<", "under ")
+    card, place = decision.step.card, _place(decision.step, poker)
+    game = card.game if card else None
+    move, best = (move_name(each.move, game, poker) for each in (decision.played, decision.best))
+    loss = show_loss(decision.loss, figure(card is not None))
+    if decision.to_win == "estimate":
+        return say(
+            "{place}: {move} gave up {loss}, but was best to win (estimate).",
+            place=place,
+            move=move,
+            loss=loss,
+        )
     if decision.to_win:
-        return f"{where}: {played} gave up {loss}, but was best to win{how_sure(decision)}."
-    return f"{where}: {played} cost {loss}. Best was {best}."
+        return say(
+            "{place}: {move} gave up {loss}, but was best to win.",
+            place=place,
+            move=move,
+            loss=loss,
+        )
+    return say(
+        "{place}: {move} cost {loss}. Best was {best}.",
+        place=place,
+        move=move,
+        loss=loss,
+        best=best,
+    )
 
 
-def weakness_words(weakness: Weakness) -> str:
+def weakness_words(weakness: Weakness) -> Sentence:
     has_card = weakness.example.step.card is not None
-    cost = f"{figure(has_card)(weakness.loss_per_game)} {'points' if has_card else 'of the pot'}"
-    times = "once" if weakness.times == 1 else f"{weakness.times:,} times"
-    name = weakness.name[0].upper() + weakness.name[1:]
-    return f"{name}: {cost} a game ({times})."
+    habit, loss, times = weakness.name, figure(has_card)(weakness.loss_per_game), weakness.times
+    if has_card:
+        return say_counted(
+            "{habit}: {loss} points a game (once).",
+            "{habit}: {loss} points a game ({count:,} times).",
+            times,
+            habit=habit,
+            loss=loss,
+        )
+    return say_counted(
+        "{habit}: {loss} of the pot a game (once).",
+        "{habit}: {loss} of the pot a game ({count:,} times).",
+        times,
+        habit=habit,
+        loss=loss,
+    )
 
 
-def problem_words(problem: Problem) -> str:
+def problem_words(problem: Problem) -> Sentence:
     card = problem.card
-    question = "What is your move?" if problem.rolls_left else "Which box?"
-    return f"{card.game.name}, turn {card.turn}, {rerolls_in_hand(problem.rolls_left)}. {question}"
+    turn = say("{game}, turn {turn}.", game=card.game.name, turn=card.turn)
+    question = say("What is your move?") if problem.rolls_left else say("Which box?")
+    return paragraph([turn, rerolls_left(problem.rolls_left), question])
 
 
-def answer_words(answer: Answer) -> list[str]:
+def answer_words(answer: Answer) -> list[Sentence]:
     """The verdict, and then the reasons: for the best move, against the one that tempts."""
     from rollwise.coach.practice import tempting_move
 
     advice, played = answer
+    if played.move == advice.best:
+        found = reasons(advice, tempting_move(advice))
+        return [say("Right: that is the best move."), found.margin, *found.causes]
     best, loss = move_name(advice.best, advice.card.game), show_loss(played.loss, points)
     if not played.loss:
-        other = tempting_move(advice) if played.move == advice.best else played.move
-        return ["Right: that is the best move.", *reasons(advice, other)]
-    verdict = f"That costs {loss} points. Best is {best}."
+        return [say("Right: that is as good as {best}.", best=best)]
     if answer.is_good:
-        verdict = f"Good enough: {best} is only {loss} points better."
-    return [verdict, *reasons(advice, played.move)]
+        verdict = say("Good enough: {best} is only {loss} points better.", best=best, loss=loss)
+    else:
+        verdict = say("That costs {loss} points. Best is {best}.", loss=loss, best=best)
+    return [verdict, *reasons(advice, played.move).causes]
 
 
-def sitting_words(answers: list[Answer], unlearned: int) -> str:
-    good, loss = sum(a.is_good for a in answers), sum(a.played.loss for a in answers)
-    text = f"{good} of {len(answers)} answered well"
-    text += f", with {points(loss)} points lost." if round(loss, 2) else "."
-    return text + f" {counted(unlearned, 'position')} will come back." * bool(unlearned)
+def sitting_words(answers: list[Answer], unlearned: int) -> Sentence:
+    good, asked = sum(answer.is_good for answer in answers), len(answers)
+    loss = points(sum(answer.played.loss for answer in answers))
+    result = say("{good} of {asked} answered well.", good=good, asked=asked)
+    if loss.amount:
+        result = say(
+            "{good} of {asked} answered well, with {loss} points lost.",
+            good=good,
+            asked=asked,
+            loss=loss,
+        )
+    if not unlearned:
+        return result
+    coming = say_counted(
+        "{count} position will come back.", "{count} positions will come back.", unlearned
+    )
+    return paragraph([result, coming])

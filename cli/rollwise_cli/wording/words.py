@@ -1,68 +1,34 @@
-"""Moves and advice in words, the same in every front end."""
+"""Boxes and moves in words, the same in every front end.
+
+A box's name is never inflected, and a move's never starts a sentence. So a translation can put
+either wherever its own grammar wants it.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from rollwise.base.text import counted, listed
-from rollwise.cards.card import scorings
-from rollwise.cards.moves import Keep, Move, Score, show_move
-from rollwise.rules.describe import ORDER_WORDS
+from rollwise.base.sentences import BoxName, Sentence, paragraph, say, say_counted
+from rollwise.cards.moves import Keep, Move, Score
 from rollwise.rules.dice import show_dice
-from rollwise.rules.rules import boxes_before
-from rollwise_cli.wording.figures import figure, percent, points
+from rollwise_cli.wording.figures import figure, least
 
 if TYPE_CHECKING:
-    from rollwise import Advice, HandAdvice, Odds, Ranked
     from rollwise.coach.review import Decision
     from rollwise.rules.boxes import Box
     from rollwise.rules.lattice import Dice
     from rollwise.rules.rules import Rules
 
-POKER_READING = "Poker faces are read as pips: 9 is 1, 10 is 2, J is 3, Q is 4, K is 5 and A is 6."
-BOX_ALONE = "This plays for nothing else, and jokers don't count."
-TO_COME = "Without total=N (or --total N), these are the points still to come."
-
-
-def box_name(game: Rules, id: str, poker: bool = False) -> str:
-    name = box_of(game, id).name
-    return id.capitalize() if poker and name.lower() == "aces" else name
-
-
-def move_name(move: Move, game: Rules | None, poker: bool = False) -> str:
-    if isinstance(move, Score) and game:
-        bonus = move.upper_bonus + move.extra_bonus
-        added = f"+{bonus}" if bonus > 0 else f" and {bonus}" if bonus else ""
-        return f"{box_name(game, move.box, poker)} for {move.points}{added}"
-    return show_move(move, poker)
-
-
-def move_sentence(move: Move, roll: Dice, game: Rules | None, poker: bool = False) -> str:
-    if isinstance(move, Keep):
-        if not move.dice:
-            return "reroll all the dice" if roll[1:] else "reroll the die"
-        thrown = list((Counter(roll) - Counter(move.dice)).elements())
-        other = "the other " if len(thrown) == 1 and thrown[0] in move.dice else "the "
-        return f"keep {show_dice(move.dice, poker)} and reroll {other}{show_dice(thrown, poker)}"
-    if not isinstance(move, Score) or game is None:
-        return "stand"
-    text = f"score {move.points} in {box_name(game, move.box, poker)}"
-    text += " as a joker" if move.joker else ""
-    bonuses = {"upper": move.upper_bonus, "extra": move.extra_bonus}
-    earned = [f"the {name} bonus of {amount}" for name, amount in bonuses.items() if amount > 0]
-    if move.upper_bonus > 0 and game.bonus.tiers[1:]:
-        # A higher tier pays only what it adds to the one before.
-        earned[0] = f"{move.upper_bonus} of upper bonus"
-    text += f", which earns {listed(earned)}" if earned else ""
-    return text + (
-        f", with the upper penalty of {-move.upper_bonus}" if move.upper_bonus < 0 else ""
-    )
-
 
 def box_of(game: Rules, id: str | None) -> Box:
     return next(box for box in game.boxes if box.id == id)
+
+
+def box_name(game: Rules, id: str, poker: bool = False) -> BoxName:
+    """Beside poker faces, "Aces" would read as the box for sixes."""
+    name = box_of(game, id).name
+    return BoxName(id, id.capitalize() if poker and name.lower() == "aces" else name)
 
 
 def is_scratch(score: Score, game: Rules) -> bool:
@@ -70,152 +36,132 @@ def is_scratch(score: Score, game: Rules) -> bool:
     return score.points == 0 == box_of(game, score.box).miss
 
 
-def first_roll_gain(advice: Advice, score: Score) -> int:
-    """What the score owes to being made with the turn's first roll."""
-    card = advice.card
-    if not (box_of(card.game, score.box).first_roll and advice.rolls_left):
-        return 0
-    later = {other.box: other.points for other in scorings(card, advice.dice, 0).values()}
-    return score.points - later[score.box]
+def roll_words(dice: str, rolls_left: int) -> Sentence:
+    if not rolls_left:
+        return say("{dice} with no rerolls left", dice=dice)
+    return say_counted(
+        "{dice} with {count} reroll left", "{dice} with {count} rerolls left", rolls_left, dice=dice
+    )
 
 
-def rerolls_in_hand(rolls_left: int) -> str:
-    return f"{counted(rolls_left, 'reroll') if rolls_left else 'no rerolls'} left"
+def move_name(move: Move, game: Rules | None, poker: bool = False) -> Sentence:
+    """A move within a line: "keep 4 4", or "Fours for 12"."""
+    if isinstance(move, Keep):
+        if not move.dice:
+            return say("keep none")
+        return say("keep {dice}", dice=show_dice(move.dice, poker))
+    if not (isinstance(move, Score) and game):
+        return say("stand")
+    box, points = box_name(game, move.box, poker), move.points
+    bonus = move.upper_bonus + move.extra_bonus
+    if bonus > 0:
+        return say("{box} for {points}+{bonus}", box=box, points=points, bonus=bonus)
+    if bonus < 0:
+        return say("{box} for {points} and {penalty}", box=box, points=points, penalty=bonus)
+    return say("{box} for {points}", box=box, points=points)
 
 
-def heading(answer: Advice | Odds) -> str:
-    """The game and the turn. What one turn can make does not depend on which turn it is."""
-    card = answer.card
-    return card.game.name + ("" if answer.goal == "box" else f", turn {card.turn}")
+def move_label(move: Move, game: Rules | None, poker: bool = False) -> Sentence:
+    """A move that stands alone, as on a button."""
+    if isinstance(move, Keep):
+        if not move.dice:
+            return say("Keep none")
+        return say("Keep {dice}", dice=show_dice(move.dice, poker))
+    return move_name(move, game, poker) if isinstance(move, Score) else say("Stand")
 
 
-def remarks(advice: Advice, poker: bool = False) -> list[str]:
-    """What a player should know beside the best move."""
-    found = [POKER_READING] if poker else []
-    if not advice.played_for.needs_card:
-        return [*found, f"You have {rerolls_in_hand(advice.rolls_left)}. {BOX_ALONE}"]
-    found += _on_the_rules(advice, poker)
-    if advice.goal == "points":
-        return found + ([TO_COME] if advice.card.total is None else [])
-    return found + _on_playing_for_points(advice, poker) + estimate_remarks(advice)
+def doing(move: Move, game: Rules | None, poker: bool = False) -> Sentence:
+    """A move as the subject of a clause, or after a preposition."""
+    if isinstance(move, Keep):
+        if not move.dice:
+            return say("rerolling everything")
+        if len(move.dice) == 1:
+            return say("keeping one {die}", die=show_dice(move.dice, poker))
+        return say("keeping {dice}", dice=show_dice(move.dice, poker))
+    if not (isinstance(move, Score) and game):
+        return say("standing")
+    box = box_name(game, move.box, poker)
+    if is_scratch(move, game):
+        return say("scratching {box}", box=box)
+    return say("taking {box}", box=box)
 
 
-def _on_the_rules(advice: Advice, poker: bool) -> list[str]:
-    card, game, found = advice.card, advice.card.game, []
-    scores = list(scorings(card, advice.dice, advice.rolls_left).values())
-    is_open = [box.id in card.open for box in game.boxes]
-    in_order = [
-        n
-        for n, free in enumerate(is_open)
-        if free and not any(is_open[: len(boxes_before(game, n))])
-    ]
-    if len(scores) < len(in_order):
-        boxes = listed((box_name(game, score.box, poker) for score in scores), "or")
-        found.append(f"By the joker rule, this roll can only go in {boxes}.")
-    elif len(in_order) < len(card.open):
-        found.append(f"In {game.name}, {ORDER_WORDS[game.order]}.")
-    for score in scores:
-        if score == advice.best and (gain := first_roll_gain(advice, score)) > 0:
-            found.append(f"As the turn's first roll, that is {gain} more than after a reroll.")
-    if game.save_rerolls and card.open[1:]:
-        saved = counted(advice.rolls_left, "reroll") if advice.rolls_left else "no rerolls"
-        use = ", and those that you don't use are saved" if advice.rolls_left else ""
-        found.append(f"You have {saved} in hand{use}.")
-    return found
+def move_in_short(move: Move, game: Rules | None, poker: bool = False) -> Sentence:
+    """What to do, with no figures."""
+    if isinstance(move, Keep):
+        if not move.dice:
+            return say("Reroll everything.")
+        if len(move.dice) == 1:
+            return say("Keep one {die}.", die=show_dice(move.dice, poker))
+        return say("Keep {dice}.", dice=show_dice(move.dice, poker))
+    if not (isinstance(move, Score) and game):
+        return say("Stand.")
+    box = box_name(game, move.box, poker)
+    if is_scratch(move, game):
+        return say("Scratch {box}.", box=box)
+    return say("Take {box}.", box=box)
 
 
-def _on_playing_for_points(advice: Advice, poker: bool) -> list[str]:
-    best = advice.moves[0]
-    usual = max(advice.moves, key=lambda move: round(move.expected or 0, 9))
-    if not advice.moves[-1].loss:
-        is_certain = advice.exact and min(best.value, 1 - best.value) < 1e-12
-        why = "The result is already certain" if is_certain else "Every move has the same chance"
-        return [f"{why}, so this plays for points."]
-    if not usual.loss:
-        return []
-    name = move_name(usual.move, advice.card.game, poker)
-    gain = points((usual.expected or 0) - (best.expected or 0))
-    return [
-        f"The best move for points is another: {name} averages {gain} more, "
-        f"but its chance is {percent(usual.value)}, not {percent(best.value)}."
-    ]
+def move_sentence(move: Move, roll: Dice, game: Rules | None, poker: bool = False) -> Sentence:
+    """What to do, in full."""
+    if isinstance(move, Keep):
+        return _keep_sentence(move, roll, poker)
+    if isinstance(move, Score) and game:
+        return _score_sentence(move, game, poker)
+    return say("Stand.")
 
 
-def estimate_remarks(answer: Advice | Odds) -> list[str]:
-    if answer.exact:
-        return []
-    fix = f" For an exact answer, run: {answer.exact_with}" if answer.exact_with else ""
-    return [f"This is an estimate, not an exact answer.{fix}"]
+def _keep_sentence(keep: Keep, roll: Dice, poker: bool) -> Sentence:
+    if not keep.dice:
+        return say("Reroll all the dice.") if len(roll) > 1 else say("Reroll the die.")
+    others = list((Counter(roll) - Counter(keep.dice)).elements())
+    kept, thrown = show_dice(keep.dice, poker), show_dice(others, poker)
+    if len(others) == 1 and others[0] in keep.dice:
+        return say("Keep {kept} and reroll the other {thrown}.", kept=kept, thrown=thrown)
+    return say("Keep {kept} and reroll the {thrown}.", kept=kept, thrown=thrown)
 
 
-def advice_table(
-    advice: Advice, moves: tuple[Ranked, ...], poker: bool = False
-) -> tuple[list[str], list[list[str]]]:
-    value = "Points to come" if advice.card.total is None else "Expected final"
-    columns = {"Move": [move_name(move.move, advice.card.game, poker) for move in moves]}
-    show: Callable[[float], str] = points
-    if advice.played_for.is_chance:
-        columns["Chance" if advice.exact else "Est. chance"] = [percent(m.value) for m in moves]
-        show = percent
+def _score_sentence(score: Score, game: Rules, poker: bool) -> Sentence:
+    box, points = box_name(game, score.box, poker), score.points
+    if score.joker:
+        found = [say("Score {points} in {box} as a joker.", points=points, box=box)]
     else:
-        if whys := [move.why for move in moves if move.why]:
-            columns["This turn"] = [points(why.now or 0, 1) for why in whys]
-            columns["Rest of game"] = [points(why.later or 0, 1) for why in whys]
-        columns[value] = [points(move.value) for move in moves]
-    columns["Loss"] = [show_loss(m.loss, show) if n else "" for n, m in enumerate(moves)]
-    if moves[0].expected is not None:
-        columns[value] = [points(move.expected or 0) for move in moves]
-    return list(columns), [list(row) for row in zip(*columns.values(), strict=True)]
+        found = [say("Score {points} in {box}.", points=points, box=box)]
+    if score.upper_bonus < 0:
+        found.append(say("That brings the upper penalty of {points}.", points=-score.upper_bonus))
+    elif score.upper_bonus and len(game.bonus.tiers) > 1:
+        # A higher tier pays only what it adds to the one before.
+        found.append(say("That earns {points} of upper bonus.", points=score.upper_bonus))
+    elif score.upper_bonus:
+        found.append(say("That earns the upper bonus of {points}.", points=score.upper_bonus))
+    if score.extra_bonus:
+        found.append(say("This roll earns the extra bonus of {points}.", points=score.extra_bonus))
+    return paragraph(found)
 
 
-def show_loss(loss: float, show: Callable[[float], str]) -> str:
-    """Never as nothing unless it is so."""
-    return f"<{show(0).replace('.00', '.01')}" if loss and show(loss) == show(0) else show(loss)
-
-
-def hand_situation(advice: HandAdvice) -> list[str]:
-    facing = [f"The hand to beat is {advice.beat}."] if advice.beat else []
-    after = advice.players_after
-    seat = f"{counted(after, 'player')} to roll after you" if after else "you roll last"
-    left = counted(advice.rolls_left, "roll") if advice.rolls_left else "no rolls"
-    if advice.vs:
-        facing.append(f"The other player shows {advice.vs}, and rerolls after you.")
-    return [
-        f"You have {advice.hand}.",
-        *facing,
-        f"{left.capitalize()} left, and {seat}.",
-        f"Each player has up to {counted(advice.rolls, 'roll')}.",
-    ]
-
-
-def hand_table(moves: tuple[Ranked, ...], poker: bool) -> tuple[list[str], list[list[str]]]:
-    return ["Move", "Pot share", "Loss", "Win", "Tie", "Lose"], [
-        [
-            move_name(move.move, None, poker),
-            percent(move.value),
-            percent(move.loss) if n else "",
-            *(percent(chance or 0, 1) for chance in (move.win, move.tie, move.lose)),
-        ]
-        for n, move in enumerate(moves)
-    ]
-
-
-def verdict(decision: Decision, poker: bool) -> str:
+def verdict(decision: Decision, poker: bool) -> Sentence:
     """What the coach says at once about a move."""
-    card = decision.step.card
     if not decision.loss:
-        return "That was the best move."
-    show, unit = figure(card is not None), "points" if card else "of the pot"
-    loss = f"{show_loss(decision.loss, show)} {unit}"
-    if loss.startswith("<"):
-        return f"That is as good as the best move, to within {loss[1:]}."
-    if decision.to_win:
-        return (
-            f"That gives up {loss} on average, but it is the best move to win{how_sure(decision)}."
-        )
+        return say("That was the best move.")
+    card = decision.step.card
+    show = figure(card is not None)
+    loss = show(decision.loss)
     best = move_name(decision.best.move, card.game if card else None, poker)
-    return f"That costs {loss}. Best was {best}."
-
-
-def how_sure(decision: Decision) -> str:
-    return " (estimate)" if decision.to_win == "estimate" else ""
+    if card is None:
+        if not loss.amount:
+            return say(
+                "That is as good as the best move, to within {loss} of the pot.", loss=least(show)
+            )
+        return say("That costs {loss} of the pot. Best was {best}.", loss=loss, best=best)
+    if not loss.amount:
+        return say("That is as good as the best move, to within {loss} points.", loss=least(show))
+    if decision.to_win == "estimate":
+        return say(
+            "That gives up {loss} points on average, but it is the best move to win (estimate).",
+            loss=loss,
+        )
+    if decision.to_win:
+        return say(
+            "That gives up {loss} points on average, but it is the best move to win.", loss=loss
+        )
+    return say("That costs {loss} points. Best was {best}.", loss=loss, best=best)

@@ -10,26 +10,36 @@ from collections import Counter
 from functools import lru_cache
 
 from rollwise.advice.advise import advise
-from rollwise.advice.why import Parts, Why, explain
+from rollwise.advice.reasons.prospects import is_sure_after
+from rollwise.advice.why import Why, explain
+from rollwise.base.sentences import Sentence, Worded, say
 from rollwise.cards.card import Card
 from rollwise.cards.moves import Keep, Move, Score, is_miss
 from rollwise.coach.review import Decision
 from rollwise.rules.boxes import Box, patterns
+from rollwise.rules.describe import box_name
 from rollwise.rules.lattice import Dice
 from rollwise.rules.rules import Rules
 
-_STOPS_EARLY = "stops with useful rerolls left"
+_STOPS_EARLY = say("Stops with useful rerolls left")
 
 
 @lru_cache(maxsize=4096)
-def habit(mistake: Decision) -> str:
+def habit(mistake: Decision) -> Worded:
+    """Front ends show it as a heading. Programs have always had it in lower case."""
+    heading = _heading(mistake)
+    english = str(heading)
+    return Worded(heading, english[0].lower() + english[1:])
+
+
+def _heading(mistake: Decision) -> Sentence:
     card, played, best = mistake.step.card, mistake.played.move, mistake.best.move
     if isinstance(played, Keep) and isinstance(best, Keep):
         by_shape = _of_shapes(card, played.dice, best.dice)
         return by_shape or _of_causes(mistake) or _of_faces(card, played.dice, best.dice)
     if card is None:
-        return "breaks up a hand that should stand" if isinstance(played, Keep) else _STOPS_EARLY
-    return _of_chance(mistake, card) or _of_causes(mistake) or _of_boxes(card.game, played, best)
+        return say("Rerolls a hand that should stand") if isinstance(played, Keep) else _STOPS_EARLY
+    return _of_chance(mistake, card) or _of_causes(mistake) or _of_boxes(card, played, best)
 
 
 def _box(rules: Rules, move: Move) -> Box | None:
@@ -64,77 +74,108 @@ def _groups(keep: Dice) -> int:
     return sum(count > 1 for count in Counter(keep).values())
 
 
-def _of_shapes(card: Card | None, played: Dice, best: Dice) -> str | None:
+def _of_shapes(card: Card | None, played: Dice, best: Dice) -> Sentence | None:
     chased, missed = (_draws_to_a_straight(card, keep) for keep in (played, best))
     if chased and missed:
-        return "holds the wrong dice for a straight"
+        return say("Holds the wrong dice for a straight")
     if chased:
-        return "chases straights over pairs" if _groups(best) else "chases unlikely straights"
+        return (
+            say("Chases straights over pairs")
+            if _groups(best)
+            else say("Chases unlikely straights")
+        )
     if missed:
-        return "keeps pairs over straight draws" if _groups(played) else "overlooks straight draws"
+        return (
+            say("Keeps pairs over straight draws")
+            if _groups(played)
+            else say("Overlooks straight draws")
+        )
     if _groups(played) > _groups(best) > 0:
-        return "holds two pairs where one is better"
+        return say("Holds two pairs where one face is better")
     if _groups(best) > _groups(played) > 0:
-        return "splits two pairs that belong together"
+        return say("Splits two pairs that belong together")
     if Counter(played) > Counter(best):
-        return "holds spare dice that should be rerolled"
+        return say("Holds spare dice that should be rerolled")
     if Counter(played) < Counter(best):
-        return "rerolls dice that are worth holding"
+        return say("Rerolls dice that are worth holding")
     return None
 
 
-def _of_faces(card: Card | None, played: Dice, best: Dice) -> str:
+def _of_faces(card: Card | None, played: Dice, best: Dice) -> Sentence:
     """Neither keep is empty, since neither is part of the other."""
     own, better = (max(keep, key=lambda die: (keep.count(die), die)) for keep in (played, best))
     boxes = card.game.boxes if card else ()
     is_open = {box.needs: box.id in card.open for box in boxes if card and box.kind == "face"}
     if is_open.get(better) and is_open.get(own) is False:
-        return "collects a face whose upper box is filled"
+        return say("Collects a face whose upper box is filled")
     if _groups(best) and not _groups(played):
-        return "passes up pairs for single dice"
+        return say("Passes up pairs for single dice")
     if own == better:
-        return "holds the wrong spare dice"
-    return "keeps low dice over high ones" if own < better else "keeps high dice over useful ones"
+        return say("Holds the wrong spare dice")
+    return (
+        say("Keeps low dice over high ones")
+        if own < better
+        else say("Keeps high dice over useful ones")
+    )
 
 
-def _of_chance(mistake: Decision, card: Card) -> str | None:
+def _of_chance(mistake: Decision, card: Card) -> Sentence | None:
     """A box that takes any roll is the card's safety net."""
     played, best = (_box(card.game, move.move) for move in (mistake.played, mistake.best))
     if played and played.kind == "any" and not played.total:
         needed = sum(end.chance for end in _whys(mistake)[1].ends if end.box == played.id)
-        return f"spends {played.name} too early" if needed < 0.5 else None
+        return say("Spends {box} too early", box=box_name(played)) if needed < 0.5 else None
     if played and best and best.kind == "any" and not best.total:
-        return f"saves {best.name} for too long"
+        return say("Saves {box} for too long", box=box_name(best))
     return None
 
 
-def _of_causes(mistake: Decision) -> str | None:
+def _of_causes(mistake: Decision) -> Sentence | None:
     """The upper bonus, or saved rerolls, if that alone is as large as the loss."""
     card = mistake.step.card
     if card is None or not (card.game.bonus.tiers or card.game.save_rerolls):
         return None
-    played, best = (Parts(*why.parts or ()) for why in _whys(mistake))
-    if best.rerolls - played.rerolls >= mistake.loss:
-        return "spends rerolls that are worth saving"
+    played, best = (why.parts for why in _whys(mistake))
+    assert played is not None
+    assert best is not None
+    if isinstance(mistake.played.move, Keep) and best.rerolls - played.rerolls >= mistake.loss:
+        return say("Spends rerolls that are worth saving")
     if best.upper_bonus - played.upper_bonus >= mistake.loss:
-        return "gives up the upper bonus" if card.game.bonus_points else "risks the upper penalty"
+        return (
+            say("Neglects the upper bonus")
+            if card.game.bonus_points
+            else say("Risks the upper penalty")
+        )
     if played.upper_bonus - best.upper_bonus >= mistake.loss:
-        return "pays too much for the upper section"
+        return say("Pays too much for the upper section")
     return None
 
 
-def _of_boxes(rules: Rules, played: Move, best: Move) -> str:
+def _of_boxes(card: Card, played: Move, best: Move) -> Sentence:
+    rules = card.game
     used, better = _box(rules, played), _box(rules, best)
-    if used is None:
+    if isinstance(played, Keep):
         assert better is not None
+        assert isinstance(best, Score)
         is_made = better.kind not in ("face", "any") and not is_miss(best, rules)
-        return f"breaks up a made {better.name}" if is_made else "rolls on when it is time to score"
+        if is_made and not is_sure_after(card, played, best):
+            return say("Breaks up a made {box}", box=box_name(better))
+        return say("Rolls on when it is time to score")
+    assert used is not None
     if better is None:
         return _STOPS_EARLY
     if is_miss(played, rules):
-        return "scratches the wrong box" if is_miss(best, rules) else "scratches too readily"
+        return (
+            say("Scratches the wrong box") if is_miss(best, rules) else say("Scratches too readily")
+        )
     if is_miss(best, rules):
-        return "takes a poor score where a scratch costs less"
+        return say("Takes a poor score where a scratch costs less")
+    assert isinstance(played, Score)
+    assert isinstance(best, Score)
+    if best.points > played.points and better.kind not in ("face", "any"):
+        return say("Passes up a made {box}", box=box_name(better))
     if used.kind == "face":
-        return "fills upper boxes too cheaply"
-    return f"uses up {used.name} too cheaply"
+        return say("Fills upper boxes too cheaply")
+    if isinstance(used.points, int):
+        return say("Uses up {box} too early", box=box_name(used))
+    return say("Uses up {box} too cheaply", box=box_name(used))

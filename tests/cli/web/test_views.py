@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import rollwise
+from rollwise.base.sentences import Argument, Command, Solve, one_of, say
 from rollwise_cli.views import ROUTES, Catalog, answer
 from rollwise_cli.views.refusals import for_page
 
@@ -28,16 +29,16 @@ def test_the_views_need_no_framework():
 
 
 @pytest.mark.parametrize(
-    ("message", "words"),
+    ("fix", "words"),
     [
-        ("It is damaged. To rebuild it, run: rollwise solve --force", "It is damaged."),
-        ("The rolls count in this game: add `rolls_left=`.", "The rolls count in this game."),
-        ("line 2: well-known dice are missing.", "Line 2: well-known dice are missing."),
-        ("`tied=` needs `beat=`.", "Rollwise cannot answer that here."),
+        (say("To build it, run: {solve}", solve=Solve("yatzy")), "It failed."),
+        (say("Add {argument}.", argument=Argument("rolls_left")), "It failed."),
+        (say("Use {flags}.", flags=one_of([Command("--force")])), "It failed."),
+        (say("Try again."), "It failed. Try again."),
     ],
 )
-def test_no_message_names_a_flag_an_argument_or_a_command(message, words):
-    assert for_page(message) == words
+def test_no_message_names_a_flag_an_argument_or_a_command(fix, words):
+    assert str(for_page(rollwise.InputError(say("It failed."), fix=fix))) == words
 
 
 @pytest.mark.parametrize("game", CATALOG.games)
@@ -72,7 +73,7 @@ def test_a_long_solve_cannot_be_started_from_the_page(tables):
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
-        ({"goal": "win", "names": ["Bob"]}, "The card of Bob is 1 turn behind"),
+        ({"goal": "win", "names": ["Bob"]}, "Bob: this card is 1 turn behind"),
         ({"goal": "target"}, "Type the score"),
         ({"goal": "target", "target": 300}, "needs a table"),
     ],

@@ -43,7 +43,7 @@ def _draw_cards(match: Match, game: Rules) -> None:
     seats = range(len(match.players)) if fits or match.is_over else [match.seat]
     cards = [match.cards[seat] for seat in seats]
 
-    def row(name: str, cells: Sequence[object], this_roll: object = "") -> list[object]:
+    def row(name: object, cells: Sequence[object], this_roll: object = "") -> list[object]:
         return [name, *cells, *([this_roll] if step else [])]
 
     rows = []

@@ -135,7 +135,7 @@ class Session:
             decision = with_progress(lambda show: judge(position, step, 0, show), self.game)
             say(verdict(decision, match.poker), fg="yellow" if decision.kind else "green")
             if decision.kind:
-                say(" ".join(reasons_for(decision, match)))
+                say(" ".join(map(str, reasons_for(decision, match))))
 
     def _say_how_it_was_taken(self, step: Step) -> None:
         """One roll and a box can be a turn that was over at once, or only the end of a turn."""

@@ -1,7 +1,7 @@
 // The goal, the moves with their reasons, and the odds.
 
 import { distribution, percent } from "./charts.js";
-import { button, capital, menu } from "./controls.js";
+import { button, menu } from "./controls.js";
 import { heldOf, smallDice } from "./dice.js";
 import { classes, h } from "./dom.js";
 import { setback } from "./shell.js";
@@ -41,9 +41,9 @@ export function goalMenu({ game, entry, table }, act) {
   );
 }
 
-export function details({ game, advice, reasons, dice, held, shown }, act) {
+export function details({ game, advice, reasons, figures, dice, held, shown }, act) {
   const name = (move) =>
-    move.dice?.length ? ["Keep ", smallDice(game, move.dice)] : capital(move.cells[0]);
+    move.dice?.length ? ["Keep ", smallDice(game, move.dice)] : move.cells[0];
   const isHeld = (move, n) =>
     (move.dice || !n) && (!held || String(heldOf(dice, move.dice)) === String(held));
   const row = (move, n) =>
@@ -69,6 +69,7 @@ export function details({ game, advice, reasons, dice, held, shown }, act) {
     { "aria-label": "Moves" },
     reasons && h("p.reasons", reasons.join(" ")),
     h("table", h("thead", h("tr", heads)), h("tbody", moves.map(row))),
+    allMoves && figures?.length > 0 && h("p.note", figures.join(" ")),
     advice.remarks.map((remark) => h("p.note", remark)),
     (allMoves || moves.length < advice.moves.length) &&
       button(more, () => act.show({ allMoves: !allMoves }), { class: "quiet" }),

@@ -1,7 +1,7 @@
 // The felt: whose turn it is, the dice, what to do next, and the keys.
 
 import { details } from "./advice.js";
-import { button, capital, menu, range, segments } from "./controls.js";
+import { button, menu, range, segments } from "./controls.js";
 import { heldOf, keypad, tray } from "./dice.js";
 import { classes, h } from "./dom.js";
 import { openDialog, setback } from "./shell.js";
@@ -97,7 +97,7 @@ function words(now) {
   const next = now.canType ? prompt(now) : mayHaveRolls ? "Rolls left? Pick the roll above." : "";
   return [
     now.entry.help.always && coach(now),
-    h("h2.headline", `${capital(best.sentence)}.`),
+    h("h2.headline", best.sentence),
     h("p.prompt", `${worth} ${next}`),
   ];
 }

@@ -1,6 +1,6 @@
 // The table: one game of the list, or a link, and all that a tap does to it.
 
-import { capital, panel } from "./controls.js";
+import { panel } from "./controls.js";
 import { diceNames, heldOf, pipsOfKey } from "./dice.js";
 import { h } from "./dom.js";
 import * as library from "./library.js";
@@ -167,6 +167,7 @@ function situation({ entry, isFresh, refusal }, game) {
     scores: scored.answer?.scores,
     advice: advised.answer,
     reasons: (compared.answer ?? advised.answer)?.reasons,
+    figures: (compared.answer ?? advised.answer)?.details,
     refusal: refusal ?? advised.refusal ?? scored.refusal ?? table?.setback,
     odds: wantsOdds ? lookUp("odds", before, { isExtra: true }) : {},
   };
@@ -194,7 +195,7 @@ const missing = (words) =>
   );
 
 function news({ game, table, thrown, advice, isFresh }) {
-  if (advice) return `${capital(advice.moves[0].sentence)}.`;
+  if (advice) return advice.moves[0].sentence;
   if (!isFresh) return "";
   const totals = table.players.map(({ name, card }) => card && `${name}: ${card.total ?? "?"}.`);
   const next = thrown ? `rolled ${diceNames(game, thrown.dice)}` : "to roll";

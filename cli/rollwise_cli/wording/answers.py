@@ -1,0 +1,166 @@
+"""What stands round the best move: the table of moves, and remarks on the position."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from rollwise.base.sentences import Sentence, paragraph, say, say_counted
+from rollwise.cards.card import scorings
+from rollwise.cards.moves import Score
+from rollwise.model.turn import CHANCE_TIE
+from rollwise.rules.describe import ORDER_RULES
+from rollwise.rules.rules import boxes_before
+from rollwise_cli.wording.figures import Shown, apart, percent, points, share, show_loss
+from rollwise_cli.wording.words import box_of, doing
+
+if TYPE_CHECKING:
+    from rollwise import Advice, Card, HandAdvice, Ranked
+
+ESTIMATE = say("This is an estimate, not an exact answer.")
+BOX_ALONE = say("This plays for nothing else, and jokers don't count.")
+
+
+class Figures(NamedTuple):
+    """A heading of the table of moves, and a cell for each move."""
+
+    title: Sentence
+    cells: Sequence[Shown | str]
+
+
+def advice_figures(advice: Advice, moves: Sequence[Ranked]) -> list[Figures]:
+    expected = say("Points to come") if advice.card.total is None else say("Expected final")
+    if advice.played_for.is_chance:
+        chance = say("Chance") if advice.exact else say("Est. chance")
+        found = [Figures(chance, [percent(move.value) for move in moves])]
+        losses = [show_loss(move.loss, share) for move in moves]
+    else:
+        found = []
+        if whys := [move.why for move in moves if move.why]:
+            found.append(Figures(say("This turn"), [points(why.now or 0, 1) for why in whys]))
+            found.append(Figures(say("Rest of game"), [points(why.later or 0, 1) for why in whys]))
+        found.append(Figures(expected, [points(move.value) for move in moves]))
+        losses = [show_loss(move.loss, points) for move in moves]
+    found.append(Figures(say("Loss"), ["", *losses[1:]]))
+    if moves[0].expected is not None:
+        found.append(Figures(expected, [points(move.expected or 0) for move in moves]))
+    return found
+
+
+def hand_figures(moves: Sequence[Ranked]) -> list[Figures]:
+    return [
+        Figures(say("Pot share"), [percent(move.value) for move in moves]),
+        Figures(say("Loss"), ["", *(percent(move.loss) for move in moves[1:])]),
+        Figures(say("Win"), [percent(move.win or 0, 1) for move in moves]),
+        Figures(say("Tie"), [percent(move.tie or 0, 1) for move in moves]),
+        Figures(say("Lose"), [percent(move.lose or 0, 1) for move in moves]),
+    ]
+
+
+def move_table(
+    names: Sequence[Sentence], figures: Sequence[Figures]
+) -> tuple[list[Sentence], list[list[object]]]:
+    """The header, and a row for each of these moves."""
+    rows: list[list[object]] = [
+        [name, *(each.cells[n] for each in figures)] for n, name in enumerate(names)
+    ]
+    return [say("Move"), *(each.title for each in figures)], rows
+
+
+def rerolls_left(count: int) -> Sentence:
+    if not count:
+        return say("You have no rerolls left.")
+    return say_counted("You have {count} reroll left.", "You have {count} rerolls left.", count)
+
+
+def remarks(advice: Advice, poker: bool = False) -> list[Sentence]:
+    """What a player should know beside the best move."""
+    if not advice.played_for.needs_card:
+        return [rerolls_left(advice.rolls_left), BOX_ALONE]
+    found = _on_the_rules(advice, poker)
+    if advice.played_for.is_chance:
+        found += _on_playing_for_points(advice, poker)
+    return found
+
+
+def _on_the_rules(advice: Advice, poker: bool) -> list[Sentence]:
+    card, game, found = advice.card, advice.card.game, []
+    if len(set(advice.dice)) == 1:
+        # Only a roll of all dice alike needs this, and other advice starts sooner without it.
+        from rollwise_cli.wording.reasons import joker_remarks
+
+        found += joker_remarks(advice, poker)
+    if _has_a_box_that_must_wait(card):
+        found.append(ORDER_RULES[game.order])
+    if (gain := _first_roll_gain(advice)) > 0:
+        found.append(
+            say("As the turn's first roll, that is {gain} more than after a reroll.", gain=gain)
+        )
+    if game.save_rerolls and len(card.open) > 1:
+        found.append(_rerolls_to_save(advice.rolls_left))
+    return found
+
+
+def _has_a_box_that_must_wait(card: Card) -> bool:
+    waiting = {number for number, box in enumerate(card.game.boxes) if box.id in card.open}
+    return any(waiting.intersection(boxes_before(card.game, number)) for number in waiting)
+
+
+def _first_roll_gain(advice: Advice) -> int:
+    """What the best move owes to being made with the turn's first roll."""
+    card, best = advice.card, advice.best
+    if not (isinstance(best, Score) and box_of(card.game, best.box).first_roll):
+        return 0
+    later = {other.box: other.points for other in scorings(card, advice.dice, 0).values()}
+    return best.points - later[best.box]
+
+
+def _rerolls_to_save(count: int) -> Sentence:
+    if not count:
+        return say("You have no rerolls in hand.")
+    return say_counted(
+        "You have {count} reroll in hand, and it is saved if you don't use it.",
+        "You have {count} rerolls in hand, and those that you don't use are saved.",
+        count,
+    )
+
+
+def _on_playing_for_points(advice: Advice, poker: bool) -> list[Sentence]:
+    best = advice.moves[0]
+    if not advice.moves[-1].loss:
+        if advice.exact and min(best.value, 1 - best.value) < CHANCE_TIE:
+            return [say("The result is already certain, so this plays for points.")]
+        return [say("Every move has the same chance, so this plays for points.")]
+    usual = max(advice.moves, key=lambda move: round(move.expected or 0, 9))
+    if not usual.loss:
+        return []
+    chance, best_chance = apart(percent, usual.value, best.value, 2)
+    return [
+        say(
+            "The best move for points is another: {move} averages {gain} more, "
+            "but its chance is {chance}, not {best_chance}.",
+            move=doing(usual.move, advice.card.game, poker),
+            gain=show_loss((usual.expected or 0) - (best.expected or 0), points),
+            chance=chance,
+            best_chance=best_chance,
+        )
+    ]
+
+
+def hand_situation(advice: HandAdvice) -> list[Sentence]:
+    found = [say("You have {hand}.", hand=advice.hand)]
+    if advice.beat:
+        found.append(say("The hand to beat is {hand}.", hand=advice.beat))
+    if advice.vs:
+        found.append(say("The other player shows {hand}, and rerolls after you.", hand=advice.vs))
+    rolls = say_counted(
+        "Each player has {count} roll.", "Each player has up to {count} rolls.", advice.rolls
+    )
+    turn = paragraph([rerolls_left(advice.rolls_left), _seat(advice.players_after)])
+    return [*found, turn, rolls]
+
+
+def _seat(after: int) -> Sentence:
+    if not after:
+        return say("You roll last.")
+    return say_counted("{count} player rolls after you.", "{count} players roll after you.", after)
