@@ -162,6 +162,15 @@ def test_sittings_side_by_side_lose_no_answer(tmp_path):
     assert len(HistoryFile(path).history["positions"]) == 24
 
 
+def test_a_damaged_lock_file_does_not_stop_practice(tmp_path):
+    path = tmp_path / "practice.json"
+    (tmp_path / ".practice.json.lock").write_text("not a database")
+    (tmp_path / ".practice.json.lock.unfinished").mkdir()
+    problem = practice.Problem(rollwise.game().card(), (1, 1, 2, 3, 4), 1)
+    HistoryFile(path).change(partial(practice.recorded, problem=problem, is_good=False))
+    assert len(HistoryFile(path).history["positions"]) == 1
+
+
 def test_a_folder_s_gambles_are_judged_once_and_a_damaged_verdict_again(cli, saves, tables):
     cards = ["open=chance+five-of-a-kind, total=150", "open=ones+twos, total=200"]
     match = rollwise.Match.start(players=["Ann", "Bob"], own_dice=True, cards=cards).roll("11456")

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from rollwise.coach.review import PlayerReview, player_review
 from rollwise.store import files
 from rollwise_cli.terminal.messages import for_terminal
 from rollwise_cli.terminal.output import note
-from rollwise_tables import replacing
+from rollwise_tables import locked, replacing
 
 
 def records_in(
@@ -82,13 +81,11 @@ class HistoryFile:
             return
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            # SQLite has the one lock that every system offers, and that a crash releases.
-            with closing(sqlite3.connect(self._path.with_name(f".{self._path.name}.lock"))) as lock:
-                lock.execute("BEGIN EXCLUSIVE")
+            with locked(self._path):
                 self.history = changed(self._read())
                 with replacing(self._path) as file:
                     file.write(json.dumps(self.history, indent=1).encode() + b"\n")
-        except (InputError, OSError, sqlite3.Error) as error:
+        except (InputError, OSError) as error:
             self._go_on_without(error)
 
     def _read(self) -> History:
