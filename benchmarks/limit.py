@@ -57,7 +57,7 @@ def turns_alone(job, start, stop):
     """The straight-line steps, without loading the next cards' values."""
     for _ in range(start, stop):
         for rerolls in range(job.rerolls + 1):
-            solve_moment(job.turn, rerolls, job.rerolls)
+            solve_moment(job.turn, rerolls, job.rerolls, rerolls == 0)
 
 
 def operations(game):

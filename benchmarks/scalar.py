@@ -45,18 +45,18 @@ def turn(values, rerolls, larger, smaller, first_chances):
 
 
 @numba.njit
-def solve_scalar(order, size, options, columns, rolls, rerolls, larger, smaller, first_chances):
+def solve_scalar(order, size, options, tallies, rolls, rerolls, larger, smaller, first_chances):
     """For a game without jokers, in which a 0 in any box is a floor under every roll."""
-    (toggle, effect, points), (next_column, bonus) = options, columns
+    (toggle, effect, points), (next_tally, bonus) = options, tallies
     table, values = np.zeros(size), np.empty(len(smaller.starts) - 1)
-    worth, width = np.empty(len(points)), next_column.shape[1]
+    worth, width = np.empty(len(points)), next_tally.shape[1]
     for state in order:
-        row, column = divmod(state, width)
+        row, tally = divmod(state, width)
         floor = -np.inf
         for option in range(len(worth)):
-            worth[option], after = -np.inf, next_column[effect[option], column]
+            worth[option], after = -np.inf, next_tally[effect[option], tally]
             if after >= 0 and (row & toggle[option]) == toggle[option]:
-                gain = points[option] + bonus[effect[option], column]
+                gain = points[option] + bonus[effect[option], tally]
                 worth[option] = gain + table[(row ^ toggle[option]) * width + after]
                 floor = floor if points[option] else max(floor, worth[option])
         values[len(larger) :] = floor
@@ -76,7 +76,7 @@ def compare(game, repeats):
         np.concatenate(states_below(model, model.first_state)[-2::-1]),
         model.height * model.width,
         (model.row_toggle, model.effect, model.points),
-        (model.next_column, model.bonus),
+        (model.next_tally, model.bonus),
         lists([keeps.first_roll + np.flatnonzero(rolls) for rolls in has_option]),
         game.rolls - 1,
         keeps.larger.astype(np.uint16),

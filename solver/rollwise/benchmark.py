@@ -16,6 +16,7 @@ import numpy as np
 
 from rollwise.advice.advise import advise
 from rollwise.base.progress import Meter, Progress
+from rollwise.base.sentences import Worded, say
 from rollwise.batches.batch import advise_batch
 from rollwise.model.states import model_of
 from rollwise.native.executors import Native
@@ -42,7 +43,7 @@ def bench(*, threads: int | None = None, progress: Progress | None = None) -> di
     solves, signature = {}, hashlib.sha256()
     for number, rules in enumerate(map(game, GAMES)):
         if progress:
-            progress("Timing", number / len(GAMES))
+            progress(Worded(say("Timing")), number / len(GAMES))
         times: dict[int, list[float]] = {count: [] for count in counts}
         for count in counts * _REPEATS:
             solved = blank_table(model_of(rules), model_of(rules).first_state)
@@ -63,7 +64,7 @@ def bench(*, threads: int | None = None, progress: Progress | None = None) -> di
     query = median(_seconds(partial(advise, roll)) for roll in dice[:_QUERIES].tolist())
     rate = _POSITIONS / median(_seconds(batch) for _ in range(_REPEATS))
     if progress:
-        progress("Timing", 1)
+        progress(Worded(say("Timing")), 1)
     packages = {name: version(name) for name in ("rollwise", "numpy", "numba", "llvmlite")}
     return {
         "version": VERSION,

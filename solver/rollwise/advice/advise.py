@@ -4,27 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rollwise.advice.ranking import Ranked, Ranking, Valued, first_good, keep_moves
+from rollwise.advice.ranking import Ranked, Ranking, keep_moves, ranked
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
-from rollwise.base.text import listed, quoted, whole
-from rollwise.cards.card import Card, moment_of, score_of, scorings, state_of
+from rollwise.base.sentences import Argument, all_of, say
+from rollwise.base.text import quoted
+from rollwise.cards.card import Card, first_moment, moment_of, most_saved, score_of, scorings
 from rollwise.cards.moves import Move, Score
-from rollwise.goals.goal import Goal, Outlook
-from rollwise.goals.points import Points
-from rollwise.model.states import FINISHED, model_of
-from rollwise.model.turn import CardTurn, Moment
+from rollwise.goals.goal import Goal, Outlook, aim_in_words, outlook_on as outlook_on
+from rollwise.goals.points import POINTS, tie_break
+from rollwise.model.budget import Moment
+from rollwise.model.ties import first_good, keeps_in_order
+from rollwise.model.turn import CardTurn
 from rollwise.reading.game import CardLike, GameLike, Opponents, game_of, read_card, read_cards
 from rollwise.rules.dice import DiceLike, read_roll
-from rollwise.rules.lattice import Dice, Floats, Ints, lattice
+from rollwise.rules.lattice import Dice, Floats
 from rollwise.rules.rules import Rules
-
-POINTS = Points()
 
 
 class Advice(NamedTuple):
@@ -40,11 +39,12 @@ class Advice(NamedTuple):
     #: For an estimate: the command that would make it exact, if there is one.
     exact_with: str | None = None
     played_for: Goal = POINTS
+    moment: Moment = Moment(0)
 
     @property
     def aim(self) -> str:
         """What is played for, in words such as "to reach 250". Empty for points."""
-        return self.played_for.aim
+        return aim_in_words(self.played_for)
 
     @property
     def moves(self) -> tuple[Ranked, ...]:
@@ -68,7 +68,11 @@ def heading(card: Card, goal: str, exact: bool, exact_with: str | None) -> dict[
 
 def check_open(card: Card) -> None:
     if not card.open:
-        raise InputError("The card is full, so the game is over: leave at least one box open.")
+        raise InputError(
+            say("The card is full, so the game is over."),
+            code="card-full",
+            fix=say("Leave at least one box open."),
+        )
 
 
 def goal_of(
@@ -76,14 +80,17 @@ def goal_of(
 ) -> Goal:
     """The goal that these arguments ask for. Each is imported only then, for a quick start."""
     if (target is not None) + bool(others) + (for_ is not None) > 1:
-        given = {"`target=`": target, "`vs=`": others or None, "`for_=`": for_}
-        names = listed(name for name, value in given.items() if value is not None)
-        raise InputError(f"{names} are different goals: give one of them.")
+        given = {"target": target, "vs": others or None, "for_": for_}
+        names = [name for name, value in given.items() if value is not None]
+        raise InputError(
+            say("These are different goals."),
+            code="several-goals",
+            fix=say("Give just one of {goals}.", goals=all_of(map(Argument, names))),
+        )
     if target is not None:
-        from rollwise.cards.entries import MAX_SCORE
         from rollwise.goals.target import Target
 
-        return Target(whole(target, "target", _lowest_score(rules), MAX_SCORE))
+        return Target.in_game(rules, target)
     if others:
         from rollwise.goals.duel import Duel
 
@@ -95,11 +102,6 @@ def goal_of(
         is_bonus = UpperBonus.is_named(rules, for_)
         return UpperBonus(rules) if is_bonus else MakeBox(rules, for_, poker)
     return POINTS
-
-
-def _lowest_score(rules: Rules) -> int:
-    model = model_of(rules)
-    return int(model.bounds(model.first_state).least)
 
 
 def advise(
@@ -127,7 +129,11 @@ def advise(
     goal = goal_of(rules, target, others, for_, poker)
     advice = advice_on(own, tuple(sorted(typed)), moment_for(goal, own, rolls_left), goal, progress)
     if why not in (True, False):
-        raise InputError(f"`why=` is true or false, not {quoted(why)}.")
+        raise InputError(
+            say("{given} is neither true nor false.", given=quoted(why)),
+            code="not-true-or-false",
+            fix=say("Give {why} one of those.", why=Argument("why")),
+        )
     if why:
         from rollwise.advice.why import explain
 
@@ -136,27 +142,35 @@ def advise(
 
 
 def moment_for(goal: Goal, card: Card, rolls_left: int | None) -> Moment:
-    """Where no card is needed, the turn may be the last, with every reroll of a game saved."""
-    return moment_of(card if goal.needs_card else replace(card, open=card.open[:1]), rolls_left)
+    """The moment that someone asks about, with this goal."""
+    if goal.needs_card or rolls_left is None or rolls_left == first_moment(card).rolls_left:
+        return moment_of(card, rolls_left)
+    # Without a card, the turn may be the last, and have every reroll that a game can save.
+    last_turn = replace(card, open=card.open[:1])
+    return moment_of(max(card, last_turn, key=_most_rolls_left), rolls_left)
 
 
-def state_at(card: Card, now: Moment) -> int:
-    return state_of(card, now.rerolls * card.game.save_rerolls)
+def _most_rolls_left(card: Card) -> int:
+    return first_moment(card).rolls_left + most_saved(card)
 
 
-def outlook_on(goal: Goal, card: Card, now: Moment, progress: Progress | None = None) -> Outlook:
-    return goal.outlook(card, state_at(card, now) if goal.needs_card else FINISHED, progress)
+def advice_at(
+    card: Card,
+    roll: Dice,
+    now: Moment,
+    others: Sequence[Card] = (),
+    progress: Progress | None = None,
+) -> Advice:
+    """The advice for a sorted roll at a moment of a game: for points, or to beat the others."""
+    return advice_on(card, roll, now, goal_of(card.game, None, others, None, False), progress)
 
 
 def advice_on(card: Card, roll: Dice, now: Moment, goal: Goal, progress: Progress | None) -> Advice:
     outlook = outlook_on(goal, card, now, progress)
-    has_points = goal.is_chance and goal.needs_card
-    for_points = outlook_on(POINTS, card, now, progress) if has_points else None
-    position = _Position(card, roll, now, goal, outlook, for_points)
+    position = _Position(card, roll, now, goal, outlook, tie_break(goal, card, now, progress))
     ranking = Ranking(position.best, position.ranked)
-    return Advice(
-        card, roll, now.rerolls, goal.name, ranking, outlook.exact, outlook.exact_with, goal
-    )
+    exact, exact_with = outlook.exact, outlook.exact_with
+    return Advice(card, roll, now.rolls_left, goal.name, ranking, exact, exact_with, goal, now)
 
 
 class _Position(NamedTuple):
@@ -165,39 +179,36 @@ class _Position(NamedTuple):
     now: Moment
     goal: Goal
     outlook: Outlook
-    #: What breaks a tie between equal chances.
+    #: What decides among equal moves.
     for_points: Outlook | None
 
     def best(self) -> Move:
-        card, roll, now, goal, outlook, _ = self
+        """For points, the best move is found without listing the others."""
+        card, roll, now, goal, outlook, for_points = self
         turn = outlook.turn
-        if goal.is_chance:
+        if goal.is_chance or for_points:
             return self.ranked()[0].move
-        if now.rerolls and (keep := first_good(turn.values(now)[_with_stop_first(roll)], turn.tie)):
-            return keep_moves(roll)[0][keep - 1]
+        if now.can_keep:
+            place = first_good(turn.values(now)[keeps_in_order(roll)], turn.tie)
+            if place > 0:
+                return keep_moves(roll)[0][place - 1]
         assert isinstance(turn, CardTurn)
         options = turn.options_of(now, roll)
-        return score_of(card, int(options[first_good(turn.worth(now.rerolls)[options], turn.tie)]))
+        return score_of(card, int(options[first_good(turn.worth(now)[options], turn.tie)]))
 
     def ranked(self) -> tuple[Ranked, ...]:
         moves, values = self._valued(self.goal, self.outlook)
         expected = self._valued(POINTS, self.for_points)[1] if self.for_points else None
         values = values.clip(0, 1) if self.goal.is_chance else values
-        return Valued(moves, values, expected).ranked(self.outlook.turn.tie)
+        return ranked(moves, values, self.outlook.turn.tie, expected)
 
     def _valued(self, goal: Goal, outlook: Outlook) -> tuple[Sequence[Move], Floats]:
         moves, values = goal.stops(self.card, self.roll, self.now, outlook.turn)
-        if self.now.rerolls:
+        if self.now.can_keep:
             keeps, numbers = keep_moves(self.roll)
             moves = [*moves, *keeps]
             values = np.concatenate([values, outlook.turn.values(self.now).take(numbers)])
         return moves, outlook.base + values
-
-
-@cache
-def _with_stop_first(roll: Dice) -> Ints:
-    """The numbers of a roll's keeps, after that of the whole roll."""
-    return np.append(lattice(len(roll)).index[roll], keep_moves(roll)[1])
 
 
 def score(
@@ -216,4 +227,4 @@ def score(
     roll, poker = read_roll(dice, rules.dice, rules.name)
     own = read_card(rules, card, poker, player)
     check_open(own)
-    return tuple(scorings(own, roll, moment_of(own, rolls_left).rerolls).values())
+    return tuple(scorings(own, roll, moment_of(own, rolls_left)).values())

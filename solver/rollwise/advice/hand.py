@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from rollwise.advice.ranking import Ranked, Valued, keep_moves
-from rollwise.base.errors import InputError, prefixed
+from rollwise.advice.ranking import Ranked, keep_moves, ranked
+from rollwise.base.errors import InputError, at
+from rollwise.base.sentences import Argument, Sentence, say
 from rollwise.base.text import whole
 from rollwise.cards.moves import Move, Stand
 from rollwise.goals.showdown import Seat, move_prospects, whole_game
-from rollwise.model.turn import CHANCE_TIE
+from rollwise.model.ties import CHANCE_TIE
 from rollwise.rules.dice import DiceLike, read_roll
 from rollwise.rules.files import CLASSIC_POKER
 from rollwise.rules.hands import (
@@ -87,34 +88,33 @@ def advise_hand(
     house = _house(house, rolls)
     typed, poker = read_roll(dice, DICE, NAME.lower())
     roll = tuple(sorted(typed))
-    best = None if beat is None else _other_hand(beat, poker, "In the hand to beat: ")
-    shown = None if vs is None else _other_hand(vs, poker, "In the other player's dice: ")
+    best = None if beat is None else _other_hand(beat, poker, say("In the hand to beat"))
+    shown = None if vs is None else _other_hand(vs, poker, say("In the other player's dice"))
     if best is None:
-        if tied is not None or leader_took is not None:
-            raise InputError("`tied=` and `leader_took=` are about earlier players: add `beat=`.")
+        _check_nobody_played(tied, leader_took)
         seat = _first_seat(house, players_after, shown)
-    elif shown is None:
-        seat = _later_seat(house, tied, players_after, leader_took)
     else:
-        raise InputError(
-            "Give `vs=` for dice that will still be rerolled, or `beat=` for a hand that stands, "
-            "but not both."
-        )
-    most = seat.rolls - 1
-    left = most if rolls_left is None else whole(rolls_left, "Rolls left", 0, most)
+        _check_nothing_shown(shown)
+        seat = _later_seat(house, tied, players_after, leader_took)
+    now = seat.first_moment
+    if rolls_left is not None:
+        now = now.with_rolls_left(whole(rolls_left, say("Rolls left"), 0, now.rolls_left))
 
-    keeps, numbers = keep_moves(roll)
-    moves = [Stand(), *(keeps if left else ())]
-    rows = [lattice(DICE).index[roll], *(numbers if left else ())]
+    moves: list[Move] = [Stand()]
+    rows = [lattice(DICE).index[roll]]
+    if now.can_keep:
+        keeps, numbers = keep_moves(roll)
+        moves += keeps
+        rows += numbers.tolist()
     facing = seat, strength(house, best) if best else 0
-    prospects = move_prospects(*facing, left)[rows].clip(0, 1)
+    prospects = move_prospects(*facing, now)[rows].clip(0, 1)
     results = {
         move: {"win": win, "tie": max(unbeaten - win, 0.0), "lose": 1 - unbeaten}
         for move, (_, win, unbeaten) in zip(moves, prospects.tolist(), strict=True)
     }
     order = tuple(
         Ranked(*move[:3], **results[move.move])
-        for move in Valued(moves, prospects[:, 0]).ranked(CHANCE_TIE)
+        for move in ranked(moves, prospects[:, 0], CHANCE_TIE)
     )
 
     def name(hand: Dice | None) -> str | None:
@@ -122,7 +122,7 @@ def advise_hand(
 
     own = hand_name(house, roll, poker)
     return HandAdvice(
-        roll, left, seat.after, own, name(best), order, seat.rolls, name(shown), facing
+        roll, now.rolls_left, seat.after, own, name(best), order, seat.rolls, name(shown), facing
     )
 
 
@@ -131,20 +131,56 @@ def _house(house: HouseRules | None, rolls: int | None) -> HouseRules:
     return house if rolls is None else replace(house, rolls=rolls)
 
 
-def _other_hand(dice: DiceLike, poker: bool, where: str) -> Dice:
-    with prefixed(where):
+def _other_hand(dice: DiceLike, poker: bool, place: Sentence) -> Dice:
+    with at(place):
         roll, in_poker_faces = read_roll(dice, DICE, NAME.lower())
     if in_poker_faces != poker:
-        raise InputError("One hand is in pips and the other in poker faces: write both alike.")
+        raise InputError(
+            say("One hand is in pips and the other in poker faces."),
+            code="mixed-faces",
+            fix=say("Write both alike."),
+        )
     return roll
 
 
+def _check_nobody_played(tied: int | None, leader_took: int | None) -> None:
+    if tied is not None or leader_took is not None:
+        raise InputError(
+            say("There is no hand to beat, so nobody has played yet."),
+            code="needs-beat",
+            fix=say(
+                "{tied} and {took} are about earlier players: add {beat}.",
+                tied=Argument("tied"),
+                took=Argument("leader_took"),
+                beat=Argument("beat"),
+            ),
+        )
+
+
+def _check_nothing_shown(shown: Dice | None) -> None:
+    if shown is not None:
+        raise InputError(
+            say("The other player's hand cannot both stand and still be rerolled."),
+            code="beat-and-vs",
+            fix=say(
+                "Give {vs} for dice that will still be rerolled, or {beat} for a hand that stands, "
+                "but not both.",
+                vs=Argument("vs"),
+                beat=Argument("beat"),
+            ),
+        )
+
+
 def _first_seat(house: HouseRules, after: int | None, shown: Dice | None) -> Seat:
-    after = 1 if after is None else after
-    after = whole(after, "Without a hand to beat, the players after you", 1, MAX_PLAYERS - 1)
+    what = say("Without a hand to beat, the players after you")
+    after = 1 if after is None else whole(after, what, 1, MAX_PLAYERS - 1)
     if shown is None:
         if house.in_the_open:
-            raise InputError("In the open, you see the other player's dice: add `vs=`.")
+            raise InputError(
+                say("In the open, you see the other player's dice."),
+                code="needs-vs",
+                fix=say("Add {vs}.", vs=Argument("vs")),
+            )
         return Seat(house, house.rolls, after, 0)
     _check_two(after + 1)
     return Seat(house, house.rolls, after, 0, lattice(DICE).roll_number(shown))
@@ -152,20 +188,34 @@ def _first_seat(house: HouseRules, after: int | None, shown: Dice | None) -> Sea
 
 def _check_two(players: int) -> None:
     if players != 2:
-        raise InputError(f"Poker dice in the open is for two players, not {players}.")
+        raise InputError(
+            say("Poker dice in the open is for two players, not {players}.", players=players),
+            code="open-needs-two",
+        )
 
 
 def _later_seat(house: HouseRules, tied: int | None, after: int | None, took: int | None) -> Seat:
     if house.leader_sets_rolls and took is None:
-        raise InputError("The first player sets the number of rolls: add `leader_took=`.")
+        raise InputError(
+            say("The first player sets the number of rolls."),
+            code="needs-leader-took",
+            fix=say("Add {took}.", took=Argument("leader_took")),
+        )
     seat = Seat(
         replace(house, leader_sets_rolls=took is not None),
-        whole(house.rolls if took is None else took, "The leader's rolls", 1, house.rolls),
-        whole(after or 0, "Players after you", 0, MAX_PLAYERS - 2),
-        whole(1 if tied is None else tied, "Tied players", 1, MAX_PLAYERS - 1),
+        whole(house.rolls if took is None else took, say("The leader's rolls"), 1, house.rolls),
+        whole(after or 0, say("Players after you"), 0, MAX_PLAYERS - 2),
+        whole(1 if tied is None else tied, say("Tied players"), 1, MAX_PLAYERS - 1),
     )
     if (players := seat.holders + 1 + seat.after) > MAX_PLAYERS:
-        raise InputError(f"That makes {players} players, but the limit is {MAX_PLAYERS}.")
+        raise InputError(
+            say(
+                "That makes {players} players, but the limit is {most}.",
+                players=players,
+                most=MAX_PLAYERS,
+            ),
+            code="too-many-players",
+        )
     if house.in_the_open:
         _check_two(players)
     return seat
@@ -173,7 +223,7 @@ def _later_seat(house: HouseRules, tied: int | None, after: int | None, took: in
 
 def seats(players: int = 2, *, house: HouseRules | None = None, rolls: int | None = None) -> Seats:
     """What a table of perfect players can expect before the first roll."""
-    house, players = _house(house, rolls), whole(players, "Players", 2, MAX_PLAYERS)
+    house, players = _house(house, rolls), whole(players, say("Players"), 2, MAX_PLAYERS)
     if house.in_the_open:
         _check_two(players)
     shares, winning = whole_game(house, players)

@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from rollwise.advice.advise import check_open, goal_of, heading, moment_for, outlook_on, state_at
+from rollwise.advice.advise import check_open, goal_of, heading, moment_for
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import Argument, say
 from rollwise.cards.card import Card, has_secured_bonus
 from rollwise.goals.forecast import forecast
+from rollwise.goals.goal import Goal, aim_in_words, outlook_on
+from rollwise.goals.points import POINTS
 from rollwise.model.states import model_of
 from rollwise.reading.game import CardLike, GameLike, Opponents, game_of, read_cards
 from rollwise.rules.dice import DiceLike, read_roll
@@ -81,6 +84,7 @@ class Odds(NamedTuple):
     #: In the middle of a turn: the roll, and the rerolls in hand.
     dice: Dice | None = None
     rolls_left: int | None = None
+    played_for: Goal = POINTS
 
     def to_json(self) -> dict[str, Any]:
         data = heading(self.card, self.goal, self.exact, self.exact_with) | {"value": self.value}
@@ -108,23 +112,27 @@ def odds(
     """
     rules = game_of(game, card)
     if dice is None and rolls_left is not None:
-        raise InputError("`rolls_left=` is for the middle of a turn: give the dice too.")
+        raise InputError(
+            say("Rolls are left only in the middle of a turn."),
+            code="needs-dice",
+            fix=say("With {rolls_left}, give the dice too.", rolls_left=Argument("rolls_left")),
+        )
     typed, poker = ((), False) if dice is None else read_roll(dice, rules.dice, rules.name)
     own, others = read_cards(rules, card, vs, player, poker)
     check_open(own)
     goal, keeps = goal_of(rules, target, others, for_, poker), lattice(rules.dice)
     now, rolls = moment_for(goal, own, rolls_left), keeps.chances[0]
-    found = Odds(own, goal.name, 0.0, aim=goal.aim)
+    found = Odds(own, goal.name, 0.0, aim=aim_in_words(goal), played_for=goal)
     if typed:
         rolls = 1.0 * (np.arange(len(rolls)) == keeps.roll_number(typed))
-        found = found._replace(dice=tuple(sorted(typed)), rolls_left=now.rerolls)
+        found = found._replace(dice=tuple(sorted(typed)), rolls_left=now.rolls_left)
     if goal.is_chance:
         outlook = outlook_on(goal, own, now, progress)
         chance = min(max(outlook.base + float(rolls @ outlook.turn.best(now)), 0.0), 1.0)
         found = found._replace(value=chance, exact=outlook.exact, exact_with=outlook.exact_with)
     if others or for_ is not None:
         return found
-    found = _with_scores(found, forecast(rules, state_at(own, now), now, rolls, progress))
+    found = _with_scores(found, forecast(own, now, rolls, progress))
     assert found.scores is not None
     return found if goal.is_chance else found._replace(value=found.scores.mean)
 
@@ -142,10 +150,10 @@ def _with_scores(found: Odds, future: Forecast) -> Odds:
     boxes = by_open_box(future.options * model.points)
     is_miss = model.points == np.take([box.miss for box in rules.boxes], model.box)
     scratched = {box: min(p, 1.0) for box, p in by_open_box(future.options * is_miss).items()}
-    extra = scores.mean - total - sum(boxes.values()) - float((future.steps * model.bonus).sum())
+    extra = scores.mean - total - sum(boxes.values()) - future.upper_bonus
     secured, bonus = has_secured_bonus(card), None
     if rules.bonus.tiers and secured is not None:
-        bonus = secured + float((future.steps * model.secures_bonus).sum())
+        bonus = secured + future.secures_bonus
     return found._replace(
         scores=scores,
         boxes=boxes,

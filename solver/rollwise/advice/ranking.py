@@ -1,4 +1,4 @@
-"""Moves with their values, and the one order in which they are ranked."""
+"""Moves with their values, ranked."""
 
 from __future__ import annotations
 
@@ -6,11 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
 from rollwise.cards.moves import Keep, Move
-from rollwise.model.turn import POINTS_TIE
-from rollwise.rules.lattice import Dice, Floats, Ints, keeps_of, lattice
+from rollwise.model.ties import best_first, keeps_in_order
+from rollwise.rules.lattice import Dice, Floats, Ints, lattice
 
 if TYPE_CHECKING:
     from rollwise.advice.why import Why
@@ -45,46 +43,24 @@ class Ranked(NamedTuple):
 
 @cache
 def keep_moves(roll: Dice) -> tuple[list[Move], Ints]:
-    """The keeps of a sorted roll, and their numbers. Of equal keeps the largest goes first."""
-    index = lattice(len(roll)).index
-    numbers = sorted((index[keep] for keep in keeps_of(roll)), reverse=True)
-    return [_keep(lattice(len(roll)).keeps[number]) for number in numbers], np.array(numbers)
+    """The keeps of a sorted roll and their numbers, in the order that breaks ties."""
+    keeps, numbers = lattice(len(roll)).keeps, keeps_in_order(roll)[1:]
+    return [Keep(keeps[number]) for number in numbers], numbers
 
 
-_keep = cache(Keep)
+def ranked(
+    moves: Sequence[Move], values: Floats, tie: float, expected: Floats | None = None
+) -> tuple[Ranked, ...]:
+    """The moves from the best down. They come in the order that breaks ties.
 
-
-class Valued(NamedTuple):
-    """Moves with their values, in the order that breaks ties."""
-
-    moves: Sequence[Move]
-    values: Floats
-    #: If these points are given, the one of equal moves with the most of them comes first.
-    expected: Floats | None = None
-
-    def ranked(self, tie: float) -> tuple[Ranked, ...]:
-        values: list[float] = self.values.tolist()
-        levels, best = _levels(values, tie), max(values)
-        expected: list[Any] = [None] * len(values)
-        order: Sequence[int] = range(len(values))
-        if self.expected is not None:
-            expected = self.expected.tolist()
-            order = sorted(order, key=_levels(expected, POINTS_TIE).__getitem__, reverse=True)
-        return tuple(
-            Ranked(
-                self.moves[n],
-                values[n],
-                0.0 if levels[n] == best else best - values[n],
-                expected[n],
-            )
-            for n in sorted(order, key=levels.__getitem__, reverse=True)
-        )
-
-
-def first_good(values: Floats, tie: float) -> int:
+    Of equal moves, the one with the most `expected` points is the better.
+    """
     listed: list[float] = values.tolist()
-    enough = max(listed) - tie
-    return next(n for n, value in enumerate(listed) if value >= enough)
+    if expected is None:
+        return tuple(Ranked(moves[n], listed[n], loss) for n, loss in best_first(listed, tie))
+    points: list[float] = expected.tolist()
+    order = best_first(listed, tie, points)
+    return tuple(Ranked(moves[n], listed[n], loss, points[n]) for n, loss in order)
 
 
 class Ranking:
@@ -117,11 +93,3 @@ class Ranking:
 
     def __repr__(self) -> str:
         return repr(self.ranked)
-
-
-def _levels(values: list[float], tie: float) -> list[float]:
-    """Each value, raised to the highest one that it is tied with."""
-    levels, level = values.copy(), float("inf")
-    for n in sorted(range(len(values)), key=values.__getitem__, reverse=True):
-        levels[n] = level = level if values[n] >= level - tie else values[n]
-    return levels

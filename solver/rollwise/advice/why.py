@@ -3,22 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from rollwise.advice.advise import POINTS, Advice, moment_for, outlook_on, state_at
-from rollwise.cards.card import scorings
+from rollwise.cards.card import Card, card_at, scorings, state_of
 from rollwise.cards.moves import Keep, Move
 from rollwise.goals.box import MakeBox
+from rollwise.goals.goal import Goal, outlook_on
+from rollwise.goals.points import tie_break
+from rollwise.model.budget import Moment
 from rollwise.model.options import options
 from rollwise.model.points import PointsTable
-from rollwise.model.states import Model, model_of
-from rollwise.model.turn import CardTurn, Moment, Turn
+from rollwise.model.policy import CardPolicy, Policy
+from rollwise.model.states import model_of
+from rollwise.model.turn import CardTurn, Turn
 from rollwise.rules.boxes import points_by_roll
-from rollwise.rules.lattice import Floats
+from rollwise.rules.lattice import Dice, Floats
 from rollwise.rules.rules import Rules
 from rollwise.store.points import read_points
+
+
+class Question(Protocol):
+    """What an `Advice` was asked."""
+
+    @property
+    def card(self) -> Card: ...
+    @property
+    def dice(self) -> Dice: ...
+    @property
+    def moment(self) -> Moment: ...
+    @property
+    def played_for(self) -> Goal: ...
 
 
 class Ending(NamedTuple):
@@ -62,59 +78,47 @@ class Why(NamedTuple):
         return {"ends": ends} | ({} if self.now is None else {"now": self.now, "later": self.later})
 
 
-def explain(advice: Advice, moves: Sequence[Move]) -> list[Why]:
+def explain(advice: Question, moves: Sequence[Move]) -> list[Why]:
     """Why for each of these legal moves, if the advice is followed for the rest of the turn."""
-    goal, card, rules = advice.played_for, advice.card, advice.card.game
-    now = moment_for(goal, card, advice.rolls_left)
+    goal, card, now, rules = advice.played_for, advice.card, advice.moment, advice.card.game
     turn = outlook_on(goal, card, now).turn
     if isinstance(goal, MakeBox):
-        return [_made_or_not(advice, goal, turn, now, move) for move in moves]
-    by_points, model = outlook_on(POINTS, card, now).turn, model_of(rules)
-    assert isinstance(turn, CardTurn)
-    assert isinstance(by_points, CardTurn)
-
-    # [move, rerolls left, option]: the chance that the turn ends so.
-    ends = np.zeros((len(moves), now.rerolls + 1, len(model.box)))
-    kept = np.zeros((len(moves), turn.keeps.first_roll))
-    numbers = {score: n for n, score in scorings(card, advice.dice, now.rerolls).items()}
-    for number, move in enumerate(moves):
-        if isinstance(move, Keep):
-            kept[number, turn.keeps.index[move.dice]] = 1
-        else:
-            ends[number, now.rerolls, numbers[move]] = 1  # type: ignore[index]
-    for left in reversed(range(now.rerolls if kept.any() else 0)):
-        chosen = kept @ turn.keeps.chances @ _choices(model, turn, by_points, Moment(left))
-        ends[:, left], kept = np.split(chosen, [len(model.box)], axis=1)
-
+        return [_made_or_not(advice, goal, turn, move) for move in moves]
+    ends = _ends(advice, turn, moves)
     whys = [Why(_endings(rules, chances.sum(axis=0))) for chances in ends]
     if goal.is_chance:
         return whys
-    state, legal = state_at(card, now), model.legal(state_at(card, now))
-    figures = read_points(rules, state, lambda table: _figures(table, state, now.rerolls))
-    means = np.einsum("mro,fro->mf", ends[:, :, legal], figures).tolist()
+    state = state_of(card_at(card, now))
+    figures = read_points(rules, state, lambda table: _figures(table, state, now))
+    means = np.einsum("mco,fco->mf", ends[:, :, model_of(rules).legal(state)], figures).tolist()
     return [
         Why(why.ends, gain, later, Parts(*parts))
         for why, (gain, later, *parts) in zip(whys, means, strict=True)
     ]
 
 
-def _choices(model: Model, turn: CardTurn, by_points: CardTurn, now: Moment) -> Floats:
-    """[roll, each option and then each keep]: 1 for the move that the advice would give.
+def _ends(advice: Question, turn: Turn, moves: Sequence[Move]) -> Floats:
+    """[move, rerolls carried on, option]: the chance that the turn ends so after the move."""
+    card, now = advice.card, advice.moment
+    for_points = tie_break(advice.played_for, card, now)
+    second = for_points.turn if for_points else None
+    assert isinstance(turn, CardTurn)
+    assert isinstance(second, CardTurn | None)
+    carried = turn.rules.budget.carried(now)
+    ends = np.zeros((len(moves), carried + 1, len(turn.worth(now))))
 
-    A turn alone would stop at the first of equal moves, but the advice goes on to compare points.
-    """
-    allowed, keeps = model.by_roll[0], turn.keeps
-    largest_first = np.arange(keeps.first_roll)[::-1, None]
-    moves = np.vstack([allowed, np.tile(len(model.box) + largest_first, len(keeps.rolls))])
-    is_good = np.vstack([allowed >= 0, keeps.chances[::-1] > 0])
-    for each in (turn, by_points):
-        values = np.concatenate([each.worth(now.rerolls), each.values(now)])[moves]
-        values[~is_good] = -np.inf
-        is_good = values >= values.max(axis=0) - each.tie
-    rolls = np.arange(len(keeps.rolls))
-    choices = np.zeros((len(rolls), len(model.box) + keeps.first_roll))
-    choices[rolls, moves[is_good.argmax(axis=0), rolls]] = 1
-    return choices
+    option_of: dict[Move, int] = {score: n for n, score in scorings(card, advice.dice, now).items()}
+    keep_of = {}
+    for number, move in enumerate(moves):
+        if isinstance(move, Keep):
+            keep_of[number] = turn.keeps.index[move.dice]
+        else:
+            ends[number, carried, option_of[move]] = 1
+    if keep_of:
+        thrown = turn.keeps.chances[list(keep_of.values())].T
+        chances = CardPolicy(turn, second).option_chances(now.after_keep(), thrown)
+        ends[list(keep_of), : len(chances)] = np.moveaxis(chances, -1, 0)
+    return ends
 
 
 def _endings(rules: Rules, by_option: Floats) -> tuple[Ending, ...]:
@@ -129,38 +133,40 @@ def _endings(rules: Rules, by_option: Floats) -> tuple[Ending, ...]:
     return tuple(sorted(found, key=lambda end: -end.chance))
 
 
-def _figures(table: PointsTable, state: int, rerolls: int) -> Floats:
-    """[(now, later, *Parts), rerolls left, legal option]."""
-    model = table.model
-    legal, column = model.legal(state), model.column(state)
-    after, gain = model.step(state, legal, np.arange(rerolls + 1)[:, None])
+def _figures(table: PointsTable, state: int, now: Moment) -> Floats:
+    """[(now, later, *Parts), rerolls carried on, legal option]."""
+    model, legal = table.model, table.model.legal(state)
+    carried = np.arange(model.budget.carried(now) + 1)[:, None]
+    after, gain = model.step(state, legal, carried)
 
     def to_come(card: Any) -> Any:
-        return table.take(model.with_saved(card, 0)).astype(float)
+        return table.take(model.with_carried(card, 0)).astype(float)
 
-    def without_bonus(card: Any, row_bits: int = -1) -> Any:
-        settled = model.upper.settled_column[model.upper.bits[model.column(card)]]
-        return to_come(model.state_at(model.row(card) & row_bits, settled))
+    def without_bonus(card: Any) -> Any:
+        return to_come(model.with_bonus_settled(card))
 
     def bonus(card: Any) -> Any:
         return to_come(card) - without_bonus(card)
 
-    still_unarmed = without_bonus(after, -1 if model.is_armed(state) else ~model.armed)
+    armed_as_before = without_bonus(after if model.is_armed(state) else model.unarmed(after))
     parts = Parts(
-        box=without_bonus(state) - still_unarmed,
-        upper_bonus=model.bonus[model.effect[legal], column] + bonus(after) - bonus(state),
+        box=without_bonus(state) - armed_as_before,
+        upper_bonus=model.upper_bonus(state, legal) + bonus(after) - bonus(state),
         rerolls=table.take(after) - to_come(after),
-        unlocked=without_bonus(after) - still_unarmed,
-        extra_bonus=model.extra[legal] * model.is_armed(state),
+        unlocked=without_bonus(after) - armed_as_before,
+        extra_bonus=model.extra_bonus(state, legal),
     )
-    return np.array(np.broadcast_arrays(gain, table.take(after), *parts), float)
+    shape = len(carried), len(legal)
+    return np.array(
+        [np.broadcast_to(each, shape) for each in (gain, table.take(after), *parts)], float
+    )
 
 
-def _made_or_not(advice: Advice, goal: MakeBox, turn: Turn, now: Moment, move: Move) -> Why:
-    rules, keeps = advice.card.game, turn.keeps
+def _made_or_not(advice: Question, goal: MakeBox, turn: Turn, move: Move) -> Why:
+    rules, keeps, now = advice.card.game, turn.keeps, advice.moment
     if isinstance(move, Keep):
         thrown = keeps.chances[keeps.index[move.dice]]
-        final = sum(rolls for _, rolls in turn.endings(Moment(now.rerolls - 1), thrown))
+        final = sum(rolls for _, rolls in Policy(turn).endings(now.after_keep(), thrown))
     else:
         final = 1.0 * (np.arange(len(keeps.rolls)) == keeps.roll_number(advice.dice))
     is_first = now.first and not isinstance(move, Keep)

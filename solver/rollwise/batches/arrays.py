@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from rollwise.model import move_numbers
 from rollwise.model.options import armed_bit, options
 from rollwise.model.states import ILLEGAL, model_of
 from rollwise.reading.game import Game
@@ -55,7 +56,9 @@ class PositionArrays(CardArrays):
     @cached_property
     def legal(self) -> Flags:
         """[position, move]: whether the move with that number may be made."""
-        keeps = np.repeat(self.rolls_left[:, None] > 0, hold_count(self.game), axis=1)
+        keeps = np.repeat(
+            self.rolls_left[:, None] > 0, move_numbers.hold_count(self.game.dice), axis=1
+        )
         return np.hstack([keeps, self._options != ILLEGAL])
 
     @cached_property
@@ -84,11 +87,12 @@ def joined(parts: list[PositionArrays]) -> PositionArrays:
     return PositionArrays(parts[0].game, **arrays)
 
 
+# OLD{
 def hold_count(rules: Rules) -> int:
-    """The ways to hold some dice but not all. The boxes' move numbers start here."""
-    return (1 << rules.dice) - 1
+    return move_numbers.hold_count(rules.dice)
 
 
+# }OLD
 def open_bits(is_open: NDArray[Any]) -> Ints:
     # Float32 holds 20 bits exactly, and its product is far faster than that of integers.
     weights = 2 ** np.arange(is_open.shape[1], dtype=np.float32)
@@ -104,10 +108,10 @@ def roll_numbers(dice: NDArray[Any]) -> Ints:
     return numbers
 
 
-def box_option(rules: Rules, state: Ints, roll: Ints, rolls_left: Ints, box: Ints | int) -> Ints:
+def box_option(rules: Rules, state: Ints, roll: Ints, rerolls: Ints, box: Ints | int) -> Ints:
     """For each position, the option that puts its roll in the box, or ILLEGAL."""
     model = model_of(rules)
-    is_first = (rolls_left == model.rerolls(state)).astype(np.intp)
+    is_first = (rerolls == model.rerolls(state)).astype(np.intp)
     found = np.full(len(state), ILLEGAL, np.int64)
     for candidates in _candidates(rules):
         option = candidates[is_first, roll, box]

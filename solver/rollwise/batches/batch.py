@@ -7,17 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rollwise.base.errors import InputError
+from rollwise.base.errors import InputError, at
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import Argument, Sentence, say
 from rollwise.base.text import quoted
-from rollwise.batches.arrays import Flags, PositionArrays, arrays_of, hold_count, open_bits
-from rollwise.cards.entries import MAX_SCORE
+from rollwise.batches.arrays import Flags, PositionArrays, arrays_of, open_bits
+from rollwise.cards.card import MAX_SCORE
 from rollwise.cards.moves import Keep, Move, Score, move_number, numbered_move
+from rollwise.model.move_numbers import hold_count
 from rollwise.model.options import armed_bit
 from rollwise.model.points import PointsTable
 from rollwise.model.positions import Positions
 from rollwise.model.states import model_of
-from rollwise.model.turn import POINTS_TIE
+from rollwise.model.ties import points_lost
 from rollwise.model.upper import keep_the_order
 from rollwise.native.executors import SMALL_ANSWER, executor
 from rollwise.reading.game import GameLike, game as find_game
@@ -48,9 +50,7 @@ class BatchAdvice(NamedTuple):
     @property
     def loss(self) -> Floats:
         """[position, move]: 0 for a move that ties for best, and inf for one that is not legal."""
-        loss: Floats = self.values.max(axis=1, keepdims=True) - self.values
-        loss[loss <= POINTS_TIE] = 0
-        return loss
+        return points_lost(self.values.max(axis=1, keepdims=True), self.values)
 
     @property
     def ties(self) -> Flags:
@@ -70,10 +70,12 @@ def move_to_number(move: Move, dice: DiceLike, *, game: GameLike = None) -> int:
     rules = find_game(game)
     roll, poker = read_roll(dice, rules.dice, rules.name)
     if isinstance(move, Score) and isinstance(move.box, str):
-        return hold_count(rules) + find_box(rules, move.box, poker)
+        return hold_count(rules.dice) + find_box(rules, move.box, poker)
     if not isinstance(move, Keep):
         raise InputError(
-            f"{quoted(move)} is not a move: give a Keep, or a Score with a box's name."
+            say("{given} is not a move.", given=quoted(move)),
+            code="not-a-move",
+            fix=say("Give a Keep, or a Score with a box's name."),
         )
     return move_number(move, roll, rules)
 
@@ -101,9 +103,17 @@ def advise_batch(
     if isinstance(dice, PositionArrays):
         is_plain = open is True and np.ndim(total) == 0 and not total
         if not is_plain or any(given is not None for given in (upper, armed, rolls_left, saved)):
-            raise InputError("These positions have their own cards: give no other arrays.")
+            raise InputError(
+                say("These positions have their own cards."),
+                code="arrays-given-twice",
+                fix=say("Give no other arrays."),
+            )
         if game is not None and find_game(game) != dice.game:
-            raise InputError(f"These positions are from {dice.game.name}: leave out `game=`.")
+            raise InputError(
+                say("These positions are from {game}.", game=dice.game.name),
+                code="other-game",
+                fix=say("Leave out {argument}.", argument=Argument("game")),
+            )
         return advise_batch(**arrays_of(dice), game=dice.game, threads=threads, progress=progress)
     rules = find_game(game)
     rolls = _array(dice, "dice", (-1, rules.dice), 1, 6)
@@ -119,11 +129,11 @@ def batch_advice(
     rules: Rules, positions: Positions, threads: int | None, progress: Progress | None = None
 ) -> BatchAdvice:
     """The same, for positions that are known to be legal."""
-    model, count, holds = model_of(rules), len(positions.state), hold_count(rules)
+    model, count, holds = model_of(rules), len(positions.state), hold_count(rules.dice)
     if not count:
         return BatchAdvice(np.empty((0, holds + model.boxes)), np.empty(0, np.int64), holds)
     table = points_table(rules, int(positions.state[0]), progress)
-    if table.holds(model.first_state):
+    if table.has(model.first_state):
         return _advice_from(table, positions, holds, threads)
 
     # The game's whole table is not there. An early position's small one may serve later ones.
@@ -131,9 +141,8 @@ def batch_advice(
     waiting = np.argsort(-model.turns_left(positions.state), kind="stable")
     while len(waiting):
         table = points_table(rules, int(positions.state[waiting[0]]), progress)
-        line, column = np.divmod(positions.state[waiting], model.width)
-        is_held = column < table.layout.lengths[line]
-        rows, waiting = waiting[is_held], waiting[~is_held]
+        is_there = table.has(positions.state[waiting])
+        rows, waiting = waiting[is_there], waiting[~is_there]
         some = _advice_from(
             table, Positions._make(array[rows] for array in positions), holds, threads
         )
@@ -162,16 +171,28 @@ def _array(
         array = array if shape[0] < 0 else np.broadcast_to(array, shape)
     except (ValueError, TypeError):
         wanted = str(shape).replace("-1", "positions")
-        raise InputError(f"{name} must be an array of shape {wanted}.") from None
+        raise InputError(
+            say("{array} must be an array of shape {shape}.", array=name, shape=wanted),
+            code="bad-shape",
+        ) from None
     is_whole = array.dtype.kind in "biu" or (array.dtype.kind == "f" and (array % 1 == 0).all())
     if not is_whole or (array.size and not low <= array.min() <= array.max() <= high):
-        raise InputError(f"{name} must hold whole numbers from {low} to {high:,}.")
+        raise InputError(
+            say(
+                "{array} must hold whole numbers from {low} to {high:,}.",
+                array=name,
+                low=low,
+                high=high,
+            ),
+            code="out-of-range",
+        )
     return array
 
 
-def _refuse(bad: Flags, cause: str) -> None:
+def _refuse(bad: Flags, cause: Sentence) -> None:
     if bad.any():
-        raise InputError(f"Position {bad.argmax()}: {cause}.")
+        with at(say("Position {number}", number=int(bad.argmax()))):
+            raise InputError(cause, code="impossible-position")
 
 
 def _states(
@@ -179,25 +200,27 @@ def _states(
 ) -> Ints:
     model, count = model_of(rules), len(is_open)
     bits = open_bits(is_open)
-    _refuse(bits == 0, "the card is full")
+    _refuse(bits == 0, say("the card is full."))
     if rules.order != "any":
         in_order = keep_the_order(rules, bits, range(model.boxes))
-        _refuse(~in_order, f"{ORDER_WORDS[rules.order]} in {rules.name}")
+        _refuse(
+            ~in_order, say("{order} in {game}.", order=ORDER_WORDS[rules.order], game=rules.name)
+        )
     subtotal = np.zeros(count, np.int64)
     if rules.bonus.tiers:
         all_open, section = (1 << model.uppers) - 1, model.upper
         if upper is None:
-            _refuse((bits & all_open) != all_open, "an upper box is filled, so give upper")
+            _refuse((bits & all_open) != all_open, say("an upper box is filled, so give upper."))
         else:
             subtotal = _array(upper, "upper", (count,), section.lowest, MAX_SCORE).astype(np.int64)
         arises = section.arises[bits & all_open, section.index(subtotal)]
-        _refuse(~arises, "the filled upper boxes cannot add up to that upper")
+        _refuse(~arises, say("the filled upper boxes cannot add up to that upper."))
     if (arming := arming_box(rules)) is not None:
         is_waiting = is_open[:, arming].astype(bool)
         if armed is None:
-            _refuse(~is_waiting, "the box for all alike is filled, so give armed")
+            _refuse(~is_waiting, say("the box for all alike is filled, so give armed."))
         is_armed = _array(0 if armed is None else armed, "armed", (count,), 0, 1).astype(bool)
-        _refuse(is_armed & is_waiting, "armed is set, but the box for all alike is open")
+        _refuse(is_armed & is_waiting, say("armed is set, but the box for all alike is open."))
         bits |= is_armed * armed_bit(rules)
     state: Ints = model.state(bits, subtotal)
     return state
@@ -206,18 +229,22 @@ def _states(
 def _with_rerolls(
     rules: Rules, state: Ints, saved: ArrayLike | None, rolls_left: ArrayLike | None
 ) -> tuple[Ints, Ints]:
-    """The states with their saved rerolls, and the rerolls in hand."""
-    model, shape, each_turn = model_of(rules), state.shape, rules.rolls - 1
-    most_saved = each_turn * (model.boxes - 1) * model.saves
-    kept = _array(0 if saved is None else saved, "saved", shape, 0, most_saved).astype(np.int64)
-    left = each_turn + kept
+    """The states with the rerolls that they carry, and the rerolls in hand."""
+    model, shape = model_of(rules), state.shape
+    budget, free = model.budget, model.free_rerolls(state)
+    #: [turns left]
+    most_saved = [budget.most_saved(model.boxes, played) for played in range(model.boxes, -1, -1)]
+    kept = _array(0 if saved is None else saved, "saved", shape, 0, most_saved[1]).astype(np.int64)
+    left = free + kept
     if rolls_left is not None:
-        left = _array(rolls_left, "rolls_left", shape, 0, each_turn + most_saved).astype(np.int64)
-    if not model.saves:
-        return state, left
-    if saved is None and not model.has_first_roll_scores:
-        kept = np.maximum(left - each_turn, 0)
-    _refuse(left > each_turn + kept, "rolls_left is more than the turn's rerolls and saved")
-    turns_played = model.boxes - model.turns_left(state)
-    _refuse(kept > each_turn * turns_played, "the turns so far cannot have saved so many rerolls")
-    return model.with_saved(state, kept), left
+        most = budget.most_rolls_left(model.boxes)
+        left = _array(rolls_left, "rolls_left", shape, 0, most).astype(np.int64)
+    if budget.saves:
+        if saved is None and not model.has_first_roll_scores:
+            kept = np.maximum(left - free, 0)
+        _refuse(left > free + kept, say("rolls_left is more than the turn's rerolls and saved."))
+        are_too_many = kept > np.take(most_saved, model.turns_left(state))
+        _refuse(are_too_many, say("the turns so far cannot have saved so many rerolls."))
+    if budget.carries:
+        state = model.with_carried(state, kept)
+    return state, left

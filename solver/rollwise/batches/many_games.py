@@ -16,15 +16,15 @@ from rollwise.batches.arrays import (
     PositionArrays,
     arrays_of,
     box_option,
-    hold_count,
     roll_numbers,
 )
 from rollwise.batches.batch import BatchAdvice, batch_advice
-from rollwise.cards.card import Card
+from rollwise.cards.card import Card, moment_of
+from rollwise.model.budget import Moment
+from rollwise.model.move_numbers import held_places, hold_count
 from rollwise.model.positions import Positions
 from rollwise.model.states import model_of
-from rollwise.model.turn import POINTS_TIE
-from rollwise.model.upper import flags
+from rollwise.model.ties import points_lost
 from rollwise.reading.game import Game
 from rollwise.rules.lattice import Dice, Floats, Ints
 
@@ -42,8 +42,8 @@ class ManyGames:
         #: The bits of the dice that are held for the next roll.
         self.hold = np.empty(count, np.int64)
         #: The rerolls in hand once the dice are rolled.
-        self.rolls_left = np.empty(count, np.int64)
-        self._is_held = flags(np.arange(hold_count(game)), game.dice).astype(bool)
+        self.rerolls = np.empty(count, np.int64)
+        self._is_held = held_places(game.dice).astype(bool)
         #: For a row, the card that was last asked for. It serves a whole turn.
         self._cards: dict[int, Card] = {}
         self.start(self.all)
@@ -51,7 +51,7 @@ class ManyGames:
     def start(self, rows: Ints) -> None:
         """Give these games an empty card."""
         self.state[rows], self.is_open[rows] = self.model.first_state, True
-        self.rolls_left[rows] = self.model.rerolls(self.model.first_state)
+        self.rerolls[rows] = self.model.rerolls(self.model.first_state)
         self.turns_left[rows] = self.model.boxes
         for array in (self.points, self.upper, self.total, self.extra_bonus, self.hold):
             array[rows] = 0
@@ -64,21 +64,21 @@ class ManyGames:
         self.dice[rows] = np.sort(np.where(is_held, self.dice.take(rows, axis=0), thrown))
 
     def play(self, rows: Ints, moves: Ints) -> None:
-        holds = hold_count(self.game)
+        holds = hold_count(self.game.dice)
         is_keep = moves < holds
         self.hold[rows] = moves * is_keep
-        self.rolls_left[rows] -= is_keep
+        self.rerolls[rows] -= is_keep
         if not is_keep.all():
             self._fill(rows[~is_keep], moves[~is_keep] - holds)
 
     def _fill(self, rows: Ints, boxes: Ints) -> None:
-        model, state, unused = self.model, self.state[rows], self.rolls_left[rows]
+        model, state, unused = self.model, self.state[rows], self.rerolls[rows]
         option = box_option(self.game, state, roll_numbers(self.dice[rows]), unused, boxes)
         after, gain = model.step(state, option, unused)
-        self.state[rows], self.rolls_left[rows] = after, model.rerolls(after)
+        self.state[rows], self.rerolls[rows] = after, model.rerolls(after)
         self.is_open[rows, boxes], self.points[rows, boxes] = False, model.points[option]
         self.upper[rows] += model.points[option] * (boxes < model.uppers)
-        self.extra_bonus[rows] += model.extra[option] * model.is_armed(state)
+        self.extra_bonus[rows] += model.extra_bonus(state, option)
         self.total[rows] += gain
         self.turns_left[rows] -= 1
 
@@ -91,6 +91,11 @@ class ManyGames:
             yield rows
             rows = rows[self.turns_left[rows] == before]
 
+    def to_the_end(self, rng: np.random.Generator) -> Iterator[Ints]:
+        """As `turn`, for every turn of the game."""
+        for _ in self.game.boxes:
+            yield from self.turn(rng)
+
     def is_over(self) -> Flags:
         is_over: Flags = self.turns_left == 0
         return is_over
@@ -98,17 +103,17 @@ class ManyGames:
     def advice(self, rows: Ints, threads: int | None = None) -> BatchAdvice:
         """The value of every move, in points still to come."""
         dice, no_total = self.dice.take(rows, axis=0), np.zeros(len(rows))
-        positions = Positions(self.state[rows], dice, self.rolls_left[rows], no_total)
+        positions = Positions(self.state[rows], dice, self.rerolls[rows], no_total)
         return batch_advice(self.game, positions, threads)
 
     def cards(self, rows: Ints) -> CardArrays:
         state, is_open = self.state[rows], self.is_open.take(rows, axis=0)
-        armed, saved = self.model.is_armed(state), self.model.saved(state)
+        armed, saved = self.model.is_armed(state), self.model.carried(state)
         return CardArrays(self.game, is_open, self.upper[rows], armed, self.total[rows], saved)
 
     def positions(self, rows: Ints) -> PositionArrays:
         cards, dice = arrays_of(self.cards(rows)), self.dice.take(rows, axis=0).astype(np.int64)
-        return PositionArrays(self.game, **cards, dice=dice, rolls_left=self.rolls_left[rows])
+        return PositionArrays(self.game, **cards, dice=dice, rolls_left=self.rerolls[rows])
 
     def card(self, row: int) -> Card:
         card = self._cards.get(row)
@@ -125,17 +130,19 @@ class ManyGames:
             self.upper.item(row),
             self.total.item(row),
             self.extra_bonus.item(row),
-            self.model.saved(self.state.item(row)),
+            self.model.carried(self.state.item(row)),
         )
 
     def position(self, row: int) -> tuple[Card, Dice, int]:
         """One game's card, roll and rolls left."""
-        return self.card(row), tuple(self.dice[row].tolist()), self.rolls_left.item(row)
+        return self.card(row), tuple(self.dice[row].tolist()), self.rerolls.item(row)
+
+    def moment(self, row: int) -> Moment:
+        card, _, rolls_left = self.position(row)
+        return moment_of(card, rolls_left)
 
 
 def loss_of(advice: BatchAdvice, moves: Ints) -> Floats:
     """The loss of one move in each position."""
     each = np.arange(len(moves))
-    loss: Floats = advice.values[each, advice.best] - advice.values[each, moves]
-    loss[loss <= POINTS_TIE] = 0
-    return loss
+    return points_lost(advice.values[each, advice.best], advice.values[each, moves])

@@ -8,6 +8,7 @@ import numpy as np
 
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Meter, Progress
+from rollwise.base.sentences import say
 from rollwise.base.text import quoted, whole
 from rollwise.batches.arrays import PositionArrays, joined
 from rollwise.batches.many_games import ManyGames
@@ -33,18 +34,22 @@ def sample_positions(
 
     `mistakes` is the share of moves in those games that are drawn from all the legal ones.
     """
-    rules, count = find_game(game), whole(count, "The count of positions", 1, MAX_POSITIONS)
-    rng = np.random.default_rng(whole(seed, "`seed=`", 0, MAX_SEED))
+    rules = find_game(game)
+    count = whole(count, say("The count of positions"), 1, MAX_POSITIONS)
+    rng = np.random.default_rng(whole(seed, say("The seed"), 0, MAX_SEED))
     if not (isinstance(mistakes, Real) and 0 <= float(mistakes) <= 1):
-        raise InputError(f"`mistakes=` must be a share from 0 to 1, not {quoted(mistakes)}.")
+        raise InputError(
+            say("The mistakes must be a share from 0 to 1, not {given}.", given=quoted(mistakes)),
+            code="out-of-range",
+        )
     points_table(rules, None, progress)
 
     parts: list[PositionArrays] = []
-    with Meter(progress, "Sampling", count) as meter:
+    with Meter(progress, say("Sampling"), count) as meter:
         while (missing := count - int(meter.done)) > 0:
             enough = missing // (len(rules.boxes) * rules.rolls)
             games = ManyGames(rules, min(max(enough, _FEWEST_GAMES), _MOST_GAMES))
-            for rows in (rows for _ in rules.boxes for rows in games.turn(rng)):
+            for rows in games.to_the_end(rng):
                 parts.append(games.positions(rows))
                 advice = games.advice(rows, threads)
                 moves, errs = advice.best, rng.random(len(rows)) < mistakes

@@ -1,4 +1,4 @@
-"""A player's card. It scores through the model, and so holds no rule of its own."""
+"""A player's card. It scores through the model's options, and so holds no rule of its own."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from rollwise.base.errors import InputError
-from rollwise.base.text import listed, whole
+from rollwise.base.sentences import BoxName, Sentence, one_of, say
+from rollwise.base.text import whole
 from rollwise.cards.moves import Score
+from rollwise.model.budget import Moment, budget_of
 from rollwise.model.options import Option, armed_bit, bits_of, legal_options, options
 from rollwise.model.states import model_of
-from rollwise.model.turn import Moment
 from rollwise.model.upper import upper_section
 from rollwise.rules.describe import ORDER_WORDS
 from rollwise.rules.dice import DiceLike, read_roll, show_dice
@@ -18,6 +19,9 @@ from rollwise.rules.lattice import Dice
 from rollwise.rules.names import find_box
 from rollwise.rules.rules import Rules, arming_box, boxes_before, upper_count
 
+MAX_SCORE = 100_000
+
+_ROLLS_LEFT = say("Rolls left")
 # Making a frozen value takes longer than finding it again, and advice makes one for every box.
 _shared_score = lru_cache(maxsize=4096)(Score)
 #: Every roll of a turn asks about the same card, so what follows from a card is kept for a while.
@@ -53,8 +57,8 @@ class Card:
         `rolls_left` matters to first-roll scores and saved rerolls. By default none was used.
         """
         roll, poker = read_roll(dice, self.game.dice, self.game.name)
-        left = moment_of(self, rolls_left).rerolls
-        return filled(self, scoring(self, find_box(self.game, box, poker), roll, left), left)
+        now = moment_of(self, rolls_left)
+        return filled(self, scoring(self, find_box(self.game, box, poker), roll, now), now)
 
     def __str__(self) -> str:
         """The card as `Game.card` reads it."""
@@ -83,25 +87,52 @@ def box_points(rules: Rules, box: int) -> list[int]:
     return options(rules).box_points[box]
 
 
+# OLD{
 def rerolls(card: Card) -> int:
-    """The rerolls in hand after the turn's first roll."""
-    return card.game.rolls - 1 + card.saved
+    return first_moment(card).rolls_left
+
+
+def _as_moment(card: Card, now: Moment | int | None) -> Moment:
+    if isinstance(now, Moment):
+        return now
+    return first_moment(card) if now is None else first_moment(card).with_rolls_left(now)
+
+
+# }OLD
+def first_moment(card: Card) -> Moment:
+    """The moment of the first roll of the card's turn."""
+    return budget_of(card.game).first_moment(len(card.open), card.saved)
 
 
 def moment_of(card: Card, rolls_left: int | None) -> Moment:
-    """The point in the turn that someone asks about. The default is its first roll."""
-    rules, in_hand = card.game, rerolls(card)
+    """The moment that someone asks about. The default is the turn's first roll."""
+    rules, first = card.game, first_moment(card)
     if rolls_left is None:
-        return Moment(in_hand, True)
-    what, most = "Rolls left", in_hand
+        return first
+    what, most = _ROLLS_LEFT, first.rolls_left
     if rules.save_rerolls:
         # Saved rerolls need not be on the card, unless they tell a first roll from a later one.
         if card.saved or any(box.first_roll for box in rules.boxes):
-            what = f"With saved={card.saved}, rolls left"
+            what = say("With saved={saved}, rolls left", saved=card.saved)
         else:
-            most = (rules.rolls - 1) * card.turn
-    left = whole(rolls_left, what, 0, most)
-    return Moment(left, left >= in_hand)
+            most += most_saved(card)
+    return first.with_rolls_left(whole(rolls_left, what, 0, most))
+
+
+def card_at(card: Card, now: Moment) -> Card:
+    """The card, with the saved rerolls that it left out but that are in hand at this moment."""
+    left_out = now.rerolls - first_moment(card).rerolls if card.game.save_rerolls else 0
+    return replace(card, saved=card.saved + left_out) if left_out > 0 else card
+
+
+def most_saved(card: Card) -> int:
+    """The most rerolls that the card's turns so far can have saved."""
+    return budget_of(card.game).most_saved(len(card.points), card.turn - 1)
+
+
+def carries_rerolls(card: Card) -> bool:
+    """Whether the card's next turn depends on the moment at which this one stops."""
+    return len(card.open) > 1 and budget_of(card.game).carried(first_moment(card)) > 0
 
 
 def _upper_bits(card: Card) -> int:
@@ -159,16 +190,34 @@ def is_armed(card: Card) -> bool:
     points = card.points[arming]
     if points is not None or card.extra_bonus:
         return bool(card.extra_bonus) or (points or 0) > 0
-    waiting = [box.name for box in rules.boxes if box.after and box.id in card.open]
-    depends = ["The extra bonus"] * bool(rules.extra_bonus) + waiting
-    depends += ["The joker"] * (rules.joker == "maximum")
-    if not depends:
-        return False
-    box, (least, *_, most) = rules.boxes[arming], box_points(rules, arming) * 2
-    raise InputError(
-        f"{depends[0]} depends on what {box.name} holds: "
-        f"add {box.id}={most} or {box.id}={least} to the card."
-    )
+    if cause := _depends_on_arming(card, _box_name(rules, arming)):
+        possible = box_points(rules, arming)
+        fix = say(
+            "Add {id}={most} or {id}={least} to the card.",
+            id=rules.boxes[arming].id,
+            most=possible[-1],
+            least=possible[0],
+        )
+        raise InputError(cause, code="needs-all-alike", fix=fix)
+    return False
+
+
+def _depends_on_arming(card: Card, alike: BoxName) -> Sentence | None:
+    """What depends on the points in the box for all alike, if anything still does."""
+    rules = card.game
+    if rules.extra_bonus:
+        return say("The extra bonus depends on what {box} holds.", box=alike)
+    for box in rules.boxes:
+        if box.after and box.id in card.open:
+            waiting = BoxName(box.id, box.name)
+            return say("{waiting} depends on what {box} holds.", waiting=waiting, box=alike)
+    if rules.joker == "maximum":
+        return say("The joker depends on what {box} holds.", box=alike)
+    return None
+
+
+def _box_name(rules: Rules, box: int) -> BoxName:
+    return BoxName(rules.boxes[box].id, rules.boxes[box].name)
 
 
 def _subtotal(card: Card) -> int:
@@ -176,76 +225,95 @@ def _subtotal(card: Card) -> int:
     if card.upper is not None or not card.game.bonus.tiers:
         return card.upper or 0
     upper, subtotals = upper_section(card.game), possible_uppers(card)
-    if len(set(upper.column[_upper_bits(card), upper.index(subtotals)].tolist())) > 1:
+    if len(set(upper.tally[_upper_bits(card), upper.index(subtotals)].tolist())) > 1:
         raise InputError(
-            "The upper bonus depends on the sum of ones to sixes: add upper=N to the card."
+            say("The upper bonus depends on the sum of ones to sixes."),
+            code="needs-upper",
+            fix=say("Add upper=N to the card."),
         )
     return subtotals[0]
 
 
-@for_a_turn
-def state_of(card: Card, rolls_left: int = 0) -> int:
-    """The card's state in its model, with at least so many rerolls in hand."""
-    rules = card.game
-    bits = open_bits(card) | (armed_bit(rules) * is_armed(card))
-    saved = max(card.saved, rolls_left - (rules.rolls - 1))
-    return int(model_of(rules).state(bits, _subtotal(card), saved))
+def check_complete(card: Card) -> None:
+    """Refuse a card that leaves out something that the rest of the game depends on."""
+    if card.open:
+        is_armed(card)
+        _subtotal(card)
 
 
-@for_a_turn
-def _upper_bonuses(card: Card) -> list[int]:
-    """For each option, the upper bonus that it would earn."""
-    model = model_of(card.game)
-    column = model.column(model.state(open_bits(card), _subtotal(card)))
-    bonuses: list[int] = model.bonus[:, column].take(model.effect).tolist()
-    return bonuses
+def state_of(card: Card) -> int:
+    """The number of the card's state in its model."""
+    bits = open_bits(card)
+    if is_armed(card):
+        bits |= armed_bit(card.game)
+    return int(model_of(card.game).state(bits, _subtotal(card), card.saved))
 
 
-def _legal(card: Card, roll: Dice, rolls_left: int | None) -> list[tuple[int, Option]]:
+def _legal(card: Card, roll: Dice, now: Moment | int | None) -> dict[int, Option]:
     """The roll's options. The card need tell whether it is armed only if that matters to them."""
-    rules, bits = card.game, open_bits(card)
-    first, armed = rolls_left is None or rolls_left >= rerolls(card), armed_bit(rules)
+    rules, bits, armed = card.game, open_bits(card), armed_bit(card.game)
+    first = now is None or _as_moment(card, now).first
     legal = legal_options(rules, bits, roll, first)
-    if armed and any(option.mask & armed for _, option in legal) and is_armed(card):
+    if armed and any(option.mask & armed for option in legal.values()) and is_armed(card):
         return legal_options(rules, bits | armed, roll, first)
     return legal
 
 
+def _scores(card: Card, legal: list[Option]) -> list[Score]:
+    """What each of these options earns. They are legal on the card, and in card order."""
+    rules, upper = card.game, upper_section(card.game)
+    in_upper = [(option.box, option.points) for option in legal if option.box < upper.boxes]
+    bonuses = upper.bonuses(_upper_bits(card), _subtotal(card), in_upper) if in_upper else []
+    scores = []
+    for n, (box, _, _, _, points, extra, joker) in enumerate(legal):
+        bonus = bonuses[n] if box < upper.boxes else 0
+        extra_bonus = extra if extra and is_armed(card) else 0
+        scores.append(_shared_score(rules.boxes[box].id, points, joker, bonus, extra_bonus))
+    return scores
+
+
 def score_of(card: Card, option: int) -> Score:
     """What an option that is legal on the card earns."""
-    known = options(card.game).all[option]
-    bonus = _upper_bonuses(card)[option] if known.box < upper_count(card.game) else 0
-    return _score(card, known, bonus)
+    return _scores(card, [options(card.game).all[option]])[0]
 
 
-def _score(card: Card, option: Option, upper_bonus: int) -> Score:
-    box, _, _, _, points, extra, joker = option
-    extra_bonus = extra if extra and is_armed(card) else 0
-    return _shared_score(card.game.boxes[box].id, points, joker, upper_bonus, extra_bonus)
+def scorings(card: Card, roll: Dice, now: Moment | int | None = None) -> dict[int, Score]:
+    """The boxes that the roll may fill and what each earns, by option number, in card order.
+
+    Without a moment it is the turn's first roll.
+    """
+    legal = _legal(card, roll, now)
+    return dict(zip(legal, _scores(card, list(legal.values())), strict=True))
 
 
-def scorings(card: Card, roll: Dice, rolls_left: int | None = None) -> dict[int, Score]:
-    """The boxes that the roll may fill and what each earns, by option number, in card order."""
-    legal, bonuses = _legal(card, roll, rolls_left), _upper_bonuses(card)
-    return {number: _score(card, option, bonuses[number]) for number, option in legal}
-
-
-def scoring(card: Card, box: int, roll: Dice, rolls_left: int | None = None) -> Score:
+def scoring(card: Card, box: int, roll: Dice, now: Moment | int | None = None) -> Score:
     """What the roll earns in one box, or the reason why it may not go there."""
-    rules, legal = card.game, _legal(card, roll, rolls_left)
-    for number, option in legal:
+    rules, legal = card.game, _legal(card, roll, now).values()
+    for option in legal:
         if option.box == box:
-            return score_of(card, number)
+            return _scores(card, [option])[0]
     if rules.boxes[box].id not in card.open:
-        raise InputError(f"{rules.boxes[box].name} is already filled: choose an open box.")
-    allowed = listed((rules.boxes[option.box].id for _, option in legal), "or")
+        raise InputError(
+            say("{box} is already filled.", box=_box_name(rules, box)),
+            code="box-filled",
+            fix=say("Choose an open box."),
+        )
+    allowed = one_of(rules.boxes[option.box].id for option in legal)
     if open_bits(card) & bits_of(boxes_before(rules, box)):
-        raise InputError(f"In {rules.name}, {ORDER_WORDS[rules.order]}: choose {allowed}.")
-    raise InputError(f"By the joker rule, {show_dice(roll)} must go in {allowed}.")
+        raise InputError(
+            say("In {game}, {order}.", game=rules.name, order=ORDER_WORDS[rules.order]),
+            code="out-of-order",
+            fix=say("Choose {boxes}.", boxes=allowed),
+        )
+    raise InputError(
+        say("By the joker rule, {dice} must go in {boxes}.", dice=show_dice(roll), boxes=allowed),
+        code="joker-rule",
+    )
 
 
-def filled(card: Card, score: Score, rolls_left: int = 0) -> Card:
-    """The card after a move that `scoring` or `scorings` gave, with so many rerolls unused."""
+def filled(card: Card, score: Score, now: Moment | int = 0) -> Card:
+    """The card after a move that `scoring` or `scorings` gave for this moment."""
+    now = _as_moment(card, now)  # OLD
     number = [box.id for box in card.game.boxes].index(score.box)
     upper = score.points if number < upper_count(card.game) else 0
     gain = score.points + score.upper_bonus + score.extra_bonus
@@ -256,5 +324,5 @@ def filled(card: Card, score: Score, rolls_left: int = 0) -> Card:
         None if card.upper is None else card.upper + upper,
         None if card.total is None else card.total + gain,
         card.extra_bonus + score.extra_bonus,
-        rolls_left * card.game.save_rerolls,
+        now.rolls_left if card.game.save_rerolls else 0,
     )

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import say
 from rollwise.base.text import quoted, whole
+from rollwise.model.move_numbers import dice_held, hold_count, hold_for
 from rollwise.rules.dice import DiceLike, read_dice, show_dice
 from rollwise.rules.lattice import Dice
 from rollwise.rules.rules import Rules
@@ -78,33 +80,29 @@ def is_miss(move: Move, rules: Rules | None) -> bool:
 
 
 def numbered_move(number: int, roll: Sequence[int], rules: Rules | None) -> Move:
-    """The move with `advise_batch`'s number, legal or not. Without rules, that of poker dice.
+    """The move with this number (see `model.move_numbers`), legal or not.
 
-    Bit i of a keep's number holds die i of the roll. The boxes, or standing, come after the keeps.
+    Without rules it is a move of poker dice, where standing takes the place of the boxes.
     """
-    keeps, endings = _keep_count(roll), len(rules.boxes) if rules else 1
-    number = whole(number, "A move's number", 0, keeps + endings - 1)
-    if number < keeps:
-        return Keep([die for place, die in enumerate(roll) if (number >> place) & 1])
-    return Score(rules.boxes[number - keeps].id) if rules else Stand()
+    holds, endings = hold_count(len(roll)), len(rules.boxes) if rules else 1
+    number = whole(number, say("A move's number"), 0, holds + endings - 1)
+    if number < holds:
+        return Keep(dice_held(number, roll))
+    return Score(rules.boxes[number - holds].id) if rules else Stand()
 
 
 def move_number(move: Move, roll: Sequence[int], rules: Rules | None) -> int:
     """The number of a move. Of equal dice, a keep holds those that come first in the roll."""
-    if isinstance(move, Keep) and len(move.dice) < len(roll):
-        wanted, number = list(move.dice), 0
-        for place, die in enumerate(roll):
-            if die in wanted:
-                wanted.remove(die)
-                number |= 1 << place
-        if not wanted:
-            return number
+    if isinstance(move, Keep) and (hold := hold_for(move.dice, roll)) is not None:
+        return hold
     endings: list[Move] = [Score(box.id) for box in rules.boxes] if rules else [Stand()]
     if move not in endings:
-        raise InputError(f"{quoted(move)} is not a move with {show_dice(roll)} in this game.")
-    return _keep_count(roll) + endings.index(move)
-
-
-def _keep_count(roll: Sequence[int]) -> int:
-    """The ways to hold some dice but not all."""
-    return (1 << len(roll)) - 1
+        raise InputError(
+            say(
+                "{move} is not a move with {dice} in this game.",
+                move=quoted(move),
+                dice=show_dice(roll),
+            ),
+            code="not-a-move",
+        )
+    return hold_count(len(roll)) + endings.index(move)

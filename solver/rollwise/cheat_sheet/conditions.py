@@ -31,7 +31,7 @@ class View(NamedTuple):
 
 @lru_cache(maxsize=16)
 def bonus_in_play(rules: Rules) -> Flags:
-    """[column]: whether the upper sum could still end on either side of a threshold."""
+    """[tally]: whether the upper sum could still end on either side of a threshold."""
     upper, count = upper_section(rules), upper_count(rules)
     bits, index = np.nonzero(upper.arises)
     thresholds = [tier.threshold for tier in rules.bonus.tiers]
@@ -41,9 +41,9 @@ def bonus_in_play(rules: Rules) -> Flags:
         at_the_end = index + upper.lowest + flags(bits, count) @ points
         return np.searchsorted(thresholds, at_the_end, side="right")
 
-    # The model merges subtotals only once their tier is decided, so a column speaks for them all.
+    # The model merges subtotals only once their tier is decided, so a tally speaks for them all.
     in_play = np.zeros(len(upper.bits), bool)
-    in_play[upper.column[bits, index]] = tier_with(min) != tier_with(max)
+    in_play[upper.tally[bits, index]] = tier_with(min) != tier_with(max)
     return in_play
 
 
@@ -52,7 +52,7 @@ class AnyOpen:
     boxes: tuple[int, ...]
     wanted: bool
 
-    def holds(self, view: View) -> Any:
+    def is_met(self, view: View) -> Any:
         return ((view.open & bits_of(self.boxes)) > 0) == self.wanted
 
     def words(self, rules: Rules) -> str:
@@ -70,7 +70,7 @@ class IsNext:
 
     boxes: tuple[int, ...]
 
-    def holds(self, view: View) -> Any:
+    def is_met(self, view: View) -> Any:
         first_open = view.open & -view.open
         return (first_open & bits_of(self.boxes)) > 0
 
@@ -82,7 +82,7 @@ class IsNext:
 class BonusInPlay:
     wanted: bool
 
-    def holds(self, view: View) -> Any:
+    def is_met(self, view: View) -> Any:
         return view.bonus_in_play == self.wanted
 
     def words(self, rules: Rules) -> str:
@@ -94,7 +94,7 @@ class FewRerolls:
     most: int
     wanted: bool
 
-    def holds(self, view: View) -> Any:
+    def is_met(self, view: View) -> Any:
         return (view.rerolls <= self.most) == self.wanted
 
     def words(self, rules: Rules) -> str:
@@ -113,7 +113,7 @@ class FewOpen:
     most: int
     wanted: bool
 
-    def holds(self, view: View) -> Any:
+    def is_met(self, view: View) -> Any:
         return (np.bitwise_count(view.open) <= self.most) == self.wanted
 
     def words(self, rules: Rules) -> str:

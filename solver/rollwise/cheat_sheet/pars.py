@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from rollwise.batches.arrays import hold_count
 from rollwise.cheat_sheet.patterns import GoodEnough
 from rollwise.cheat_sheet.sample import Sample
 from rollwise.cheat_sheet.strategy import (
@@ -16,6 +15,7 @@ from rollwise.cheat_sheet.strategy import (
     is_bonus_in_play,
     view_of,
 )
+from rollwise.model.move_numbers import hold_count
 from rollwise.rules.lattice import Floats, Ints
 from rollwise.rules.rules import upper_count
 
@@ -27,7 +27,7 @@ _NEVER, _ALWAYS = -NO_MARGIN, NO_MARGIN + 1
 
 def first_pars(sample: Sample) -> Pars:
     """Each box's mean points where it is the best move, tuned for the last roll of a turn."""
-    positions, holds = sample.positions, hold_count(sample.positions.game)
+    positions, holds = sample.positions, hold_count(sample.positions.game.dice)
     is_best = sample.loss[:, holds:] == 0
     means = (positions.points * is_best).sum(axis=0) // np.maximum(is_best.sum(axis=0), 1)
     pars = Pars(tuple(means.tolist()), tuple(means.tolist()), 1)
@@ -66,10 +66,10 @@ def _tuned(sample: Sample, pars: Pars, enough: Ints, keep_loss: Floats) -> Pars:
 
 
 class _Choices:
-    """The positions in which one column of pars decides something. Arrays are [box, position]."""
+    """The positions in which one list of pars decides something. Arrays are [box, position]."""
 
     def __init__(self, sample: Sample, among: Ints, enough: Ints, keep_loss: Floats) -> None:
-        positions, holds = sample.positions, hold_count(sample.positions.game)
+        positions, holds = sample.positions, hold_count(sample.positions.game.dice)
         rows = np.flatnonzero(among & (enough < _NEVER))
         self.points = positions.points[rows].T.astype(np.int32, "C")
         self.is_legal = positions.legal[rows, holds:].T.copy()

@@ -31,7 +31,7 @@ class Sample(NamedTuple):
 def sample_play(game: Game, strategy: Strategy | None, games: int, seed: int) -> Sample:
     """Every position of so many games by this strategy, or of best play."""
     rng, many, parts, losses = np.random.default_rng(seed), ManyGames(game, games), [], []
-    for rows in (rows for _ in game.boxes for rows in many.turn(rng)):
+    for rows in many.to_the_end(rng):
         advice = many.advice(rows)
         parts.append(many.positions(rows))
         losses.append(advice.loss.astype(np.float32))

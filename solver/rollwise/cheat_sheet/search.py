@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from rollwise.base.progress import Meter
-from rollwise.batches.arrays import hold_count
 from rollwise.cheat_sheet.conditions import conditions_for
 from rollwise.cheat_sheet.pars import better_pars, first_pars
 from rollwise.cheat_sheet.patterns import NO_MATCH, GoodEnough, Nothing, patterns_for
 from rollwise.cheat_sheet.sample import MOST_LOSS, Sample, sample_play
 from rollwise.cheat_sheet.strategy import STOP, KeepRule, Strategy, hold_numbers, view_of
+from rollwise.model.move_numbers import hold_count
 from rollwise.reading.game import Game
 from rollwise.rules.lattice import Floats
 
@@ -58,7 +58,7 @@ class _Keeps:
         rows = np.flatnonzero(sample.positions.rolls_left > 0)
         positions, rules = sample.positions[rows], sample.positions.game
         margins = strategy.pars.margins_in(positions)
-        view, stop = view_of(positions, margins), hold_count(rules) + margins.argmax(axis=1)
+        view, stop = view_of(positions, margins), hold_count(rules.dice) + margins.argmax(axis=1)
 
         def loss_of(keeps: Any) -> Any:
             holds = hold_numbers(rules.dice)[view.roll, keeps]
@@ -76,9 +76,9 @@ class _Keeps:
             keeps = pattern.keeps(rules, view)
             self.matches[:, number], self.loss[:, number] = keeps != NO_MATCH, loss_of(keeps)
         self.loss_without_rule = loss_of(Nothing().keeps(rules, view)).astype(np.int16)
-        #: [position, 1 + condition]. The first column stands for no condition.
-        self.holds = np.column_stack(
-            [np.ones(len(rows), bool), *(condition.holds(view) for condition in self.conditions)]
+        #: [position, 1 + condition]. Condition 0 is always met.
+        self.is_met = np.column_stack(
+            [np.ones(len(rows), bool), *(condition.is_met(view) for condition in self.conditions)]
         )
         self.price = round(_WORTH_READING * sample.games * sample.point)
         self._effects: dict[KeepRule, tuple[Any, Any]] = {}
@@ -146,15 +146,15 @@ class _Keeps:
     def _gains(self, rules: list[KeepRule], patterns: Any, firsts: Any) -> Floats:
         """[place, 1 + condition, n]: the gain of the nth pattern, with the nth first condition."""
         decider, loss = self._follow(rules)
-        gains = np.zeros((len(rules) + 1, self.holds.shape[1], len(patterns)))
+        gains = np.zeros((len(rules) + 1, self.is_met.shape[1], len(patterns)))
         for number in range(len(rules) + 1):
             decided = np.flatnonzero(decider == number)
             for start in range(0, len(decided), _CHUNK):
                 rows = decided[start : start + _CHUNK]
-                holds = self.holds[rows]
+                is_met = self.is_met[rows]
                 gain = (loss[rows, None] - self.loss[rows]) * self.matches[rows]
                 if firsts.any():
-                    gain = gain[:, patterns] * holds[:, firsts]
-                gains[number] += holds.T.astype(np.float32) @ gain.astype(np.float32)
+                    gain = gain[:, patterns] * is_met[:, firsts]
+                gains[number] += is_met.T.astype(np.float32) @ gain.astype(np.float32)
         # A new rule takes positions from all the rules after it.
         return gains[::-1].cumsum(axis=0)[::-1]

@@ -15,12 +15,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwise.batches.arrays import PositionArrays, hold_count, open_bits, roll_numbers
+from rollwise.batches.arrays import PositionArrays, open_bits, roll_numbers
 from rollwise.cheat_sheet.conditions import Condition, View, bonus_in_play
 from rollwise.cheat_sheet.patterns import NO_MATCH, Nothing, Pattern
+from rollwise.model.move_numbers import hold_count, keeps_held
 from rollwise.model.states import model_of
-from rollwise.model.upper import flags
-from rollwise.rules.lattice import FACE_CODES, Ints, lattice
+from rollwise.rules.lattice import Ints, lattice
 from rollwise.rules.rules import Rules, upper_count
 
 #: The margin of a box that may not take the roll.
@@ -34,10 +34,10 @@ class KeepRule(NamedTuple):
     conditions: tuple[Condition, ...] = ()
 
     def is_asked(self, view: View) -> Any:
-        """Whether its conditions hold, whatever the dice show."""
+        """Whether its conditions are met, whatever the dice show."""
         is_asked = np.True_
         for condition in self.conditions:
-            is_asked = is_asked & condition.holds(view)
+            is_asked = is_asked & condition.is_met(view)
         return is_asked
 
 
@@ -55,7 +55,7 @@ class Pars(NamedTuple):
         """[position, box]"""
         rules, in_play = positions.game, is_bonus_in_play(positions)[:, None]
         margins = self.margins(rules, np.arange(len(rules.boxes)), positions.points, in_play)
-        return np.where(positions.legal[:, hold_count(rules) :], margins, NO_MARGIN)
+        return np.where(positions.legal[:, hold_count(rules.dice) :], margins, NO_MARGIN)
 
 
 class Strategy(NamedTuple):
@@ -75,14 +75,14 @@ class Strategy(NamedTuple):
         view = view_of(positions, margins)
         holds = hold_numbers(rules.dice)[view.roll, self.keeps(rules, view)]
         stops = (holds == STOP) | (positions.rolls_left == 0)
-        moves: Ints = np.where(stops, hold_count(rules) + margins.argmax(axis=1), holds)
+        moves: Ints = np.where(stops, hold_count(rules.dice) + margins.argmax(axis=1), holds)
         return moves
 
 
 def is_bonus_in_play(positions: PositionArrays) -> Any:
     model = model_of(positions.game)
     state = model.state(open_bits(positions.open), positions.upper)
-    return bonus_in_play(positions.game)[model.column(state)]
+    return bonus_in_play(positions.game)[model.tally(state)]
 
 
 def view_of(positions: PositionArrays, margins: Ints) -> View:
@@ -93,9 +93,9 @@ def view_of(positions: PositionArrays, margins: Ints) -> View:
 @cache
 def hold_numbers(dice: int) -> NDArray[np.int8]:
     """[roll, keep]: the number of a move that holds this keep of the sorted roll, or else STOP."""
-    keeps, holds = lattice(dice), np.arange((1 << dice) - 1)
-    held = keeps.by_code[FACE_CODES[np.array(keeps.rolls) - 1] @ flags(holds, dice).T]
+    keeps = lattice(dice)
+    held = keeps_held(np.array(keeps.rolls))
     numbers = np.full((len(keeps.rolls), len(keeps.keeps)), STOP, np.int8)
-    for hold in reversed(holds):
+    for hold in reversed(range(hold_count(dice))):
         numbers[np.arange(len(held)), held[:, hold]] = hold
     return numbers

@@ -7,11 +7,14 @@ from contextlib import suppress
 
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
-from rollwise.base.text import counted, quoted
+from rollwise.base.sentences import Argument, BoxName, Sentence, say, say_counted
+from rollwise.base.text import quoted
 from rollwise.cards.card import Card, could_hold
 from rollwise.cards.moves import Move, Stand
 from rollwise.goals.goal import Goal, Outlook
-from rollwise.model.turn import CHANCE_TIE, Moment, Turn
+from rollwise.model.budget import Moment
+from rollwise.model.ties import CHANCE_TIE
+from rollwise.model.turn import Turn
 from rollwise.rules.boxes import Box, meets_need
 from rollwise.rules.dice import MAX_TYPED, DiceLike, read_dice, show_dice
 from rollwise.rules.lattice import Dice, Floats
@@ -25,18 +28,16 @@ class MakeBox(Goal):
 
     def __init__(self, rules: Rules, wanted: DiceLike, poker: bool) -> None:
         self.box = _box_for(rules, wanted, poker)
+        #: What to make, as a sentence names it.
+        self.wanted = _in_words(self.box, poker)
 
     @property
-    def aim(self) -> str:
-        return f"to make {self.box.name}"
+    def aim(self) -> Sentence:
+        return say("to make {wanted}", wanted=self.wanted)
 
-    def outlook(self, card: Card, state: int, progress: Progress | None) -> Outlook:
+    def outlook(self, card: Card, progress: Progress | None) -> Outlook:
         rules = card.game
-        if self.box.after and max(could_hold(card)[alike := find_box(rules, self.box.after)]) <= 0:
-            raise InputError(
-                f"{self.box.name} can be made only while {rules.boxes[alike].name} holds points: "
-                "give a `card=` on which it does."
-            )
+        _check_unlocked(card, self.box)
         is_met = meets_need(self.box, rules.dice, rules.wild).astype(float)
         return Outlook(Turn(rules.dice, lambda now: is_met, CHANCE_TIE))
 
@@ -46,21 +47,47 @@ class MakeBox(Goal):
         return [Stand()], turn.stop(now)[[turn.keeps.roll_number(roll)]]
 
 
+def _in_words(box: Box, poker: bool) -> Sentence | BoxName:
+    if box.kind == "face":
+        return say("at least one {face}", face=show_dice([box.needs], poker))
+    return BoxName(box.id, box.name)
+
+
+def _check_unlocked(card: Card, box: Box) -> None:
+    if box.after is None:
+        return
+    number = find_box(card.game, box.after)
+    if max(could_hold(card)[number]) <= 0:
+        alike = card.game.boxes[number]
+        raise InputError(
+            say(
+                "{box} can be made only while {alike} holds points.",
+                box=BoxName(box.id, box.name),
+                alike=BoxName(alike.id, alike.name),
+            ),
+            code="box-locked",
+            fix=say("Give a {card} on which it does.", card=Argument("card")),
+        )
+
+
 def _box_for(rules: Rules, wanted: DiceLike, poker: bool) -> Box:
     """The box that is named, or else a box that needs these dice and pays nothing."""
     if isinstance(wanted, str) and (own_box(rules, wanted) is not None or not _is_dice(wanted)):
-        box = rules.boxes[find_box(rules, wanted[:MAX_TYPED], poker)]
-        if box.kind == "face":
-            return box._replace(name=f"at least one {show_dice([box.needs], poker)}")
-        return box
+        return rules.boxes[find_box(rules, wanted[:MAX_TYPED], poker)]
+    fix = say_counted(
+        "{argument} takes a box, upper-bonus, or up to {count} die in {game}.",
+        "{argument} takes a box, upper-bonus, or up to {count} dice in {game}.",
+        rules.dice,
+        argument=Argument("for_"),
+        game=rules.name,
+    )
     if isinstance(wanted, bool | float | dict):
-        raise InputError(f"`for_=` takes a box, dice or upper-bonus, not {quoted(wanted)}.")
+        cause = say("{given} is nothing to play for.", given=quoted(wanted))
+        raise InputError(cause, code="bad-goal", fix=fix)
     dice, poker = read_dice(wanted)
     if not 1 <= len(dice) <= rules.dice:
-        raise InputError(
-            f"`for_=` takes a box, upper-bonus, or up to {counted(rules.dice, 'die', 'dice')} "
-            f"in {rules.name}, but {len(dice)} were given."
-        )
+        cause = say("{given} dice were given to play for.", given=len(dice))
+        raise InputError(cause, code="bad-goal", fix=fix)
     dice = tuple(sorted(dice))
     return Box(show_dice(dice, between=""), show_dice(dice, poker), "faces", dice, 0)
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rollwise.base.errors import InputError, TooLargeError, prefixed
+from rollwise.base.errors import InputError, TooLargeError, at
 from rollwise.base.progress import Progress
-from rollwise.base.text import counted, listed
+from rollwise.base.sentences import Sentence, all_of, say, say_counted
 from rollwise.cards.card import Card, state_of
 from rollwise.goals.goal import Outlook, TableGoal, total_of
 from rollwise.goals.race import exact_turn
@@ -21,19 +21,19 @@ from rollwise.store.resources import Resources
 
 class Duel(TableGoal):
     name = "duel"
-    aim = "to win"
+    aim = say("to win")
 
     def __init__(self, others: Sequence[Card] = ()) -> None:
         #: In the order in which they move after the player.
         self.others = others
 
-    def outlook(self, card: Card, state: int, progress: Progress | None) -> Outlook:
-        rules = card.game
+    def outlook(self, card: Card, progress: Progress | None) -> Outlook:
+        rules, state = card.game, state_of(card)
         self._check_turns(card)
-        with prefixed("On an opponent's card: "):
+        with at(say("On an opponent's card")):
             states = [state_of(other) if other.open else FINISHED for other in self.others]
-        total = total_of(card, "your")
-        leads = [total - total_of(other, "each opponent's") for other in self.others]
+        total = total_of(card)
+        leads = [total - total_of(other, is_own=False) for other in self.others]
         lead, playing = min(leads), [other for other in states if other != FINISHED]
         is_two_player_game = len(states) == len(playing) == 1
         if is_two_player_game or not playing:
@@ -41,14 +41,14 @@ class Duel(TableGoal):
             race = Race(state, other, lead, lead, 1 / (1 + leads.count(lead)))
             if turn := exact_turn(rules, race, progress):
                 return Outlook(turn)
-        need_compiler("The chance to win from here")
+        need_compiler(say("The chance to win from here"))
         from rollwise.goals.estimate import estimated_turn
 
         turn = estimated_turn(rules, state, list(zip(states, leads, strict=True)), progress)
         return Outlook(turn, 0, False, self._command(rules) if is_two_player_game else None)
 
     def standing(self, card: Card) -> str:
-        lead = total_of(card, "your") - max(other.total or 0 for other in self.others)
+        lead = total_of(card) - max(other.total or 0 for other in self.others)
         return f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "level"
 
     def cost(self, rules: Rules, resources: Resources) -> Cost:
@@ -62,8 +62,8 @@ class Duel(TableGoal):
 
         solve_in_tiles(duel_plan(rules), resources, progress)
 
-    def result(self, value: float | None) -> str:
-        return f"the first of two perfect players wins {value:.4%}"
+    def result(self, value: float | None) -> Sentence:
+        return say("the first of two perfect players wins {share:.4%}", share=value)
 
     def _command(self, rules: Rules) -> str | None:
         """The solve that would make the answer exact, if it can be done here."""
@@ -77,10 +77,20 @@ class Duel(TableGoal):
         """Those who move after the player this round come first. A full card is always a target."""
         mine = len(card.open)
         theirs = [len(other.open) for other in self.others if other.open]
-        if theirs != sorted(theirs, reverse=True) or not set(theirs) <= {mine, mine - 1}:
-            raise InputError(
-                f"These cards cannot occur together: you are to move with "
-                f"{counted(mine, 'open box', 'open boxes')}, against {listed(theirs)}. "
-                f"An opponent has as many, or one fewer if they play before you"
-                + (", and they are listed in the order in which they move." if theirs[1:] else ".")
+        if theirs == sorted(theirs, reverse=True) and set(theirs) <= {mine, mine - 1}:
+            return
+        cause = say_counted(
+            "These cards cannot occur together: you are to move with {count} open box, "
+            "against {theirs}.",
+            "These cards cannot occur together: you are to move with {count} open boxes, "
+            "against {theirs}.",
+            mine,
+            theirs=all_of(theirs),
+        )
+        fix = say("An opponent has as many, or one fewer if they play before you.")
+        if len(theirs) > 1:
+            fix = say(
+                "An opponent has as many, or one fewer if they play before you, "
+                "and they are listed in the order in which they move."
             )
+        raise InputError(cause, code="cards-out-of-step", fix=fix)

@@ -13,7 +13,8 @@ from functools import partial
 import numpy as np
 
 from rollwise.base.progress import Meter, Progress
-from rollwise.goals.goal import Steps, turn_of_steps
+from rollwise.base.sentences import say
+from rollwise.goals.values import Steps, turn_of_steps
 from rollwise.model.futures import count_below, rows_below, states_below
 from rollwise.model.options import options
 from rollwise.model.points import PointsTable
@@ -76,15 +77,15 @@ def _shares(
 
 
 def _futures(rules: Rules, cards: list[int], wanted: Ints, progress: Progress | None) -> Futures:
-    """Those of the wanted states, each of which is or follows one of the cards."""
+    """The distribution of points still to come, for each wanted state."""
     found: Futures = {}
     dropped = boxes_to_drop(rules, cards)
     # Without the game's whole table, each card may have a small one of its own.
     while cards:
         table = points_table(rules, cards[0], progress)
-        held = [card for card in cards if table.holds(card)]
+        held = [card for card in cards if table.has(card)]
         cards = [card for card in cards if card not in held]
-        some = wanted[[table.holds(state) for state in wanted.tolist()]]
+        some = wanted[table.has(wanted)]
         found = _work_out(table, held, some, dropped, progress) | found
     return found
 
@@ -104,7 +105,7 @@ def _work_out(
     size = -(-span // max(_MOST_BINS // count, _FEWEST_BINS))
     bins = span // size + 2
     edges, found = (np.arange(-1, bins) + 0.5) * size, {}
-    with Meter(progress, "Estimating", count) as meter:
+    with Meter(progress, say("Estimating"), count) as meter:
         for states, rows in histograms(table, turns, bins, size, None, meter.report):
             for n in np.flatnonzero(np.isin(smaller, states)):
                 below_edge = np.cumsum(rows[np.searchsorted(states, smaller[n])], dtype=float)
@@ -141,7 +142,7 @@ def boxes_to_drop(rules: Rules, cards: list[int]) -> int:
             np.concatenate([some for card in smaller for some in rows_below(model, card)])
         )
         states = len(rows) * model.width
-        if model.saves:
+        if model.budget.carries:
             states = sum(sum(count_below(model, card)) for card in smaller)
         if work(model, states, cards[0]) <= _MOST_WORK:
             break

@@ -1,4 +1,4 @@
-"""What play for points will bring from a state, exactly."""
+"""What play for points will bring from a card, exactly."""
 
 from __future__ import annotations
 
@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rollwise.base.progress import Meter, Progress
+from rollwise.base.sentences import say
+from rollwise.cards.card import Card, card_at, state_of
+from rollwise.model.budget import Moment
 from rollwise.model.futures import count_below, states_below
+from rollwise.model.policy import CardPolicy
 from rollwise.model.states import model_of
-from rollwise.model.turn import Moment
 from rollwise.native.executors import need_compiler
 from rollwise.rules.lattice import Floats
-from rollwise.rules.rules import Rules
 from rollwise.store.cost import Cost, check_fits, cost_of, work
 from rollwise.store.points import points_table
 
@@ -23,37 +25,37 @@ if TYPE_CHECKING:
 _DISTRIBUTION_WORK = 10
 
 
-def forecast_work(rules: Rules, state: int) -> float:
-    model = model_of(rules)
+def forecast_work(card: Card, state: int | None = None) -> float:
+    model = model_of(card.game if state is None else card)  # type: ignore[arg-type]  # OLD
+    state = state_of(card) if state is None else state  # OLD
     return work(model, sum(count_below(model, state)), state)
 
 
-def forecast_cost(rules: Rules, state: int) -> Cost:
-    model = model_of(rules)
+def _cost(card: Card) -> Cost:
+    model, state = model_of(card.game), state_of(card)
     counts, (least, most) = count_below(model, state), model.bounds(state)
     # Two turns are held at once, each with about half of all gains possible so far.
     memory = 8 * max(counts) * int(most - least)
-    return cost_of(sum(counts), forecast_work(rules, state) * _DISTRIBUTION_WORK, memory, 0, None)
+    return cost_of(sum(counts), forecast_work(card) * _DISTRIBUTION_WORK, memory, 0, None)
 
 
-def forecast(
-    rules: Rules, state: int, now: Moment, rolls: Floats, progress: Progress | None = None
-) -> Forecast:
+def forecast(card: Card, now: Moment, rolls: Floats, progress: Progress | None = None) -> Forecast:
     """The exact distribution of the points to come, from the chance of each roll at a moment."""
-    cost = forecast_cost(rules, state)
-    need_compiler("The distribution of final scores")
-    check_fits(cost, f"The distribution from so early a card of {rules.name}")
+    card = card_at(card, now)
+    rules, state, cost = card.game, state_of(card), _cost(card)
+    need_compiler(say("The distribution of final scores"))
+    check_fits(cost, say("The distribution from so early a card of {game}", game=rules.name))
     from rollwise.native.scores import distribution
 
     table = points_table(rules, state, progress)
-    model, endings = table.model, np.zeros((now.rerolls + 1, len(table.model.box)))
-    for rerolls, chances in table.turn(state).option_chances(now, rolls):
-        endings[rerolls] = chances
-    left, option = (index.astype(np.int64) for index in np.nonzero(endings))
-    after, gain = model.step(state, option, left)
-    chance, turns = endings[left, option], states_below(model, state)[1:]
-    with Meter(progress, "Working out the odds", cost.states) as meter:
-        future = distribution(table, turns, (after, gain, chance), None, meter.report)
-    np.add.at(future.options, option, chance)
-    np.add.at(future.steps, (model.effect[option], model.column(state)), chance)
-    return future
+    model, endings = table.model, CardPolicy(table.turn(state)).option_chances(now, rolls)
+    carried, option = (index.astype(np.int64) for index in np.nonzero(endings))
+    after, gain = model.step(state, option, carried)
+    chance, turns = endings[carried, option], states_below(model, state)[1:]
+    with Meter(progress, say("Working out the odds"), cost.states) as meter:
+        later = distribution(table, turns, (after, gain, chance), None, meter.report)
+    return later._replace(
+        options=later.options + endings.sum(axis=0),
+        upper_bonus=later.upper_bonus + float(chance @ model.upper_bonus(state, option)),
+        secures_bonus=later.secures_bonus + float(chance @ model.secures(state, option)),
+    )

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
-
-import numpy as np
 
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
-from rollwise.cards.card import Card, scorings
+from rollwise.base.sentences import Argument, Sentence, Worded, say
+from rollwise.cards.card import Card, card_at, scorings
 from rollwise.cards.moves import Move
-from rollwise.model.states import Model
-from rollwise.model.turn import CHANCE_TIE, CardTurn, Moment, Turn
-from rollwise.rules.lattice import Dice, Floats, Ints
+from rollwise.model.budget import Moment
+from rollwise.model.turn import CardTurn, Turn
+from rollwise.rules.lattice import Dice, Floats
 from rollwise.rules.rules import Rules
 
 if TYPE_CHECKING:
@@ -35,27 +34,27 @@ class Outlook(NamedTuple):
 class Goal(ABC):
     #: As in the JSON.
     name: ClassVar[str]
-    #: Whether values are chances. Moves with equal chances are ranked by their expected points.
+    #: Whether values are chances.
     is_chance: ClassVar[bool] = True
-    #: A goal that ends with this turn needs no card, and so no state and no table.
+    #: A goal that only looks at the dice needs no card, and so no table.
     needs_card: ClassVar[bool] = True
 
     @property
     @abstractmethod
-    def aim(self) -> str:
-        """What the player plays for, in words such as "to win". Empty for points."""
+    def aim(self) -> Sentence | None:
+        """What the player plays for, such as "to win". None for points."""
 
     @abstractmethod
-    def outlook(self, card: Card, state: int, progress: Progress | None) -> Outlook:
-        """The card's turn. `state` is the card's, with the rerolls that are in hand."""
+    def outlook(self, card: Card, progress: Progress | None) -> Outlook:
+        """The card's turn."""
 
     def stops(
         self, card: Card, roll: Dice, now: Moment, turn: Turn
     ) -> tuple[Sequence[Move], Floats]:
         """The moves that end the turn with this roll, and what the turn gives for them."""
         assert isinstance(turn, CardTurn)
-        scores = scorings(card, roll, now.rerolls)
-        return list(scores.values()), turn.worth(now.rerolls).take(list(scores))
+        scores = scorings(card, roll, now)
+        return list(scores.values()), turn.worth(now).take(list(scores))
 
     def standing(self, card: Card) -> str:
         """Where a move that leads to this card leaves the player, as in "12 short". Or empty."""
@@ -77,7 +76,15 @@ class TableGoal(Goal):
     @classmethod
     def for_table(cls, up_to: int | None) -> Self:
         if up_to is not None:
-            raise InputError("`up_to=` is the highest target: it goes with `goal=` target alone.")
+            raise InputError(
+                say("Only a table for targets has a highest target."),
+                code="up-to-without-target",
+                fix=say(
+                    "{up_to} goes with {goal} target alone.",
+                    up_to=Argument("up_to"),
+                    goal=Argument("goal"),
+                ),
+            )
         return cls()
 
     @abstractmethod
@@ -87,37 +94,29 @@ class TableGoal(Goal):
     def build(self, rules: Rules, resources: Resources, progress: Progress | None) -> None: ...
 
     @abstractmethod
-    def result(self, value: float | None) -> str:
-        """What a finished solve with this value says, in words."""
+    def result(self, value: float | None) -> Sentence:
+        """What a finished solve with this value says."""
 
     def is_served_by(self, meta: Mapping[str, Any]) -> bool:
         """Whether a stored table with this metadata reaches far enough."""
         return True
 
 
-class Steps(NamedTuple):
-    """[legal option]: its number, the state that it leads to, and its gain.
-
-    Where rerolls are saved, `after` is [rerolls in hand, legal option].
-    """
-
-    option: Ints
-    after: Ints
-    gain: Ints
+def outlook_on(goal: Goal, card: Card, now: Moment, progress: Progress | None = None) -> Outlook:
+    """The card's turn under the goal, ready to be asked about this moment."""
+    return goal.outlook(card_at(card, now), progress)
 
 
-def turn_of_steps(
-    model: Model, state: int, value: Callable[[Steps], Floats], tie: float = CHANCE_TIE
-) -> CardTurn:
-    """The state's turn, from a value for each step. It keeps no hold on where they came from."""
-    legal = model.legal(state)
-    saved = np.arange(model.rerolls(state) + 1)[:, None] if model.saves else 0
-    worth = np.full((np.size(saved), len(model.box)), -np.inf)
-    worth[:, legal] = value(Steps(legal, *model.step(state, legal, saved)))
-    return CardTurn(model, worth.__getitem__, tie)
+def aim_in_words(goal: Goal) -> str:
+    """Such as "to reach 250". Empty for points."""
+    return Worded(goal.aim) if goal.aim else ""
 
 
-def total_of(card: Card, whose: str) -> int:
-    if card.total is None:
-        raise InputError(f"This goal depends on the score so far: add total=N to {whose} card.")
-    return card.total
+def total_of(card: Card, is_own: bool = True) -> int:
+    if card.total is not None:
+        return card.total
+    cause = say("This goal depends on the score so far.")
+    if is_own:
+        raise InputError(cause, code="needs-total", fix=say("Add total=N to your card."))
+    fix = say("Add total=N to each opponent's card.")
+    raise InputError(cause, code="needs-opponents-total", fix=fix)

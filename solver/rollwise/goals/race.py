@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from rollwise.base.progress import Progress
-from rollwise.goals.goal import Steps, turn_of_steps
+from rollwise.goals.values import Steps, turn_of_steps
 from rollwise.model.layers import Layer, Race, look_up, open_leads, turns_left
 from rollwise.model.states import Model, model_of
 from rollwise.model.turn import CardTurn

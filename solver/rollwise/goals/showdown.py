@@ -17,11 +17,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rollwise.model.turn import CHANCE_TIE, Moment, Turn, average
+from rollwise.model.budget import Moment
+from rollwise.model.policy import Policy
+from rollwise.model.ties import CHANCE_TIE
+from rollwise.model.turn import Turn
 from rollwise.rules.hands import DICE, MAX_PLAYERS, HouseRules, hands, ranks
 from rollwise.rules.lattice import Floats, lattice
 
-# The columns of the prospects. First a holder's share and chances to win and not to lose, then the
+# The parts of the prospects. First a holder's share and chances to win and not to lose, then the
 # share of each player still to roll, from the last, and then the chance that each rank wins.
 _SHARE = 0
 _SEATS = 3
@@ -38,6 +41,10 @@ class Seat(NamedTuple):
     holders: int
     #: In the open: the number of the first roll of the one player who is still to move.
     shown: int | None = None
+
+    @property
+    def first_moment(self) -> Moment:
+        return Moment(self.rolls - 1, first=True)
 
 
 class _Comparison(NamedTuple):
@@ -57,7 +64,7 @@ def _comparison(house: HouseRules) -> _Comparison:
 
 @lru_cache(maxsize=1024)
 def _prospects(seat: Seat) -> Floats:
-    """[hand, column] with so many holders of that hand, and `after` players still to roll."""
+    """[hand, part] with so many holders of that hand, and `after` players still to roll."""
     known, strengths = hands(seat.house)
     if seat.after == 0:
         ended = np.zeros((len(known), _RANKS + len(ranks(seat.house))))
@@ -91,13 +98,13 @@ def _as_leader(seat: Seat, now: Moment) -> Seat:
     return seat._replace(holders=1, rolls=seat.rolls - now.rerolls if sets_rolls else seat.rolls)
 
 
-def _standing(seat: Seat, now: Moment, beat: slice, column: int = _SHARE) -> Floats:
-    """[roll, hand to beat]: one column of the prospects on standing now."""
+def _standing(seat: Seat, now: Moment, beat: slice, part: int = _SHARE) -> Floats:
+    """[roll, hand to beat]: one part of the prospects on standing now."""
     strengths = hands(seat.house)[1]
-    leading: Floats = _prospects(_as_leader(seat, now))[strengths, column, None]
+    leading: Floats = _prospects(_as_leader(seat, now))[strengths, part, None]
     if seat.holders == 0:
         return leading
-    tying = _prospects(seat._replace(holders=seat.holders + 1))[strengths, column, None]
+    tying = _prospects(seat._replace(holders=seat.holders + 1))[strengths, part, None]
     _, level, above = _comparison(seat.house)
     return above[:, beat] * leading + level[:, beat] * tying
 
@@ -113,7 +120,7 @@ def turn_of(seat: Seat, beat: slice = _EVERY_HAND) -> Turn:
 
 def _final_rolls(seat: Seat, first_rolls: Floats) -> Floats:
     """[roll, hand to beat]: the chance that best play ends on it."""
-    endings = turn_of(seat).endings(Moment(seat.rolls - 1), first_rolls)
+    endings = Policy(turn_of(seat)).endings(seat.first_moment, first_rolls)
     return reduce(np.add, (ends for _, ends in endings))
 
 
@@ -122,22 +129,15 @@ def _keep_the_heap() -> None:
     np.empty(1 << 21)
 
 
-def move_prospects(seat: Seat, beat: int, rolls_left: int) -> Floats:
+def move_prospects(seat: Seat, beat: int, now: Moment) -> Floats:
     """[keep, (share, win, not lose)] with best play afterwards. A whole roll stands."""
     _keep_the_heap()
-    keeps, lane = lattice(DICE), slice(beat, beat + 1)
-    turn = turn_of(seat, lane)
+    lane = slice(beat, beat + 1)
 
-    def prospects(now: Moment) -> Floats:
-        found = np.zeros((len(keeps.keeps), _SEATS))
-        if now.rerolls:
-            later = Moment(now.rerolls - 1)
-            found = average(keeps, prospects(later)[turn.best_keeps(later)[:, 0]])
-        standing = [_standing(seat, now, lane, column) for column in range(_SEATS)]
-        found[keeps.first_roll :] = np.hstack(standing)
-        return found
+    def on_standing(then: Moment) -> Floats:
+        return np.hstack([_standing(seat, then, lane, part) for part in range(_SEATS)])
 
-    return prospects(Moment(rolls_left))
+    return Policy(turn_of(seat, lane)).carry(now, on_standing)
 
 
 def whole_game(house: HouseRules, players: int) -> tuple[Floats, Floats]:
@@ -148,7 +148,7 @@ def whole_game(house: HouseRules, players: int) -> tuple[Floats, Floats]:
         return _whole_open_game(first)
     whole = sum(
         ends[:, 0] @ _prospects(_as_leader(first, now))[strengths]
-        for now, ends in turn_of(first).endings(Moment(house.rolls - 1), _first_rolls())
+        for now, ends in Policy(turn_of(first)).endings(first.first_moment, _first_rolls())
     )
     assert isinstance(whole, np.ndarray)
     return np.append(whole[_SHARE], whole[_SEATS : _SEATS + players - 1][::-1]), whole[_RANKS:]
@@ -166,12 +166,12 @@ def _whole_open_game(first: Seat) -> tuple[Floats, Floats]:
 
     @cache
     def standing(now: Moment) -> Floats:
-        theirs = turn_of(second(now)).best(Moment(second(now).rolls - 1))
+        theirs = turn_of(second(now)).best(second(now).first_moment)
         return 1 - theirs.T[strengths]
 
     share, winning = 0.0, np.zeros(len(ranks(first.house)))
     both = np.outer(_first_rolls(), _first_rolls())
-    for now, ends in Turn(DICE, standing, CHANCE_TIE).endings(Moment(first.rolls - 1), both):
+    for now, ends in Policy(Turn(DICE, standing, CHANCE_TIE)).endings(first.first_moment, both):
         final = _final_rolls(second(now), ends.T @ level)
         share += float((final * (below + level / 2)).sum())
         winning += np.bincount(winning_level.ravel(), final.ravel(), len(winning))

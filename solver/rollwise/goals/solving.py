@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import Argument, say
 from rollwise.base.text import quoted, suggest
 from rollwise.goals.goal import TableGoal
 from rollwise.reading.game import GameLike, game as find_game
@@ -42,7 +43,11 @@ class Solved(NamedTuple):
 
 def _check_name(goal: str) -> None:
     if goal not in GOALS:
-        raise InputError(f"There is no goal {quoted(goal)}. {suggest(str(goal), GOALS)}")
+        raise InputError(
+            say("There is no goal {goal}.", goal=quoted(goal)),
+            code="unknown-goal",
+            fix=suggest(str(goal), GOALS),
+        )
 
 
 def table_goal(name: str, up_to: int | None) -> TableGoal:
@@ -56,7 +61,13 @@ def _resources(
 ) -> Resources:
     if goal == "points" and scheduler is not None:
         raise InputError(
-            "Points are solved on one machine. `scheduler=` is for `goal=` target or duel."
+            say("Points are solved on one machine."),
+            code="scheduler-for-points",
+            fix=say(
+                "{scheduler} is for {goal} target or duel.",
+                scheduler=Argument("scheduler"),
+                goal=Argument("goal"),
+            ),
         )
     return read_resources(threads, memory, scheduler)
 
@@ -81,7 +92,7 @@ def solve_cost(
 
 
 def check_affordable(rules: Rules, goal: str, cost: Cost, memory: int | None) -> None:
-    what = f"Solving {rules.name} for the goal {goal}"
+    what = say("Solving {game} for the goal {goal}", game=rules.name, goal=goal)
     check_fits(cost, what, files.checkpoint_bytes(rules, goal), memory)
 
 

@@ -7,13 +7,13 @@ from typing import Any, Self
 
 from rollwise.base.errors import InputError, TableNeededError
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import Argument, Sentence, say
 from rollwise.base.text import whole
-from rollwise.cards.card import Card
-from rollwise.cards.entries import MAX_SCORE
+from rollwise.cards.card import MAX_SCORE, Card, state_of
 from rollwise.goals.goal import Outlook, TableGoal, total_of
 from rollwise.goals.race import exact_turn
 from rollwise.model.layers import Race
-from rollwise.model.states import FINISHED
+from rollwise.model.states import FINISHED, model_of
 from rollwise.rules.rules import Rules
 from rollwise.store.cost import Cost, check_fits
 from rollwise.store.files import to_solve
@@ -27,28 +27,43 @@ class Target(TableGoal):
         self.score = score
 
     @classmethod
+    def in_game(cls, rules: Rules, given: object) -> Self:
+        """The target that someone asks for. It may be below 0 only if a game can end there."""
+        model = model_of(rules)
+        lowest = int(model.bounds(model.first_state).least)
+        return cls(whole(given, say("The target"), lowest, MAX_SCORE))
+
+    @classmethod
     def for_table(cls, up_to: int | None) -> Self:
         if up_to is None:
-            raise InputError("A table for targets needs `up_to=`: the highest target.")
-        return cls(whole(up_to, "`up_to=`", 1, MAX_SCORE))
+            raise InputError(
+                say("A table for targets needs its highest target."),
+                code="needs-up-to",
+                fix=say("Give it with {up_to}.", up_to=Argument("up_to")),
+            )
+        return cls(whole(up_to, say("The highest target"), 1, MAX_SCORE))
 
     @property
-    def aim(self) -> str:
-        return f"to reach {self.score}"
+    def aim(self) -> Sentence:
+        return say("to reach {score}", score=self.score)
 
-    def outlook(self, card: Card, state: int, progress: Progress | None) -> Outlook:
-        rules, lead = card.game, total_of(card, "your") - self.score
+    def outlook(self, card: Card, progress: Progress | None) -> Outlook:
+        rules, state, lead = card.game, state_of(card), total_of(card) - self.score
         turn = exact_turn(rules, Race(state, FINISHED, lead, lead, 1.0), progress)
         if turn is not None:
             return Outlook(turn)
-        up_to, what = max(self.score, 1), f"A target from so early a card of {rules.name}"
+        up_to = max(self.score, 1)
         cost = Target(up_to).cost(rules, Resources())
-        check_fits(cost, what)
-        needed = TableNeededError(f"{what} needs a table. That takes {cost}.", self.name, up_to)
-        raise needed.fixed_by(to_solve(rules, self.name, up_to))
+        check_fits(cost, say("A target from so early a card of {game}", game=rules.name))
+        cause = say(
+            "A target from so early a card of {game} needs a table. That takes {cost}.",
+            game=rules.name,
+            cost=cost,
+        )
+        raise TableNeededError(cause, self.name, up_to).fixed_by(to_solve(rules, self.name, up_to))
 
     def standing(self, card: Card) -> str:
-        lead = total_of(card, "your") - self.score
+        lead = total_of(card) - self.score
         return f"{-lead} short of {self.score}" if lead < 0 else f"on {card.total}"
 
     def cost(self, rules: Rules, resources: Resources) -> Cost:
@@ -62,8 +77,8 @@ class Target(TableGoal):
 
         solve_in_tiles(target_plan(rules, self.score), resources, progress)
 
-    def result(self, value: float | None) -> str:
-        return f"targets up to {self.score} are ready"
+    def result(self, value: float | None) -> Sentence:
+        return say("targets up to {score} are ready", score=self.score)
 
     def is_served_by(self, meta: Mapping[str, Any]) -> bool:
         return bool(meta.get("up_to", 0) >= self.score)

@@ -11,15 +11,26 @@ from rollwise.rules.lattice import Ints
 
 
 class Block(NamedTuple):
-    """Each of these rows with each of these columns and numbers of saved rerolls."""
+    """Each of these rows with each of these tallies and numbers of carried rerolls."""
 
     rows: Ints
-    columns: Ints
-    saved: Ints
+    tallies: Ints
+    carried: Ints
+
+    # OLD{
+    @property
+    def columns(self) -> Ints:
+        return self.tallies
+
+    @property
+    def saved(self) -> Ints:
+        return self.carried
+
+    # }OLD
 
     @property
     def size(self) -> int:
-        return len(self.rows) * len(self.columns) * len(self.saved)
+        return len(self.rows) * len(self.tallies) * len(self.carried)
 
 
 def rows_below(model: Model, state: int) -> list[Ints]:
@@ -28,38 +39,42 @@ def rows_below(model: Model, state: int) -> list[Ints]:
     may_gain = model.armed if row & model.arming else 0
     stays_armed = (rows & model.armed) >= (row & model.armed)
     rows = rows[((rows & ~(row | may_gain)) == 0) & stays_armed]
-    open_boxes = np.bitwise_count(rows & ~model.armed)
+    open_boxes = model.open_lowers[rows]
     return [rows[open_boxes == count] for count in range(open_boxes.max() + 1)]
 
 
-def columns_below(model: Model, state: int) -> list[Ints]:
-    """The columns that a state can reach, its own included, by their count of open boxes."""
-    found = [np.array([model.column(state)], np.int64)]
+def tallies_below(model: Model, state: int) -> list[Ints]:
+    """The tallies that a state can reach, its own included, by their count of open boxes."""
+    found = [np.array([model.tally(state)], np.int64)]
     while model.upper.bits[found[0][0]]:
-        after = model.next_column[model.upper_effects[:, None], found[0]]
+        after = model.next_tally[model.upper_effects[:, None], found[0]]
         found.insert(0, np.flatnonzero(np.bincount(after[after != ILLEGAL])))
     return found
 
 
+def levels_of(model: Model, state: int, rows: Ints) -> range:
+    """The levels that the state can reach in these rows, which have equally many open boxes."""
+    return range(min(model.upper.level[model.tally(state)], model.top_level[rows[0]]) + 1)
+
+
 def blocks_below(model: Model, state: int) -> list[list[Block]]:
     """For each turn from the state itself to the full cards, the blocks that hold its states."""
-    turns, saved = int(model.turns_left(state)), int(model.saved(state))
+    turns, carried = int(model.turns_left(state)), int(model.carried(state))
     blocks: list[list[Block]] = [[] for _ in range(turns + 1)]
-    by_level = columns_below(model, state)
-    for lower, rows in enumerate(rows_below(model, state)):
-        for level, columns in enumerate(by_level[: model.top_level[rows[0]] + 1]):
-            played = turns - lower - level
-            most_saved = (saved + played * (model.rolls - 1)) * model.saves
-            blocks[played].append(
-                Block(rows, columns, np.arange(0 if played else saved, most_saved + 1))
-            )
+    tallies = tallies_below(model, state)
+    for lowers, rows in enumerate(rows_below(model, state)):
+        for level in levels_of(model, state, rows):
+            played = turns - lowers - level
+            fewest = 0 if played else carried
+            most = carried + model.budget.most_saved(turns, played)
+            blocks[played].append(Block(rows, tallies[level], np.arange(fewest, most + 1)))
     return blocks
 
 
 def states_in(model: Model, blocks: list[Block]) -> Ints:
-    """Sorted."""
+    """The states of these blocks, sorted."""
     parts = [
-        model.state_at(block.rows[:, None], block.columns, block.saved[:, None, None]).ravel()
+        model.state_at(block.rows[:, None], block.tallies, block.carried[:, None, None]).ravel()
         for block in blocks
     ]
     return np.sort(np.concatenate(parts, dtype=np.int64))
@@ -71,5 +86,5 @@ def states_below(model: Model, state: int) -> list[Ints]:
 
 
 def count_below(model: Model, state: int) -> list[int]:
-    """How many states each of those turns has."""
+    """How many states each turn has, from the state itself to the full cards."""
     return [sum(block.size for block in blocks) for blocks in blocks_below(model, state)]

@@ -16,9 +16,10 @@ from rollwise.rules.rules import Bonus, Rules, alike_box
 
 #: The parts of a `Model` that every key is made of. Stored tables fix this list and its order.
 FIRST_PARTS = (
-    *("dice", "rolls", "saves", "boxes", "uppers", "armed", "arming", "row_arises", "top_level"),
+    *("dice", "budget.rolls", "budget.saves"),
+    *("boxes", "uppers", "armed", "arming", "row_arises", "top_level"),
     *("box", "row_mask", "row_want", "row_toggle", "points", "extra", "effect"),
-    *("upper_toggle", "upper_points", "next_column", "bonus", "by_roll"),
+    *("upper_toggle", "upper_points", "next_tally", "bonus", "by_roll"),
     *("upper.bits", "upper.need"),
 )
 #: A new part goes at the end of these. It must be all zeros in a game that does not use it, and it

@@ -6,13 +6,14 @@ target is a race against a card that is already full.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from rollwise.model.futures import Block, blocks_below, states_below
+from rollwise.model.futures import Block, blocks_below, count_below, states_below
 from rollwise.model.states import FINISHED, Model
 from rollwise.rules.lattice import Floats, Ints
 
@@ -20,6 +21,8 @@ T = TypeVar("T")
 
 #: However few its leads, a pair takes its place in the index and a whole vector's work.
 _LEAST_WIDTH = 8
+#: Tallies of a block that are tried for the card with the most ahead of it.
+_SAMPLE = 12
 
 
 class Race(NamedTuple):
@@ -70,7 +73,7 @@ class _Spans(NamedTuple):
     counts: Floats
 
     def plus(self, other: _Spans) -> _Spans:
-        """Of each of these states together with each of the other's."""
+        """The spans of all pairs of one of these states and one of the other's."""
         return _Spans(self.least + other.least, np.convolve(self.counts, other.counts))
 
 
@@ -89,12 +92,11 @@ def _in_turns(race: Race, mine: Sequence[T], theirs: Sequence[T]) -> list[tuple[
     """For each turn from now to the end, what belongs to the player to move and to the other."""
     if not race.flips:
         return [(mover, theirs[0]) for mover in mine]
-    return [
-        (theirs[turn // 2], mine[(turn + 1) // 2])
-        if turn % 2
-        else (mine[turn // 2], theirs[turn // 2])
-        for turn in range(len(mine) + len(theirs) - 1)
-    ]
+    pairs = []
+    for turn in range(len(mine) + len(theirs) - 1):
+        own, other = mine[(turn + 1) // 2], theirs[turn // 2]
+        pairs.append((other, own) if turn % 2 else (own, other))
+    return pairs
 
 
 def windows(model: Model, race: Race, turn: int, movers: Ints, others: Ints) -> tuple[Ints, Ints]:
@@ -129,7 +131,7 @@ def blank_layer(model: Model, race: Race, turn: int, movers: Ints, others: Ints)
 
 @lru_cache(maxsize=64)
 def shapes(model: Model, race: Race) -> list[Shape]:
-    """Of each layer, from the first to the end of the game, counted without listing its states."""
+    """The size of each layer, from the first to the end of the game, without listing states."""
     mine, theirs = (_spans_below(model, state) for state in (race.mover, race.other))
     found = []
     for turn, (movers, others) in enumerate(_in_turns(race, mine, theirs)):
@@ -147,7 +149,28 @@ def shapes(model: Model, race: Race) -> list[Shape]:
     return found
 
 
+@lru_cache(maxsize=256)
+def hardest_card(model: Model, turns: int) -> int:
+    """Of a sample of the states with so many turns left, the one with the most ahead of it."""
+
+    def tried(block: Block) -> list[int]:
+        by_row = span(model, model.state_at(block.rows, block.tallies[0]))
+        by_tally = span(model, model.state_at(block.rows[0], block.tallies))
+        # The boxes that can give most also leave the most subtotals undecided.
+        tallies = block.tallies[by_tally == by_tally.max()]
+        tallies = tallies[:: math.ceil(len(tallies) / _SAMPLE)]
+        states = model.state_at(block.rows[by_row.argmax()], tallies, block.carried[-1])
+        return list(states.tolist())
+
+    def ahead(state: int) -> int:
+        return sum(count_below(model, state)) ** 2 * int(span(model, state))
+
+    blocks = blocks_below(model, model.first_state)[-1 - turns]
+    return max((state for block in blocks for state in tried(block)), key=ahead)
+
+
 def span(model: Model, states: Any) -> Any:
+    """The most that each state can still gain, less the least."""
     least, most = model.bounds(states)
     return most - least
 
@@ -165,11 +188,11 @@ def _spans_in(model: Model, block: Block) -> _Spans:
         counts = np.bincount((spans - spans.min()).astype(np.intp))
         return _Spans(int(spans.min()), counts.astype(float))
 
-    # Within a block, what a row adds to the span does not depend on the column.
-    by_row = span(model, model.state_at(block.rows, block.columns[0]))
-    by_column = span(model, model.state_at(block.rows[0], block.columns))
-    least, counts = counted(by_row).plus(counted(by_column - by_column[0]))
-    return _Spans(least, counts * len(block.saved))
+    # Within a block, what a row adds to the span does not depend on the tally.
+    by_row = span(model, model.state_at(block.rows, block.tallies[0]))
+    by_tally = span(model, model.state_at(block.rows[0], block.tallies))
+    least, counts = counted(by_row).plus(counted(by_tally - by_tally[0]))
+    return _Spans(least, counts * len(block.carried))
 
 
 def _together(parts: list[_Spans]) -> _Spans:
@@ -184,10 +207,10 @@ def successors(model: Model, states: Ints) -> Ints:
     """The states that these can step to, sorted."""
     options = _one_option_for_each_step(model)
     after, _ = model.step(states[:, None], options)
-    is_legal, rerolls = model.allows(states[:, None], options), model.rerolls(states)
+    is_legal, most = model.allows(states[:, None], options), model.most_carried(states)
     reached = [
-        model.with_saved(_distinct(after[is_legal & (rerolls[:, None] >= saved)]), saved)
-        for saved in range(rerolls.max() * model.saves + 1)
+        model.with_carried(_distinct(after[is_legal & (most[:, None] >= carried)]), carried)
+        for carried in range(most.max() + 1)
     ]
     return np.concatenate(reached)
 
@@ -204,14 +227,19 @@ def _one_option_for_each_step(model: Model) -> Ints:
     return np.unique(steps, axis=0, return_index=True)[1]
 
 
+def _indexes(states: Any, wanted: Ints) -> Ints | None:
+    """Where the wanted states are among these sorted ones, or None if one is not there."""
+    states = np.asarray(states)
+    indexes: Ints = np.minimum(np.searchsorted(states, wanted), len(states) - 1)
+    return indexes if (states[indexes] == wanted).all() else None
+
+
 def look_up(model: Model, layer: Layer, movers: Ints, others: Ints, leads: Ints) -> Floats | None:
     """The movers' chances in these positions, or None if the layer lacks one of them."""
-    indexes = []
-    for held, wanted in ((np.asarray(layer.movers), movers), (np.asarray(layer.others), others)):
-        indexes.append(np.minimum(np.searchsorted(held, wanted), len(held) - 1))
-        if (held[indexes[-1]] != wanted).any():
-            return None
-    pairs = indexes[0] * len(layer.others) + indexes[1]
+    mover, other = _indexes(layer.movers, movers), _indexes(layer.others, others)
+    if mover is None or other is None:
+        return None
+    pairs = mover * len(layer.others) + other
     places = layer.starts.take(pairs) + leads - layer.lows.take(pairs)
     inside = (places >= layer.starts.take(pairs)) & (places < layer.starts.take(pairs + 1))
     lowest, highest = open_leads(model, movers, others)

@@ -8,14 +8,17 @@ boxes form a layer, and can be solved in any order or side by side.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rollwise.model.futures import rows_below
+from rollwise.model.futures import Block, levels_of, rows_below
 from rollwise.model.states import Model
-from rollwise.model.turn import LANES, POINTS_TIE, CardTurn
+from rollwise.model.ties import POINTS_TIE
+from rollwise.model.turn import LANES, CardTurn
 from rollwise.rules.lattice import Floats, Ints
 
 #: Places that `agrees_with_numpy` looks at.
@@ -23,17 +26,22 @@ _SAMPLE = 48
 
 
 class Layout(NamedTuple):
-    """Where a table keeps its states: `starts[line] + column`, for columns below `lengths[line]`.
+    """Where a table keeps its states: at `starts[line] + tally`, for tallies below `ends[line]`.
 
-    Columns with fewer open boxes come first, and have more turns behind them to save rerolls in.
-    So the columns that a line needs are its first ones, and they are whole levels.
+    Tallies with fewer open boxes come first, and have more turns behind them to save rerolls in.
+    So the tallies that a line needs are its first ones, and they are whole levels.
     """
 
     starts: Ints
-    lengths: Ints
+    ends: Ints
     size: int
     #: The rows to solve, layer by layer, in the order in which that must be done.
     layers: list[Ints]
+
+    @property
+    def lengths(self) -> Ints:
+        """[line]: how many states it has."""
+        return self.ends
 
     @property
     def states(self) -> int:
@@ -43,26 +51,55 @@ class Layout(NamedTuple):
 class PointsTable(NamedTuple):
     model: Model
     layout: Layout
-    #: An array of float64 or float32, or one in a table file. A full card holds 0.
+    #: An array of float64 or float32, or one in a table file. A full card is worth 0.
     values: Any
 
-    def holds(self, state: int) -> bool:
-        """If it holds a state, it also holds all that can follow."""
-        line, column = divmod(state, self.model.width)
-        return bool(column < self.layout.lengths[line])
+    def has(self, state: Any) -> Any:
+        """Whether the state is in the table. If it is, so is all that can follow it."""
+        line, tally = divmod(state, self.model.width)
+        return tally < self.layout.ends[line]
+
+    def place(self, state: Any) -> Any:
+        line, tally = np.divmod(state, self.model.width)
+        return self.layout.starts[line] + tally
 
     def take(self, state: Any) -> Any:
-        line, column = np.divmod(state, self.model.width)
-        return self.values.take(self.layout.starts[line] + column)
+        return self.values.take(self.place(state))
+
+    def lines_in(self, rows: Ints) -> Ints:
+        """The lines of these rows that have any state, by their carried rerolls and then by row."""
+        lines = np.arange(0, len(self.layout.ends), self.model.height)[:, None] + rows
+        in_use: Ints = lines[self.layout.ends[lines] > 0]
+        return in_use
 
     def count_states(self, rows: Ints) -> int:
-        return int(self.layout.lengths.reshape(-1, self.model.height)[:, rows].sum())
+        return int(self.layout.lengths[self.lines_in(rows)].sum())
 
     def lines_of(self, rows: Ints) -> list[Any]:
-        """Views of the values in these rows: one for each row and number of saved rerolls."""
-        starts, lengths = (each.reshape(-1, self.model.height)[:, rows] for each in self.layout[:2])
-        spans = zip(starts[lengths > 0].tolist(), lengths[lengths > 0].tolist(), strict=True)
-        return [self.values[start : start + length] for start, length in spans]
+        """Views of the values in these rows: one for each row and number of carried rerolls."""
+        lines = self.lines_in(rows)
+        starts = self.layout.starts[lines]
+        spans = zip(starts.tolist(), (starts + self.layout.ends[lines]).tolist(), strict=True)
+        return [self.values[start:end] for start, end in spans]
+
+    def blocks_of(self, rows: Ints) -> Iterator[Block]:
+        """The states to solve in some rows of one layer, level by level from the lowest."""
+        model = self.model
+        # The rows of a layer have the same tallies, so the first can speak for all.
+        ends = self.layout.ends[rows[0] :: model.height]
+        for first, end in pairwise(model.upper.levels.tolist()):
+            carried = np.flatnonzero(ends > first)
+            if len(carried) and model.turns_left(model.state_at(rows[0], first)):
+                yield Block(rows, np.arange(first, end), carried)
+
+    def after_options(self, options: Ints, rows: Ints, tallies: Ints, carried: int) -> Floats:
+        """[option, row, tally]: its upper bonus and all later turns, or anything if not legal."""
+        model = self.model
+        lines = carried * model.height + (rows ^ model.row_toggle[options, None])
+        effects = np.ix_(model.effect[options], tallies)
+        places = self.layout.starts[lines][:, :, None] + model.next_tally[effects][:, None]
+        later: Floats = self.values.take(places, mode="clip") + model.bonus[effects][:, None]
+        return later
 
     def turn(self, state: Any) -> CardTurn:
         """The turn of one state, or with a lane for each of an array of states."""
@@ -71,10 +108,10 @@ class PointsTable(NamedTuple):
         is_legal = model.allows(state, option)
         after, gain = (each[is_legal] for each in model.step(state, option))
         # In lanes, a state with few rerolls is also solved for the most that another has.
-        most = np.broadcast_to(model.rerolls(state), is_legal.shape)[is_legal]
+        most = np.broadcast_to(model.most_carried(state), is_legal.shape)[is_legal]
 
-        def worth(rerolls: int) -> Floats:
-            later = model.with_saved(after, np.minimum(rerolls, most)) if rerolls else after
+        def worth(carried: int) -> Floats:
+            later = model.with_carried(after, np.minimum(carried, most)) if carried else after
             by_option = np.full(is_legal.shape, -np.inf)
             by_option[is_legal] = gain + self.take(later)
             return by_option
@@ -84,58 +121,66 @@ class PointsTable(NamedTuple):
 
 @lru_cache(maxsize=8)
 def layout_below(model: Model, state: int) -> Layout:
-    """A layout that holds the state and all that can follow it."""
-    layers, each_turn = rows_below(model, state), (model.rolls - 1) * model.saves
-    turns, saved = int(model.turns_left(state)), int(model.saved(state))
-    open_uppers = turns - (len(layers) - 1)
-    lengths = np.zeros((each_turn * model.boxes + 1, model.height), np.int64)
-    for lower, rows in enumerate(layers):
-        for level in range(min(open_uppers, model.top_level[rows[0]]) + 1):
-            most_saved = saved + each_turn * (turns - lower - level)
-            lengths[: most_saved + 1, rows] = model.upper.levels[level + 1]
-    room = lengths.ravel()
-    if (
-        state == model.first_state
-        and not model.saves
-        and room[model.row_arises].min() == model.width
-    ):
+    """A layout with the state and all that can follow it."""
+    layers, turns = rows_below(model, state), int(model.turns_left(state))
+    ends = np.zeros((model.most_ever_carried + 1, model.height), np.int64)
+    for lowers, rows in enumerate(layers):
+        for level in levels_of(model, state, rows):
+            saved = model.budget.most_saved(turns, turns - lowers - level)
+            ends[: model.carried(state) + saved + 1, rows] = model.upper.levels[level + 1]
+    room = ends.ravel()
+    is_whole_game = state == model.first_state and not model.budget.carries
+    if is_whole_game and room[model.row_arises].min() == model.width:
         # Where a place can be the state's own number, the stored format has it so.
         room = np.full(model.height, model.width)
-    ends = np.cumsum(room)
-    return Layout(ends - room, lengths.ravel(), int(ends[-1]), layers)
+    return Layout(np.cumsum(room) - room, ends.ravel(), int(room.sum()), layers)
 
 
 def solve_rows(table: PointsTable, rows: Ints) -> None:
     """Fill in some rows of one layer, given the layer before."""
-    model, (starts, lengths, *_) = table.model, table.layout
-    for level in range(model.uppers + 1):
-        columns = np.arange(*model.upper.levels[level : level + 2])
-        # The rows of a layer have the same lengths, so the first can speak for all.
-        saved_counts = int((lengths[rows[0] :: model.height] > columns[0]).sum())
-        states = model.state_at(rows[:, None], columns, saved_counts - 1).ravel()
-        if not saved_counts or not model.turns_left(states[0]):
-            continue
+    model = table.model
+    for block in table.blocks_of(rows):
+        # The turn of the state that carries the most rerolls also serves those with fewer.
+        states = model.state_at(rows[:, None], block.tallies, block.carried[-1]).ravel()
         for first in range(0, len(states), LANES):
             turn = table.turn(states[first : first + LANES])
-            for saved in range(saved_counts):
-                some = model.with_saved(states[first : first + LANES], saved)
-                line, column = np.divmod(some, model.width)
-                table.values[starts[line] + column] = turn.value(model.rolls - 1 + saved)
+            for carried in block.carried:
+                some = model.with_carried(states[first : first + LANES], carried)
+                table.values[table.place(some)] = turn.value(model.first_moment(some[0]))
 
 
 def agrees_with_numpy(table: PointsTable, rows: Ints) -> bool:
-    """Whether a fixed sample of these rows holds what a turn in numpy makes of the rest."""
-    model, lengths = table.model, table.layout.lengths.reshape(-1, table.model.height)[:, rows]
-    saved, row = np.nonzero(lengths)
-    picks = np.linspace(0, len(row) - 1, _SAMPLE).astype(np.int64)
-    saved, row = saved[picks], row[picks]
-    # A step that is prime and large visits every level of columns.
-    column = (lengths[saved, row] - 1 - 7919 * np.arange(_SAMPLE)) % lengths[saved, row]
-    states = model.state_at(rows[row], column, saved)
+    """Whether a fixed sample of these rows is what a turn in numpy makes of the rest."""
+    model, lines = table.model, table.lines_in(rows)
+    lines = lines[np.linspace(0, len(lines) - 1, _SAMPLE).astype(np.int64)]
+    # A step that is prime and large visits every level of tallies.
+    from_the_end = 7919 * np.arange(_SAMPLE) % table.layout.lengths[lines]
+    states = lines * np.int64(model.width) + table.layout.ends[lines] - 1 - from_the_end
     states = states[model.turns_left(states) > 0]
-    turn, rerolls = table.turn(states), model.rerolls(states)
-    expected = np.zeros(len(states))
-    for count in set(rerolls.tolist()):
-        expected[rerolls == count] = turn.value(count)[rerolls == count]
+    turn, expected = table.turn(states), np.zeros(len(states))
+    for first, lanes in model.by_moment(states, model.rerolls(states)):
+        expected[lanes] = turn.value(first)[lanes]
     rounding = float(np.finfo(table.values.dtype).eps)
     return np.allclose(table.take(states), expected, rtol=rounding, atol=POINTS_TIE)
+
+
+def count_by_subtotal(table: PointsTable) -> int:
+    """How many items `states_by_subtotal` gives in all."""
+    upper = table.model.upper
+    tallies = np.sort(upper.tally[upper.arises])
+    return int(np.searchsorted(tallies, table.layout.ends).sum())
+
+
+def states_by_subtotal(table: PointsTable, at_once: int) -> Iterator[tuple[Ints, Ints]]:
+    """The table's states with their upper subtotals, about so many at once.
+
+    A state that stands for several subtotals comes once for each.
+    """
+    model, upper = table.model, table.model.upper
+    bits, index = np.nonzero(upper.arises)
+    tallies, lines = upper.tally[bits, index], np.flatnonzero(table.layout.ends)
+    parts = min(len(lines) * len(tallies) // at_once + 1, len(lines))
+    for some in np.array_split(lines, parts):
+        states = some[:, None] * np.int64(model.width) + tallies
+        is_there = table.has(states)
+        yield states[is_there], np.broadcast_to(index + upper.lowest, states.shape)[is_there]

@@ -1,6 +1,6 @@
 """Every move's value in many unrelated positions, in numpy, from a table of points.
 
-Move m < holds keeps die i if bit i of m is set, and move holds + b fills box b.
+Moves are numbered as in `move_numbers`.
 """
 
 from __future__ import annotations
@@ -10,29 +10,29 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rollwise.model.budget import Moment
+from rollwise.model.move_numbers import keeps_held
 from rollwise.model.points import PointsTable
-from rollwise.model.turn import LANES, POINTS_TIE, Moment
-from rollwise.model.upper import flags
-from rollwise.rules.lattice import FACE_CODES, Floats, Ints, lattice
+from rollwise.model.ties import best_numbers
+from rollwise.model.turn import LANES
+from rollwise.rules.lattice import FACE_CODES, Floats, Ints
 
 
 class Positions(NamedTuple):
-    """A position shows its turn's first roll if `rolls_left` is all that its state has."""
+    """A position shows its turn's first roll if it has all the rerolls of its state."""
 
     state: Ints
     #: [position, die]: the pips, in any order.
     dice: NDArray[np.uint8]
-    rolls_left: Ints
+    #: All that are in hand.
+    rerolls: Ints
     #: Added to every value.
     total: Floats
 
 
 def move_values(table: PointsTable, positions: Positions, values: Floats, best: Ints) -> None:
     """Fill in values[position, move], with -inf for a move that is not legal, and the best move."""
-    model = table.model
-    is_first = positions.rolls_left == model.rerolls(positions.state)
-    for now in set(map(Moment, positions.rolls_left.tolist(), is_first.tolist())):
-        alike = np.flatnonzero((positions.rolls_left == now.rerolls) & (is_first == now.first))
+    for now, alike in table.model.by_moment(positions.state, positions.rerolls):
         for start in range(0, len(alike), LANES):
             some = alike[start : start + LANES]
             found, best[some] = _at(table, now, positions.state[some], positions.dice[some])
@@ -42,16 +42,13 @@ def move_values(table: PointsTable, positions: Positions, values: Floats, best: 
 def _at(
     table: PointsTable, now: Moment, state: Ints, dice: NDArray[np.uint8]
 ) -> tuple[Floats, Ints]:
-    model, keeps, turn = table.model, lattice(table.model.dice), table.turn(state)
+    model, turn = table.model, table.turn(state)
     lane = np.arange(len(state))[:, None]
-    held = keeps.by_code[FACE_CODES[dice - 1] @ flags(np.arange(1 << model.dice), model.dice).T]
-    held, roll = held[:, :-1], held[:, -1] - keeps.first_roll
-    by_hold = turn.values(now)[held, lane]
+    keeps = keeps_held(dice)
+    by_hold = turn.values(now)[keeps, lane]
+
+    roll = turn.keeps.by_code[FACE_CODES[dice - 1].sum(axis=1)] - turn.keeps.first_roll
     allowed = model.by_roll[int(now.first)].T[roll]
     by_box = np.full((len(state), model.boxes), -np.inf)
-    np.maximum.at(by_box, (lane, model.box[allowed]), turn.worth(now.rerolls)[allowed, lane])
-
-    values = np.hstack([by_hold, by_box])
-    is_good = values >= values.max(axis=1, keepdims=True) - POINTS_TIE
-    box_ranks = np.broadcast_to(len(keeps.keeps) + np.arange(model.boxes, 0, -1), by_box.shape)
-    return values, np.where(is_good, np.hstack([held, box_ranks]), -1).argmax(axis=1)
+    np.maximum.at(by_box, (lane, model.box[allowed]), turn.worth(now)[allowed, lane])
+    return np.hstack([by_hold, by_box]), best_numbers(by_hold, keeps, by_box)

@@ -14,7 +14,8 @@ import numpy as np
 
 from rollwise.model.layers import Layer
 from rollwise.model.states import Model
-from rollwise.model.turn import CHANCE_TIE, LANES, CardTurn
+from rollwise.model.ties import CHANCE_TIE
+from rollwise.model.turn import LANES, CardTurn
 from rollwise.rules.lattice import Floats, Ints
 
 #: Places of a mover that `agrees_with_numpy` looks at, and what float32 can add to one turn.
@@ -58,12 +59,12 @@ def _solve(job: LayerJob, mover: int, places: Ints) -> Any:
     pairs = np.searchsorted(layer.starts, places, side="right") - 1
     leads = layer.lows[pairs] + places - layer.starts[pairs]
     worth = partial(_worth, job, state, pairs % len(layer.others), leads)
-    return CardTurn(job.model, worth, CHANCE_TIE).value(job.model.rerolls(state))
+    return CardTurn(job.model, worth, CHANCE_TIE).value(job.model.first_moment(state))
 
 
-def _worth(job: LayerJob, state: int, other: Ints, leads: Ints, rerolls: int) -> Floats:
+def _worth(job: LayerJob, state: int, other: Ints, leads: Ints, carried: int) -> Floats:
     model, later, legal = job.model, job.later, job.model.legal(state)
-    after, gain = model.step(state, legal[:, None], rerolls)
+    after, gain = model.step(state, legal[:, None], carried)
     worth = np.full((len(model.box), len(leads)), -np.inf)
     if job.flips:
         pairs = other * len(later.others) + np.searchsorted(later.others, after)

@@ -1,34 +1,33 @@
 """One turn, solved backwards, for any number of states side by side.
 
-With n rerolls in hand:
+At each moment of the turn:
 
-    stop(roll, n)  = max over legal options of worth(option, n)                       settle
-    keep(k, n)     = mean over the rolls r that k can become of best(r, n - 1)        average
-    best(roll, n)  = max(stop(roll, n), max over keeps k in the roll of keep(k, n))   choose
+    stop(roll, now)  = max over legal options of worth(option, now)                      settle
+    keep(k, now)     = mean over the rolls r that k can become of best(r, next moment)   average
+    best(roll, now)  = max(stop(roll, now), max over keeps k in it of keep(k, now))      choose
 
 The first axis of an array is the keep, the roll or the option. A second axis, if there is one,
 holds the *lanes*: one for each state.
-
-The one rule for ties: of the moves within the goal's tolerance of the best, stopping comes first,
-and in the first box of the card. Then comes the keep with the most dice, and then the highest.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from rollwise.model.budget import Budget, Moment as Moment
+from rollwise.model.ties import (
+    CHANCE_TIE as CHANCE_TIE,
+    POINTS_TIE as POINTS_TIE,
+    KeepNumbers,
+    choose_keeps,
+)
 from rollwise.rules.lattice import Dice, Floats, Ints, Lattice, lattice
 
-if TYPE_CHECKING:
-    from rollwise.model.states import Model
-
-#: Values closer than these differ only by rounding.
-POINTS_TIE = 1e-9
-CHANCE_TIE = 1e-12
 #: States to solve at once. More would leave the processor's cache.
 LANES = 128
 
@@ -54,39 +53,10 @@ def average(keeps: Lattice, rolls: Floats) -> Floats:
 def choose(keeps: Lattice, values: Floats) -> Floats:
     """[roll]: the highest value of the roll and of all the keeps in it."""
     best = values.copy()
-    for level, parts in keeps.parts_in_two_steps if values.ndim == 1 else keeps.parts:
+    steps = keeps.parts_in_two_steps if values.ndim == 1 else keeps.parts
+    for level, parts in steps:
         np.maximum.reduce(best.take(parts, axis=0), axis=0, out=best[level])
     return best[keeps.first_roll :]
-
-
-def throw(keeps: Lattice, kept: Floats) -> Floats:
-    """[roll]: where the chance of holding each keep goes when the other dice are thrown."""
-    # The rolls start at 0, so the last one can stand in for a face that a keep lacks.
-    chances = np.zeros((len(keeps.keeps), *kept.shape[1:]))
-    chances[: keeps.first_roll] = kept
-    for level, parts in keeps.parts:
-        fewer = np.where(parts[1:] == parts[0], -1, parts[1:])
-        chances[level] += chances.take(fewer, axis=0).sum(axis=0) * (1 / 6)
-    return chances[keeps.first_roll :]
-
-
-def sum_by(choice: NDArray[Any], chances: Floats, count: int) -> Floats:
-    """[choice]: its chance, from each roll's choice and chance, lane by lane."""
-    lanes = chances[0].size
-    places = choice.reshape(-1, lanes) * np.intp(lanes) + np.arange(lanes)
-    sums = np.bincount(places.ravel(), chances.ravel(), count * lanes)
-    return np.asarray(sums, float).reshape(count, *chances.shape[1:])
-
-
-def _down_the_lanes(column: NDArray[Any], like: NDArray[Any]) -> NDArray[Any]:
-    return column if like.ndim == 1 else column[:, None]
-
-
-class Moment(NamedTuple):
-    """A point in a turn: the rerolls in hand, and whether the dice show its first roll."""
-
-    rerolls: int
-    first: bool = False
 
 
 class Turn:
@@ -96,14 +66,14 @@ class Turn:
         self.keeps, self.stop, self.tie = lattice(dice), stop, tie
         self._values: dict[Moment, Floats] = {}
         self._best: dict[Moment, Floats] = {}
-        self._best_keeps: dict[Moment, NDArray[np.int16]] = {}
+        self._best_keeps: dict[Moment, KeepNumbers] = {}
 
     def values(self, now: Moment) -> Floats:
         """[keep]: what it is worth to hold it. To hold a whole roll is to stop."""
         if now not in self._values:
             stop = self.stop(now)
-            if now.rerolls:
-                values = average(self.keeps, self.best(Moment(now.rerolls - 1)))
+            if now.can_keep:
+                values = average(self.keeps, self.best(now.after_keep()))
             else:
                 values = np.full((len(self.keeps.keeps), *stop.shape[1:]), -np.inf)
             values[self.keeps.first_roll :] = stop
@@ -113,103 +83,104 @@ class Turn:
     def best(self, now: Moment) -> Floats:
         """[roll]: what its best move is worth."""
         if now not in self._best:
-            self._best[now] = (
-                choose(self.keeps, self.values(now)) if now.rerolls else self.stop(now)
-            )
+            if now.can_keep:
+                self._best[now] = choose(self.keeps, self.values(now))
+            else:
+                self._best[now] = self.stop(now)
         return self._best[now]
 
-    def value(self, rerolls: int) -> Any:
-        """What the turn is worth before its first roll, with so many rerolls to follow."""
-        return self.keeps.chances[0] @ self.best(Moment(rerolls, first=True))
+    def value(self, first: Moment) -> Any:
+        """What the turn is worth before the roll that brings its first moment."""
+        return self.keeps.chances[0] @ self.best(first)
 
-    def best_keeps(self, now: Moment) -> NDArray[np.int16]:
+    def best_keeps(self, now: Moment) -> KeepNumbers:
         """[roll]: the number of the keep to hold, which is the roll's own if it is best to stop."""
         if now not in self._best_keeps:
-            # This is `choose` with the keeps' numbers carried along, so the values are read once.
-            best = self.values(now).copy()
-            chosen = np.empty(best.shape, np.int16)
-            chosen[:] = _down_the_lanes(np.arange(len(best), dtype=np.int16), best)
-            for level, parts in self.keeps.parts:
-                within, good = best.take(parts, axis=0), chosen.take(parts, axis=0)
-                np.maximum.reduce(within, axis=0, out=best[level])
-                good *= within >= best[level] - self.tie
-                # Keeps are numbered as the rule for ties ranks them, so the highest good one wins.
-                np.maximum.reduce(good, axis=0, out=chosen[level])
-            rolls = self.keeps.levels[-1]
-            self._best[now], self._best_keeps[now] = best[rolls], chosen[rolls]
+            found = choose_keeps(self.keeps, self.values(now), self.tie)
+            self._best[now], self._best_keeps[now] = found
         return self._best_keeps[now]
 
-    def endings(self, now: Moment, rolls: Floats) -> Iterator[tuple[Moment, Floats]]:
-        """From each roll's chance now: each moment, with the chance of stopping then on each roll.
+    # OLD{
+    def endings(self, now: Moment, rolls: Floats) -> Any:
+        return __import__("rollwise.model.policy", fromlist=["_"]).Policy(self).endings(now, rolls)
 
-        The play is the best one. `rolls` may have one lane for all, such as `keeps.chances[0]`.
-        """
-        keeps = self.keeps
-        for rerolls in range(1, now.rerolls):
-            # From the last roll back, each moment's keeps leave the values that the next needs.
-            self.best_keeps(Moment(rerolls))
-        if rolls.ndim < self.stop(now).ndim:
-            rolls = np.repeat(rolls[:, None], self.stop(now).shape[1], axis=1)
-        while now.rerolls:
-            held = sum_by(self.best_keeps(now), rolls, len(keeps.keeps))
-            yield now, held[keeps.first_roll :]
-            now, rolls = Moment(now.rerolls - 1), throw(keeps, held[: keeps.first_roll])
-        yield now, rolls
+    # }OLD
+
+
+class _OptionLists(NamedTuple):
+    """The rolls' options, without the padding that a few rolls with jokers force on the rest."""
+
+    #: [n, roll], as far as most rolls need it.
+    usual: Ints
+    #: The rolls that have more, and [n, such a roll].
+    crowded: Ints
+    of_crowded: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class TurnRules:
+    """All that a turn needs to know of its game. It says nothing about cards."""
+
+    dice: int
+    budget: Budget
+    #: [is it the turn's first roll, n, roll]: the roll's options in order, padded with its last.
+    by_roll: Ints
+
+    @cached_property
+    def has_first_roll_scores(self) -> bool:
+        return not np.array_equal(*self.by_roll)
+
+    @cached_property
+    def option_lists(self) -> list[_OptionLists]:
+        """[is it the turn's first roll]"""
+        found = []
+        for by_roll in self.by_roll:
+            counts = (by_roll != by_roll[-1]).sum(axis=0) + 1
+            usual = np.sort(counts)[len(counts) * 9 // 10]
+            crowded = np.flatnonzero(counts > usual)
+            found.append(_OptionLists(by_roll[:usual], crowded, by_roll[:, crowded].copy()))
+        return found
 
 
 class CardTurn(Turn):
-    """A turn that ends with an option. `worth(rerolls)` is by option, and -inf if not legal."""
+    """A turn that ends with an option. `worth(rerolls carried on)` is -inf where not legal."""
 
-    def __init__(self, model: Model, worth: Callable[[int], Floats], tie: float) -> None:
-        self._options = _Settling(model, worth)
-        super().__init__(model.dice, self._options.settle, tie)
+    def __init__(self, rules: TurnRules, worth: Callable[[int], Floats], tie: float) -> None:
+        self.rules = rules
+        # A bound method of this turn would make a cycle, and its arrays would wait to be freed.
+        self._settling = _Settling(rules, worth)
+        super().__init__(rules.dice, self._settling.settle, tie)
 
-    def worth(self, rerolls: int) -> Floats:
-        return self._options.worth(rerolls)
+    def worth(self, now: Moment) -> Floats:
+        """[option]: what it is worth to stop with it now."""
+        return self._settling.worth(self.rules.budget.carried(now))
 
     def options_of(self, now: Moment, roll: Dice) -> Ints:
         """The options that a roll allows on any card, in card order."""
-        return self._options.model.by_roll[int(now.first), :, self.keeps.roll_number(roll)]
-
-    def best_options(self, now: Moment) -> Ints:
-        """[roll]: the option to stop with."""
-        allowed = self._options.model.by_roll[int(now.first)]
-        is_good = self.worth(now.rerolls).take(allowed, axis=0) >= self.stop(now) - self.tie
-        rolls = _down_the_lanes(np.arange(allowed.shape[1]), is_good[0])
-        chosen: Ints = allowed[is_good.argmax(axis=0), rolls]
-        return chosen
-
-    def option_chances(self, now: Moment, rolls: Floats) -> Iterator[tuple[int, Floats]]:
-        """As `endings`, for one state: the rerolls in hand, and the chance of each option then."""
-        for then, stops in self.endings(now, rolls):
-            chosen, count = self.best_options(then).astype(np.intp), len(self.worth(then.rerolls))
-            yield then.rerolls, sum_by(chosen, stops, count)
+        return self.rules.by_roll[int(now.first), :, self.keeps.roll_number(roll)]
 
 
 class _Settling:
-    """Settles once, unless the game saves rerolls or has first-roll scores."""
+    """Moments at which the options are the same, and are worth the same, are settled once."""
 
-    def __init__(self, model: Model, worth: Callable[[int], Floats]) -> None:
-        self.model, self._worth_of = model, worth
+    def __init__(self, rules: TurnRules, worth: Callable[[int], Floats]) -> None:
+        self._rules, self._worth_of = rules, worth
         self._worth: dict[int, Floats] = {}
-        self._settled: dict[tuple[int, int], Floats] = {}
+        self._settled: dict[tuple[int, bool], Floats] = {}
 
-    def worth(self, rerolls: int) -> Floats:
-        saved = rerolls * self.model.saves
-        if saved not in self._worth:
-            self._worth[saved] = self._worth_of(saved)
-        return self._worth[saved]
+    def worth(self, carried: int) -> Floats:
+        if carried not in self._worth:
+            self._worth[carried] = self._worth_of(carried)
+        return self._worth[carried]
 
     def settle(self, now: Moment) -> Floats:
-        saved = now.rerolls * self.model.saves
-        first = int(now.first and self.model.has_first_roll_scores)
-        if (saved, first) not in self._settled:
-            worth, (usual, rolls, further) = (
-                self.worth(saved),
-                self.model.options_in_two_parts[first],
-            )
+        carried = self._rules.budget.carried(now)
+        first = now.first and self._rules.has_first_roll_scores
+        if (carried, first) not in self._settled:
+            worth = self.worth(carried)
+            usual, crowded, of_crowded = self._rules.option_lists[first]
             settled = np.maximum.reduce(worth.take(usual, axis=0), axis=0)
-            if len(rolls):
-                settled[rolls] = np.maximum.reduce(worth.take(further, axis=0), axis=0)
-            self._settled[saved, first] = settled
-        return self._settled[saved, first]
+            if len(crowded):
+                settled[crowded] = np.maximum.reduce(worth.take(of_crowded, axis=0), axis=0)
+            self._settled[carried, first] = settled
+        return self._settled[carried, first]

@@ -16,12 +16,11 @@ from numpy.typing import NDArray
 
 from rollwise.model.points import PointsTable
 from rollwise.model.states import ILLEGAL, Model
-from rollwise.model.turn import POINTS_TIE
+from rollwise.model.ties import POINTS_TIE
 from rollwise.native.kernels import bind
-from rollwise.native.routes import bonuses, next_column, next_line, parts_of
+from rollwise.native.routes import bonuses, next_line, next_tally, parts_of
 from rollwise.native.states import States, fill_worth, new_states
 from rollwise.native.threads import Report, Work, in_chunks
-from rollwise.native.turn import needs_worth
 from rollwise.native.vectors import (
     Vectors,
     any_above,
@@ -60,7 +59,7 @@ class _Lists(NamedTuple):
 
 
 class _Index(NamedTuple):
-    """The index of a state in the next turn is places[slots[line]][column]."""
+    """The index of a state in the next turn is places[slots[line]][tally]."""
 
     slots: NDArray[np.int32]
     places: NDArray[np.int32]
@@ -91,8 +90,8 @@ def endings(
 ) -> list[Endings]:
     """The endings of these states, in blocks. `later` is sorted and holds all that they lead to."""
     model, keeps = table.model, lattice(table.model.dice)
-    moments = int(model.rerolls(state.max(initial=0))) + 1
-    most_endings = len(model.box) * (moments if model.saves else 1)
+    moments = int(model.rerolls(state).max(initial=0)) + 1
+    most_endings = len(model.box) * (int(model.most_carried(state).max(initial=0)) + 1)
     size = -(-_ROOM // most_endings)
     firsts = range(0, len(state), size)
     blocks: dict[int, Endings] = {}
@@ -145,22 +144,22 @@ def _rolls_of_options(model: Model) -> _Lists:
 
 
 def _index_of(model: Model, state: Ints) -> _Index:
-    line, column = np.divmod(state, model.width)
+    line, tally = model.line(state), model.tally(state)
     slots = np.cumsum(np.bincount(line) > 0, dtype=np.int32) - 1
     places = np.zeros((slots[-1] + 1, model.width), np.int32)
-    places[slots[line], column] = np.arange(len(state))
+    places[slots[line], tally] = np.arange(len(state))
     return _Index(slots, places)
 
 
 @inline
-def _option_move(job: _Job, option: int, rerolls: int) -> int:
-    """With saved rerolls, each number of them has moves of its own."""
+def _option_move(job: _Job, option: int, carried: int) -> int:
+    """Each number of rerolls that is carried on has moves of its own."""
     turn = job.states.turn
-    return turn.keeps + rerolls * turn.saves * turn.options + option
+    return turn.keeps + carried * turn.options + option
 
 
 @inline
-def _choose_options(job: _Job, rerolls: int, is_first: bool) -> None:
+def _choose_options(job: _Job, carried: int, is_first: bool) -> None:
     turn = job.states.turn
     run(turn.settle_first_roll if is_first else turn.settle, turn.values)
     for roll in range(turn.first_roll, turn.keeps):
@@ -169,7 +168,7 @@ def _choose_options(job: _Job, rerolls: int, is_first: bool) -> None:
     for option in range(turn.options - 1, -1, -1):
         if any_above(turn.worth[option], -np.inf):
             nearly = turn.worth[option] + job.tie
-            move = splat(turn.lanes, _option_move(job, option, rerolls))
+            move = splat(turn.lanes, _option_move(job, option, carried))
             listed = is_first * turn.options + option
             for n in range(job.rolls.starts[listed], job.rolls.starts[listed + 1]):
                 roll = job.rolls.items[n]
@@ -182,7 +181,7 @@ def _choose_options(job: _Job, rerolls: int, is_first: bool) -> None:
 def _choose_keeps(job: _Job, rerolls: int) -> None:
     """A keep stands if it is good enough, and else lets go of the lowest die that it can.
 
-    Between keeps of exactly equal value, this now and then differs from the model's rule. The mean
+    Between keeps of exactly equal value, this now and then differs from `model.ties`. The mean
     is the same either way, but the published distributions of Yahtzee come from this choice.
     """
     turn, base = job.states.turn, rerolls * job.states.turn.keeps
@@ -200,14 +199,14 @@ def _choose_keeps(job: _Job, rerolls: int) -> None:
 
 
 @inline
-def _note_moves(job: _Job, first: int, count: int, most_rerolls: int) -> None:
+def _note_moves(job: _Job, first: int, count: int, most_rerolls: int, most_carried: int) -> None:
     turn = job.states.turn
     for rerolls in range(most_rerolls + 1):
-        is_first = rerolls == most_rerolls
-        if needs_worth(turn, rerolls):
+        is_first, is_new = rerolls == most_rerolls, rerolls <= most_carried
+        if is_new:
             fill_worth(job.states, first, count, rerolls)
-        if needs_worth(turn, rerolls) or (is_first and turn.has_first_roll_scores):
-            _choose_options(job, rerolls, is_first)
+        if is_new or (is_first and turn.has_first_roll_scores):
+            _choose_options(job, min(rerolls, most_carried), is_first)
         if rerolls > 0:
             _choose_keeps(job, rerolls)
         else:
@@ -231,11 +230,11 @@ def _throw(job: _Job) -> None:
 
 
 @inline
-def _follow_moves(job: _Job, most_rerolls: int) -> None:
+def _follow_moves(job: _Job, most_rerolls: int, most_carried: int) -> None:
     turn, chance = job.states.turn, job.chance
     for roll in range(turn.first_roll, turn.keeps):
         chance[roll] = splat(turn.lanes, job.first_chances[roll - turn.first_roll])
-    for move in range(turn.keeps, _option_move(job, turn.options, most_rerolls)):
+    for move in range(turn.keeps, _option_move(job, turn.options, most_carried)):
         chance[move] = splat(turn.lanes, 0)
     for rerolls in range(most_rerolls, -1, -1):
         for roll in range(turn.first_roll, turn.keeps):
@@ -251,16 +250,16 @@ def _follow_moves(job: _Job, most_rerolls: int) -> None:
 def _list_endings(job: _Job, state: int, lane: int, end: int) -> int:
     """Add the lane's endings from `end` on, and return the new end."""
     routes, found = job.states.routes, job.found
-    row, column, most_rerolls = parts_of(routes, state)
+    row, tally, _, most_carried = parts_of(routes, state)
     for route in range(routes.total):
-        after = next_column(routes, row, column, route)
+        after = next_tally(routes, row, tally, route)
         if after == ILLEGAL:
             continue
-        for rerolls in range(most_rerolls * routes.saves + 1):
-            slot = job.later.slots[next_line(routes, row, route, rerolls)]
-            later, bonus = job.later.places[slot][after], bonuses(routes, row, column, route)
+        for carried in range(most_carried + 1):
+            slot = job.later.slots[next_line(routes, row, route, carried)]
+            later, bonus = job.later.places[slot][after], bonuses(routes, row, tally, route)
             for option in range(routes.starts[route], routes.starts[route + 1]):
-                chance = numbers(job.chance, _option_move(job, option, rerolls))[lane]
+                chance = numbers(job.chance, _option_move(job, option, carried))[lane]
                 found.option[end], found.later[end] = option, later
                 found.gain[end], found.chance[end] = bonus + routes.points[option], chance
                 # An ending that never comes is written over. That is quicker than to skip it.
@@ -272,13 +271,15 @@ def _find_endings(job: _Job, start: int, stop: int) -> None:
     states, starts, first = job.states, job.found.starts, start
     while first < stop:
         # The lanes go through a turn in step, so they must start it with equally many rerolls.
-        most_rerolls, count = parts_of(states.routes, states.state[first])[2], 1
+        _, _, most_rerolls, most_carried = parts_of(states.routes, states.state[first])
+        count = 1
         while count < min(width(states.turn.lanes), stop - first):
-            if parts_of(states.routes, states.state[first + count])[2] != most_rerolls:
+            _, _, rerolls, carried = parts_of(states.routes, states.state[first + count])
+            if rerolls != most_rerolls or carried != most_carried:
                 break
             count += 1
-        _note_moves(job, first, count, most_rerolls)
-        _follow_moves(job, most_rerolls)
+        _note_moves(job, first, count, most_rerolls, most_carried)
+        _follow_moves(job, most_rerolls, most_carried)
         for lane in range(count):
             n = first + lane - start
             starts[n + 1] = _list_endings(job, states.state[first + lane], lane, starts[n])

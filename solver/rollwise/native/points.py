@@ -1,6 +1,6 @@
-"""The table of expected points (see `model.points`), with the columns of a row in the lanes.
+"""The table of expected points (see `model.points`), with the tallies of a row in the lanes.
 
-A column needs only columns with fewer open boxes, so a vector holds columns of one level.
+A tally needs only tallies with fewer open boxes, so a vector holds tallies of one level.
 """
 
 from __future__ import annotations
@@ -16,21 +16,29 @@ from rollwise.model.points import PointsTable
 from rollwise.model.states import ILLEGAL, Model
 from rollwise.native.kernels import bind
 from rollwise.native.processor import Lanes, lanes_of
-from rollwise.native.routes import Routes, extra_in_row, next_line, routes_of, row_allows
+from rollwise.native.routes import (
+    Routes,
+    extra_in_row,
+    free_rerolls,
+    line_of,
+    next_line,
+    routes_of,
+    row_allows,
+)
 from rollwise.native.threads import Report, Work, compile_only, in_chunks
-from rollwise.native.turn import Turn, forbid_all, needs_worth, new_turn, solve_moment
+from rollwise.native.turn import Turn, forbid_all, has_new_worth, new_turn, solve_moment
 from rollwise.native.vectors import any_above, gather, inline, load, numbers, width
 from rollwise.rules.lattice import Ints
 
 
 class _Groups(NamedTuple):
-    """The columns in groups of one vector. The last of a level repeats a column to fill up."""
+    """The tallies in groups of one vector. The last of a level repeats a tally to fill up."""
 
     total: int
-    #: A group's columns run from starts[group] to starts[group + 1].
+    #: A group's tallies run from starts[group] to starts[group + 1].
     starts: Ints
-    #: [group][effect * lanes + lane]. Where it is not legal, the bonus is -inf and the column 0.
-    next_column: NDArray[np.unsignedinteger[Any]]
+    #: [group][effect * lanes + lane]. Where it is not legal, the bonus is -inf and the tally 0.
+    next_tally: NDArray[np.unsignedinteger[Any]]
     bonus: NDArray[np.float32]
 
 
@@ -39,8 +47,7 @@ class _Job(NamedTuple):
     routes: Routes
     groups: _Groups
     starts: Ints
-    lengths: Ints
-    lines: int
+    ends: Ints
     values: NDArray[np.floating[Any]]
     rows: Ints
     #: Room to list the routes that a row allows.
@@ -56,8 +63,7 @@ def solve_rows(
     table: PointsTable, rows: Ints, threads: int | None = None, report: Report | None = None
 ) -> None:
     """Fill in some rows of one layer, given the layer before."""
-    states = table.layout.lengths.reshape(-1, table.model.height)[:, rows].sum()
-    in_chunks(partial(_work, table, rows), len(rows), int(states), threads, report)
+    in_chunks(partial(_work, table, rows), len(rows), table.count_states(rows), threads, report)
 
 
 def _work(table: PointsTable, rows: Ints) -> Work:
@@ -67,8 +73,7 @@ def _work(table: PointsTable, rows: Ints) -> Work:
         routes=routes_of(model),
         groups=_groups_of(model, lanes),
         starts=layout.starts,
-        lengths=layout.lengths,
-        lines=len(layout.lengths),
+        ends=layout.ends,
         values=table.values,
         rows=np.ascontiguousarray(rows, np.int64),
         allowed=np.empty(len(model.box), np.int64),
@@ -80,52 +85,60 @@ def _work(table: PointsTable, rows: Ints) -> Work:
 def _groups_of(model: Model, lanes: Lanes) -> _Groups:
     firsts = [np.arange(first, end, lanes.width) for first, end in pairwise(model.upper.levels)]
     starts = np.concatenate([*firsts, [model.width]])
-    columns = np.minimum(starts[:-1, None] + np.arange(lanes.width), starts[1:, None] - 1)
+    tallies = np.minimum(starts[:-1, None] + np.arange(lanes.width), starts[1:, None] - 1)
     after, bonus = (
-        by_effect.take(columns, axis=1).transpose(1, 0, 2).reshape(len(columns), -1)
-        for by_effect in (model.next_column, model.bonus)
+        by_effect.take(tallies, axis=1).transpose(1, 0, 2).reshape(len(tallies), -1)
+        for by_effect in (model.next_tally, model.bonus)
     )
     # These are read through for every row, so the smaller they are the better.
     small = np.uint16 if model.width <= 1 << 16 else np.uint32
     return _Groups(
-        total=len(columns),
+        total=len(tallies),
         starts=starts,
-        next_column=np.ascontiguousarray(np.maximum(after, 0), small),
+        next_tally=np.ascontiguousarray(np.maximum(after, 0), small),
         bonus=np.ascontiguousarray(np.where(after == ILLEGAL, -np.inf, bonus), np.float32),
     )
 
 
 @inline
-def _fill_worth(job: _Job, row: int, group: int, rerolls: int, allowed: int) -> None:
+def _fill_worth(job: _Job, row: int, group: int, carried: int, allowed: int) -> None:
     routes, lanes = job.routes, job.turn.lanes
-    next_column, bonus = job.groups.next_column[group], job.groups.bonus[group]
+    next_tally, bonus = job.groups.next_tally[group], job.groups.bonus[group]
     for n in range(allowed):
         route = job.allowed[n]
         effect = routes.effect[route] * width(lanes)
         later = load(lanes, bonus, effect)
         if any_above(later, -np.inf):
-            line_start = job.starts[next_line(routes, row, route, rerolls)]
+            line_start = job.starts[next_line(routes, row, route, carried)]
             later = later + extra_in_row(routes, row, route)
-            later = later + gather(lanes, job.values, line_start, next_column, effect)
+            later = later + gather(lanes, job.values, line_start, next_tally, effect)
         for option in range(routes.starts[route], routes.starts[route + 1]):
             job.turn.worth[option] = later + routes.real_points[option]
 
 
 @inline
+def _most_carried(job: _Job, row: int, tally: int) -> int:
+    """The most carried rerolls that the table has for this row and tally."""
+    most = 0
+    while most < job.turn.most_carried and tally < job.ends[line_of(job.routes, row, most + 1)]:
+        most += 1
+    return most
+
+
+@inline
 def _solve_group(job: _Job, row: int, group: int, allowed: int) -> None:
-    """Every number of saved rerolls that the layout has, in one pass upward."""
+    """Every number of carried rerolls that the table has, in one pass upward."""
     routes, turn = job.routes, job.turn
     first, end = job.groups.starts[group], job.groups.starts[group + 1]
-    most_rerolls, line = routes.rolls - 1, row + routes.height
-    while line < job.lines and first < job.lengths[line]:
-        most_rerolls, line = most_rerolls + 1, line + routes.height
+    free = free_rerolls(routes, row, first)
+    most_rerolls = free + _most_carried(job, row, first)
     for rerolls in range(most_rerolls + 1):
-        if needs_worth(turn, rerolls):
+        is_new = has_new_worth(turn, rerolls)
+        if is_new:
             _fill_worth(job, row, group, rerolls, allowed)
-        solve_moment(turn, rerolls, most_rerolls)
-        saved = rerolls - (routes.rolls - 1)
-        if saved >= 0:
-            place = job.starts[saved * routes.height + row] + first
+        solve_moment(turn, rerolls, most_rerolls, is_new)
+        if rerolls >= free:
+            place = job.starts[line_of(routes, row, rerolls - free)] + first
             for lane in range(end - first):
                 job.values[place + lane] = numbers(turn.value, 0)[lane]
 
@@ -138,8 +151,8 @@ def _solve_rows(job: _Job, start: int, stop: int) -> None:
             if row_allows(job.routes, row, route):
                 job.allowed[allowed] = route
                 allowed += 1
-        # With no lower box open, the first column is the full card, which stays 0.
+        # With no lower box open, the first tally is the full card, which stays 0.
         first_group = 0 if row & ~job.routes.armed else 1
         for group in range(first_group, job.groups.total):
-            if job.groups.starts[group] < job.lengths[row]:
+            if job.groups.starts[group] < job.ends[row]:
                 _solve_group(job, row, group, allowed)

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rollwise.model.move_numbers import hold_count
 from rollwise.model.points import PointsTable
 from rollwise.model.positions import Positions
-from rollwise.model.turn import POINTS_TIE
+from rollwise.model.ties import POINTS_TIE
 from rollwise.native.kernels import bind
 from rollwise.native.routes import parts_of
 from rollwise.native.states import States, fill_worth, new_states
 from rollwise.native.threads import Work, in_chunks
-from rollwise.native.turn import add_reroll, needs_worth
+from rollwise.native.turn import add_reroll, has_new_worth
 from rollwise.native.vectors import inline, numbers, width
 from rollwise.rules.lattice import FACE_CODES, Floats, Ints, lattice
 
@@ -27,6 +28,7 @@ class _Job(NamedTuple):
     best: Ints
     tie: float
     dice: int
+    holds: int
     boxes: int
     box: Ints
     #: [is it the turn's first roll * rolls + roll]: its options, padded with the last.
@@ -53,6 +55,7 @@ def move_values(
             best=best,
             tie=POINTS_TIE,
             dice=model.dice,
+            holds=hold_count(model.dice),
             boxes=model.boxes,
             box=model.box,
             by_roll=model.by_roll.transpose(0, 2, 1).copy().reshape(-1, most_options),
@@ -80,13 +83,13 @@ def _find_keeps(job: _Job, position: int) -> None:
 
 @inline
 def _read_values(job: _Job, position: int, lane: int) -> None:
-    turn, values, holds = job.states.turn, job.values[position], (1 << job.dice) - 1
-    rerolls = job.positions.rolls_left[position]
+    turn, values, holds = job.states.turn, job.values[position], job.holds
+    rerolls = job.positions.rerolls[position]
     for hold in range(holds):
         values[hold] = numbers(turn.values, job.held[hold])[lane] if rerolls else -np.inf
     for box in range(job.boxes):
         values[holds + box] = -np.inf
-    _, _, most_rerolls = parts_of(job.states.routes, job.positions.state[position])
+    _, _, most_rerolls, _ = parts_of(job.states.routes, job.positions.state[position])
     rolls, roll = turn.keeps - turn.first_roll, job.held[holds] - turn.first_roll
     options = job.by_roll[(rerolls == most_rerolls) * rolls + roll]
     for n in range(job.most_options):
@@ -96,8 +99,8 @@ def _read_values(job: _Job, position: int, lane: int) -> None:
 
 @inline
 def _best_move(job: _Job, values: Floats) -> int:
-    """By the model's rule for ties: the first box that is good enough, or the highest keep."""
-    holds, most = (1 << job.dice) - 1, -np.inf
+    """As `ties.best_numbers`: the first box that is good enough, or the highest keep."""
+    holds, most = job.holds, -np.inf
     for move in range(holds + job.boxes):
         most = max(most, values[move])
     best, best_rank = 0, -1
@@ -109,15 +112,16 @@ def _best_move(job: _Job, values: Floats) -> int:
 
 
 def _move_values(job: _Job, start: int, stop: int) -> None:
-    turn, moves = job.states.turn, (1 << job.dice) - 1 + job.boxes
+    turn, moves = job.states.turn, job.holds + job.boxes
     for first in range(start, stop, width(turn.lanes)):
         count = min(width(turn.lanes), stop - first)
         waiting, rerolls = count, 0
         while waiting:
-            if needs_worth(turn, rerolls):
+            is_new = has_new_worth(turn, rerolls)
+            if is_new:
                 fill_worth(job.states, first, count, rerolls)
             for position in range(first, first + count):
-                if job.positions.rolls_left[position] == rerolls:
+                if job.positions.rerolls[position] == rerolls:
                     _find_keeps(job, position)
                     _read_values(job, position, position - first)
                     job.best[position] = _best_move(job, job.values[position])
@@ -125,5 +129,5 @@ def _move_values(job: _Job, start: int, stop: int) -> None:
                         job.values[position][move] += job.positions.total[position]
                     waiting -= 1
             if waiting:
-                add_reroll(turn, rerolls)
+                add_reroll(turn, rerolls, is_new)
             rerolls += 1

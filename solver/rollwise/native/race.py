@@ -12,9 +12,9 @@ from rollwise.model.race import LayerJob
 from rollwise.model.states import ILLEGAL, Model
 from rollwise.native.kernels import bind
 from rollwise.native.processor import lanes_of
-from rollwise.native.routes import Routes, bonuses, next_column, next_line, parts_of, routes_of
+from rollwise.native.routes import Routes, bonuses, next_state, next_tally, parts_of, routes_of
 from rollwise.native.threads import Report, Work, compile_only, in_chunks
-from rollwise.native.turn import Turn, forbid_all, needs_worth, new_turn, solve_moment
+from rollwise.native.turn import Turn, forbid_all, new_turn, solve_moment
 from rollwise.native.vectors import Vector, backwards, inline, load, numbers, splat, width
 from rollwise.rules.lattice import Ints
 
@@ -26,7 +26,7 @@ class _Legal(NamedTuple):
 
     route: Ints
     bonuses: Ints
-    #: [rerolls in hand][n]: where the route leads, as an index into the later layer's states.
+    #: [rerolls carried on][n]: where the route leads, as an index into the later layer's states.
     after: Ints
 
 
@@ -64,11 +64,11 @@ def _plain(layer: Layer) -> Layer:
 def _work(job: LayerJob) -> Work:
     model, layer, later, flips = job
     routes, reached = routes_of(model), later.others if flips else later.movers
-    most_rerolls = model.rerolls(layer.movers.max(initial=0))
+    most_carried = model.most_carried(layer.movers).max(initial=0)
     legal = _Legal(
         route=np.empty(routes.total, np.int64),
         bonuses=np.empty(routes.total, np.int64),
-        after=np.empty((most_rerolls + 1, routes.total), np.int64),
+        after=np.empty((most_carried + 1, routes.total), np.int64),
     )
     kernel_job = _Job(
         turn=new_turn(model, lanes_of(np.float32)),
@@ -97,20 +97,19 @@ def _find(ordered: Ints, size: int, value: int) -> int:
 
 
 @inline
-def _list_routes(job: _Job, state: int) -> tuple[int, int]:
-    """Returns how many routes are legal, and the rerolls that the mover will have."""
+def _list_routes(job: _Job, state: int) -> tuple[int, int, int]:
+    """Returns how many routes are legal, the mover's rerolls, and the most that it can carry on."""
     routes, legal, count = job.routes, job.legal, 0
-    row, column, most_rerolls = parts_of(routes, state)
+    row, tally, most_rerolls, most_carried = parts_of(routes, state)
     forbid_all(job.turn)
     for route in range(routes.total):
-        after = next_column(routes, row, column, route)
-        if after != ILLEGAL:
-            legal.route[count], legal.bonuses[count] = route, bonuses(routes, row, column, route)
-            for rerolls in range(most_rerolls * routes.saves + 1):
-                reached = next_line(routes, row, route, rerolls) * routes.width + after
-                legal.after[rerolls][count] = _find(job.reached, job.reached_count, reached)
+        if next_tally(routes, row, tally, route) != ILLEGAL:
+            legal.route[count], legal.bonuses[count] = route, bonuses(routes, row, tally, route)
+            for carried in range(most_carried + 1):
+                reached = next_state(routes, row, tally, route, carried)
+                legal.after[carried][count] = _find(job.reached, job.reached_count, reached)
             count += 1
-    return count, most_rerolls
+    return count, most_rerolls, most_carried
 
 
 @inline
@@ -131,10 +130,10 @@ def _later_chances(job: _Job, place: int, first: int, end: int) -> Vector:
 
 
 @inline
-def _fill_worth(job: _Job, count: int, other: int, lead: int, rerolls: int) -> None:
+def _fill_worth(job: _Job, count: int, other: int, lead: int, carried: int) -> None:
     routes, legal, later, lanes = job.routes, job.legal, job.later, job.turn.lanes
     for n in range(count):
-        route, after = legal.route[n], legal.after[rerolls][n]
+        route, after = legal.route[n], legal.after[carried][n]
         pair = other * job.later_others + after if job.flips else after * job.later_others + other
         first, end = later.starts[pair], later.starts[pair + 1]
         level = first - later.lows[pair]
@@ -149,11 +148,12 @@ def _fill_worth(job: _Job, count: int, other: int, lead: int, rerolls: int) -> N
 
 def _solve_pairs(job: _Job, start: int, stop: int) -> None:
     turn, layer, lanes = job.turn, job.layer, width(job.turn.lanes)
-    count = most_rerolls = 0
+    count = most_rerolls = most_carried = 0
     for pair in range(start, stop):
         other = pair % job.others
         if pair == start or other == 0:
-            count, most_rerolls = _list_routes(job, layer.movers[pair // job.others])
+            mover = layer.movers[pair // job.others]
+            count, most_rerolls, most_carried = _list_routes(job, mover)
         first, end = layer.starts[pair], layer.starts[pair + 1]
         for place in range(first, end, lanes):
             # A greater lead is never worse, so after one certain win the rest are certain too.
@@ -161,8 +161,9 @@ def _solve_pairs(job: _Job, start: int, stop: int) -> None:
                 turn.value[0] = splat(turn.lanes, 1)
             else:
                 for rerolls in range(most_rerolls + 1):
-                    if needs_worth(turn, rerolls):
+                    is_new = rerolls <= most_carried
+                    if is_new:
                         _fill_worth(job, count, other, layer.lows[pair] + place - first, rerolls)
-                    solve_moment(turn, rerolls, most_rerolls)
+                    solve_moment(turn, rerolls, most_rerolls, is_new)
             for lane in range(min(lanes, end - place)):
                 layer.chances[place + lane] = numbers(turn.value, 0)[lane]

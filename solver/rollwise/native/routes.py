@@ -31,13 +31,17 @@ class Routes(NamedTuple):
     #: For each option. Kernels that add them to a vector need no conversion from the second.
     points: Ints
     real_points: Floats
-    #: [column][effect]
-    next_column: NDArray[np.int32]
+    #: [tally][effect]
+    next_tally: NDArray[np.int32]
     bonus: NDArray[np.int32]
     height: int
     width: int
     armed: int
-    rolls: int
+    #: [row] and [tally]: their open boxes, which add up to the turns left.
+    open_lowers: Ints
+    open_uppers: Ints
+    #: [turns left]: the rerolls that the turn brings with it.
+    free: Ints
     saves: bool
 
 
@@ -56,22 +60,32 @@ def routes_of(model: Model) -> Routes:
         effect=effect,
         points=model.points,
         real_points=model.points.astype(float),
-        next_column=model.next_column.T.copy(),
+        next_tally=model.next_tally.T.copy(),
         bonus=model.bonus.T.copy(),
         height=model.height,
         width=model.width,
         armed=model.armed,
-        rolls=model.rolls,
-        saves=model.saves,
+        open_lowers=model.open_lowers,
+        open_uppers=model.upper.level.astype(np.int64),
+        free=np.array([model.budget.free(turns) for turns in range(model.boxes + 1)], np.int64),
+        saves=model.budget.saves,
     )
 
 
 @inline
-def parts_of(routes: Routes, state: int) -> tuple[int, int, int]:
-    """The row, the column, and the rerolls in hand after the turn's first roll."""
+def free_rerolls(routes: Routes, row: int, tally: int) -> int:
+    free: int = routes.free[routes.open_lowers[row] + routes.open_uppers[tally]]
+    return free
+
+
+@inline
+def parts_of(routes: Routes, state: int) -> tuple[int, int, int, int]:
+    """The row, the tally, the rerolls in hand after the first roll, and the most carried on."""
     line = state // routes.width
-    saved = line // routes.height
-    return line - saved * routes.height, state - line * routes.width, routes.rolls - 1 + saved
+    carried = line // routes.height
+    row, tally = line - carried * routes.height, state - line * routes.width
+    free = free_rerolls(routes, row, tally)
+    return row, tally, carried + free, carried + free * routes.saves
 
 
 @inline
@@ -81,16 +95,27 @@ def row_allows(routes: Routes, row: int, route: int) -> bool:
 
 
 @inline
-def next_column(routes: Routes, row: int, column: int, route: int) -> int:
-    """It is ILLEGAL if the row or the column does not allow the route."""
-    after: int = routes.next_column[column][routes.effect[route]]
+def next_tally(routes: Routes, row: int, tally: int, route: int) -> int:
+    """It is ILLEGAL if the row or the tally does not allow the route."""
+    after: int = routes.next_tally[tally][routes.effect[route]]
     return after if row_allows(routes, row, route) else ILLEGAL
 
 
 @inline
-def next_line(routes: Routes, row: int, route: int, rerolls: int) -> int:
-    line: int = rerolls * routes.saves * routes.height + (row ^ routes.row_toggle[route])
-    return line
+def line_of(routes: Routes, row: int, carried: int) -> int:
+    return carried * routes.height + row
+
+
+@inline
+def next_line(routes: Routes, row: int, route: int, carried: int) -> int:
+    return line_of(routes, row ^ routes.row_toggle[route], carried)
+
+
+@inline
+def next_state(routes: Routes, row: int, tally: int, route: int, carried: int) -> int:
+    """For a legal route."""
+    line = next_line(routes, row, route, carried)
+    return line * routes.width + next_tally(routes, row, tally, route)
 
 
 @inline
@@ -100,7 +125,7 @@ def extra_in_row(routes: Routes, row: int, route: int) -> int:
 
 
 @inline
-def bonuses(routes: Routes, row: int, column: int, route: int) -> int:
+def bonuses(routes: Routes, row: int, tally: int, route: int) -> int:
     """What the route gains on top of an option's points."""
-    upper: int = routes.bonus[column][routes.effect[route]]
+    upper: int = routes.bonus[tally][routes.effect[route]]
     return upper + extra_in_row(routes, row, route)

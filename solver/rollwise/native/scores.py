@@ -24,8 +24,9 @@ class Forecast(NamedTuple):
     gains: Floats
     #: The chance that each option is ever taken.
     options: Floats
-    #: [effect, column]: the chance that an option with that effect is ever taken there.
-    steps: Floats
+    #: The upper bonus that is still paid on average, and the chance that it is still secured.
+    upper_bonus: float
+    secures_bonus: float
 
 
 class _Cards(NamedTuple):
@@ -44,9 +45,10 @@ class _Gains(NamedTuple):
     chances: Floats
 
 
-class _Tally(NamedTuple):
+class _Taken(NamedTuple):
+    """The chance that each option is ever taken, and [effect, tally] that it is taken there."""
+
     effect: Ints
-    width: int
     options: Floats
     steps: Floats
 
@@ -54,8 +56,10 @@ class _Tally(NamedTuple):
 class _Reach(NamedTuple):
     endings: Endings
     now: _Cards
+    #: For each of those cards.
+    tally: Ints
     later: _Cards
-    tally: _Tally
+    taken: _Taken
 
 
 class _PassOn(NamedTuple):
@@ -84,18 +88,19 @@ def distribution(
     gains = _room_for(cards)
     np.add.at(gains.chances, gains.origin[index] + gain, chance)
 
-    tally = _Tally(model.effect, model.width, np.zeros(len(model.box)), np.zeros(model.bonus.shape))
+    taken = _Taken(model.effect, np.zeros(len(model.box)), np.zeros(model.bonus.shape))
     for done, later in zip(np.cumsum([0, *map(len, turns)]), turns[1:], strict=False):
-        cards, gains = _next_turn(table, cards, gains, later, tally, threads, after(done, report))
+        cards, gains = _next_turn(table, cards, gains, later, taken, threads, after(done, report))
 
     lowest = int(cards.low.min())
     final = np.zeros(cards.high.max() - lowest + 1)
     for origin, low, high in zip(gains.origin, cards.low, cards.high, strict=True):
         if low <= high:
-            final[low - lowest : high - lowest + 1] += gains.chances[
-                origin + low : origin + high + 1
-            ]
-    return Forecast(lowest, final, tally.options, tally.steps)
+            reached = gains.chances[origin + low : origin + high + 1]
+            final[low - lowest : high - lowest + 1] += reached
+    upper_bonus = float((taken.steps * model.bonus).sum())
+    secures_bonus = float((taken.steps * model.secures_bonus).sum())
+    return Forecast(lowest, final, taken.options, upper_bonus, secures_bonus)
 
 
 def _unreached(state: Ints) -> _Cards:
@@ -114,7 +119,7 @@ def _next_turn(
     cards: _Cards,
     gains: _Gains,
     state: Ints,
-    tally: _Tally,
+    taken: _Taken,
     threads: int | None,
     report: Report,
 ) -> tuple[_Cards, _Gains]:
@@ -122,10 +127,11 @@ def _next_turn(
     now = _Cards._make(field[is_reached] for field in cards)
     gains = gains._replace(origin=gains.origin[is_reached])
     blocks, later = endings(table, now.state, state, threads, report), _unreached(state)
+    tally = table.model.tally(now.state)
 
     def reach(start: int, stop: int) -> None:
         for block in blocks[start:stop]:
-            bind(_reach, _Reach(block, now, later, tally))(0, block.states)
+            bind(_reach, _Reach(block, now, tally, later, taken))(0, block.states)
 
     in_chunks(lambda: reach, len(blocks), len(now.state), 1, lambda _: report(len(now.state)))
     later_gains, count = _room_for(later), min(thread_count(threads), _MOST_THREADS)
@@ -143,18 +149,18 @@ def _next_turn(
 
 
 def _reach(job: _Reach, start: int, stop: int) -> None:
-    ends, now, later, tally = job.endings, job.now, job.later, job.tally
+    ends, now, later, taken = job.endings, job.now, job.later, job.taken
     for n in range(start, stop):
         card = ends.first + n
-        column = now.state[card] % tally.width
+        tally = job.tally[card]
         for end in range(ends.starts[n], ends.starts[n + 1]):
             reached, option = ends.later[end], ends.option[end]
             chance = now.chance[card] * ends.chance[end]
             later.chance[reached] += chance
             later.low[reached] = min(later.low[reached], now.low[card] + ends.gain[end])
             later.high[reached] = max(later.high[reached], now.high[card] + ends.gain[end])
-            tally.options[option] += chance
-            tally.steps[tally.effect[option]][column] += chance
+            taken.options[option] += chance
+            taken.steps[taken.effect[option]][tally] += chance
 
 
 def _pass_on(job: _PassOn, start: int, stop: int) -> None:
@@ -164,9 +170,7 @@ def _pass_on(job: _PassOn, start: int, stop: int) -> None:
         source = job.gains.origin[card]
         for end in range(ends.starts[n], ends.starts[n + 1]):
             if job.owner[ends.later[end]] == job.thread:
-                target, chance = (
-                    job.later.origin[ends.later[end]] + ends.gain[end],
-                    ends.chance[end],
-                )
+                target = job.later.origin[ends.later[end]] + ends.gain[end]
+                chance = ends.chance[end]
                 for gain in range(now.low[card], now.high[card] + 1):
                     job.later.chances[target + gain] += chance * job.gains.chances[source + gain]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rollwise.model.points import PointsTable
 from rollwise.model.states import ILLEGAL
 from rollwise.native.processor import lanes_of
-from rollwise.native.routes import Routes, bonuses, next_column, next_line, parts_of, routes_of
+from rollwise.native.routes import Routes, bonuses, next_line, next_tally, parts_of, routes_of
 from rollwise.native.turn import Turn, forbid_all, new_turn
 from rollwise.native.vectors import inline, numbers
 from rollwise.rules.lattice import Ints
@@ -37,16 +37,16 @@ def new_states(table: PointsTable, state: Ints) -> States:
 
 @inline
 def fill_worth(states: States, first: int, count: int, rerolls: int) -> None:
-    """For `count` states from the first. One with fewer rerolls than these takes all it has."""
+    """What `count` states from the first get for each option, with so many rerolls in hand."""
     routes, worth = states.routes, states.turn.worth
     forbid_all(states.turn)
     for lane in range(count):
-        row, column, most_rerolls = parts_of(routes, states.state[first + lane])
+        row, tally, _, most_carried = parts_of(routes, states.state[first + lane])
         for route in range(routes.total):
-            after = next_column(routes, row, column, route)
+            after = next_tally(routes, row, tally, route)
             if after != ILLEGAL:
-                line = next_line(routes, row, route, min(rerolls, most_rerolls))
+                line = next_line(routes, row, route, min(rerolls, most_carried))
                 later = states.values[states.starts[line] + after]
-                bonus = bonuses(routes, row, column, route)
+                bonus = bonuses(routes, row, tally, route)
                 for option in range(routes.starts[route], routes.starts[route + 1]):
                     numbers(worth, option)[lane] = (bonus + routes.points[option]) + later

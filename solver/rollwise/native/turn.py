@@ -1,7 +1,7 @@
 """The turn of `model.turn` in a kernel, for a vector of states at once.
 
-A kernel goes upward in the rerolls in hand. At each number it fills in `worth`, if that
-`needs_worth`, and then calls `solve_moment`. The turn's value is then in `value[0]`.
+A kernel goes upward in the rerolls in hand. At each number it fills in `worth` if that is new,
+and then calls `solve_moment`. The turn's value is then in `value[0]`.
 """
 
 from __future__ import annotations
@@ -26,6 +26,8 @@ class Turn(NamedTuple):
     settle_first_roll: int
     has_first_roll_scores: bool
     saves: bool
+    #: The most rerolls that any turn of the game passes on.
+    most_carried: int
     #: The number of the first keep that is a whole roll, and the count of all keeps.
     first_roll: int
     keeps: int
@@ -46,7 +48,8 @@ def new_turn(model: Model, lanes: Lanes) -> Turn:
         settle=settling(model, False, lanes),
         settle_first_roll=settling(model, True, lanes),
         has_first_roll_scores=model.has_first_roll_scores,
-        saves=model.saves,
+        saves=model.budget.saves,
+        most_carried=model.most_ever_carried,
         first_roll=keeps.first_roll,
         keeps=len(keeps.keeps),
         options=options,
@@ -63,16 +66,16 @@ def forbid_all(turn: Turn) -> None:
 
 
 @inline
-def needs_worth(turn: Turn, rerolls: int) -> bool:
-    """Only where rerolls are saved does an option's worth depend on them."""
-    return (rerolls == 0) | turn.saves
+def has_new_worth(turn: Turn, rerolls: int) -> bool:
+    """Whether options can be worth more than with one reroll fewer, as it would be carried on."""
+    return rerolls <= turn.most_carried
 
 
 @inline
-def add_reroll(turn: Turn, rerolls: int) -> None:
+def add_reroll(turn: Turn, rerolls: int, is_new: bool) -> None:
     """From the keeps' values with so many rerolls in hand, to their values with one more."""
     # Otherwise a roll still holds its best move with one reroll fewer, which serves as well.
-    if needs_worth(turn, rerolls):
+    if is_new:
         run(turn.settle, turn.values)
     if rerolls > 0:
         run(turn.sweeps.choose_keeps, turn.values)
@@ -81,10 +84,10 @@ def add_reroll(turn: Turn, rerolls: int) -> None:
 
 
 @inline
-def solve_moment(turn: Turn, rerolls: int, most_rerolls: int) -> None:
+def solve_moment(turn: Turn, rerolls: int, most_rerolls: int, is_new: bool) -> None:
     """At the most rerolls, or at any if they are saved: the value of a turn that has so many."""
     if rerolls == most_rerolls or (turn.saves and turn.has_first_roll_scores):
-        if needs_worth(turn, rerolls) or turn.has_first_roll_scores:
+        if is_new or turn.has_first_roll_scores:
             run(turn.settle_first_roll, turn.values)
         if rerolls == 0:
             for keep in range(turn.first_roll):
@@ -92,7 +95,7 @@ def solve_moment(turn: Turn, rerolls: int, most_rerolls: int) -> None:
         run(turn.sweeps.choose_keeps, turn.values)
         run(turn.sweeps.finish, turn.values)
     if rerolls < most_rerolls:
-        add_reroll(turn, rerolls)
+        add_reroll(turn, rerolls, is_new)
         if not turn.has_first_roll_scores:
             # To keep no dice is to start the turn.
             turn.value[0] = turn.values[0]

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rollwise.base.errors import RollwiseWarning, TableError, TableNeededError
-from rollwise.base.progress import Meter, Progress
+from rollwise.base.progress import Meter, Progress, Solving
+from rollwise.base.sentences import Sentence, say
 from rollwise.model.points import Layout, PointsTable, agrees_with_numpy, layout_below
 from rollwise.model.states import Model, model_of
 from rollwise.native.executors import SMALL_TABLE, Executor, executor
@@ -57,7 +58,7 @@ def points_table(
 def _table_for(rules: Rules, state: int, progress: Progress | None) -> PointsTable:
     def remembered() -> PointsTable | None:
         known: list[PointsTable] = cache.get((GOAL, files.folder(), rules)) or []
-        return next((table for table in known if table.holds(state)), None)
+        return next((table for table in known if table.has(state)), None)
 
     if table := remembered():
         return table
@@ -82,11 +83,17 @@ def _find(rules: Rules, state: int, progress: Progress | None) -> PointsTable:
     if is_quick(_work(model)):
         return _build_unasked(rules, progress)
     if is_quick(_work(model, state)):
-        return solve_in_memory(model, state, f"Solving {rules.name}", progress)
+        return solve_in_memory(model, state, _task(rules), progress)
     cost = points_cost(rules)
-    check_fits(cost, f"Solving {rules.name}")
-    message = f"{rules.name} needs its table for so early a card. That takes {cost}."
-    raise TableNeededError(message).fixed_by(files.to_solve(rules))
+    check_fits(cost, _task(rules).sentence)
+    cause = say(
+        "{game} needs its table for so early a card. That takes {cost}.", game=rules.name, cost=cost
+    )
+    raise TableNeededError(cause).fixed_by(files.to_solve(rules))
+
+
+def _task(rules: Rules) -> Solving:
+    return Solving(say("Solving {game}", game=rules.name))
 
 
 def _work(model: Model, state: int | None = None) -> float:
@@ -112,7 +119,7 @@ def blank_table(model: Model, state: int) -> PointsTable:
 
 
 def solve_in_memory(
-    model: Model, state: int, task: str, progress: Progress | None = None
+    model: Model, state: int, task: Sentence | Solving, progress: Progress | None = None
 ) -> PointsTable:
     """A table for the state and all that can follow it."""
     table = blank_table(model, state)
@@ -162,7 +169,7 @@ def _solve(rules: Rules, run: Executor, progress: Progress | None) -> tuple[Poin
     model = model_of(rules)
     table = blank_table(model, model.first_state)
     checkpoints = _Checkpoints(rules, table) if table.layout.states > HUGE else None
-    meter = Meter(progress, f"Solving {rules.name}", table.layout.states)
+    meter = Meter(progress, _task(rules), table.layout.states)
     seconds = fill(table, run, meter, checkpoints)
     if not agrees_with_numpy(table, np.concatenate(table.layout.layers)):
         raise files.disagreement(rules)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from rollwise.base.progress import Meter, Progress
+from rollwise.base.sentences import say
 from rollwise.model.layers import Layer, Race, blank_layer, shapes, sides
 from rollwise.model.race import LayerJob
 from rollwise.model.states import Model
@@ -30,7 +31,7 @@ def solve_from(model: Model, race: Race, progress: Progress | None) -> Layers:
     run, both = executor(race_work(model, race) <= SMALL_ANSWER), sides(model, race)
     positions = sum(shape.positions for shape in shapes(model, race))
     layers: dict[int, Layer] = {}
-    with Meter(progress, "Searching from this position", positions) as meter:
+    with Meter(progress, say("Searching from this position"), positions) as meter:
         for left, turn in enumerate(reversed(range(len(both)))):
             layer = layers[left] = blank_layer(model, race, turn, *both[turn])
             if left:
