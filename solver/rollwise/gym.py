@@ -13,10 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from rollwise.base.errors import InputError
 from rollwise.base.text import counted, quoted, whole
-from rollwise.batches.arrays import Flags, arrays_of, hold_count
+from rollwise.batches.arrays import Flags, arrays_of
 from rollwise.batches.batch import BatchAdvice
 from rollwise.batches.many_games import ManyGames, loss_of
 from rollwise.cards.card import box_points
+from rollwise.model.move_numbers import hold_count
 from rollwise.model.states import model_of
 from rollwise.reading.game import Game, GameLike, game as find_game
 from rollwise.rules.dice import show_dice
@@ -41,7 +42,7 @@ Arrays = dict[str, Any]
 def _observation_space(game: Game) -> spaces.Dict:
     model = model_of(game)
     uppers = [box_points(game, box) for box in range(model.uppers)]
-    most_saved = (game.rolls - 1) * model.boxes * model.saves
+    most_saved = model.budget.most_saved(model.boxes, model.boxes)
 
     def between(low: int, high: int) -> spaces.Box:
         # Gymnasium warns of a range that has only one number.
@@ -58,7 +59,7 @@ def _observation_space(game: Game) -> spaces.Dict:
         "total": between(*_total_range(game)),
         "rolls_left": between(0, game.rolls - 1 + most_saved),
     }
-    return spaces.Dict(parts | ({"saved": between(0, most_saved)} if model.saves else {}))
+    return spaces.Dict(parts | ({"saved": between(0, most_saved)} if model.budget.saves else {}))
 
 
 def _total_range(game: Game) -> tuple[int, int]:
@@ -84,7 +85,7 @@ class _Episodes:
         points_table(rules)
         self.games, self.threads = ManyGames(rules, count), threads
         self.observation_space = _observation_space(rules)
-        self.moves = hold_count(rules) + len(rules.boxes)
+        self.moves = hold_count(rules.dice) + len(rules.boxes)
         #: The games that wait for a move, and every move's value in them.
         self._rows = self.games.all
         self._advice: BatchAdvice | None = None

@@ -18,7 +18,6 @@ from rollwise import (
     TooLargeError,
 )
 from rollwise.base.sentences import Command, Sentence, paragraph, say, say_counted
-from rollwise.cards.card import state_of
 from rollwise.cards.moves import is_miss
 from rollwise.goals.forecast import forecast_work
 from rollwise.goals.points import expected_score
@@ -89,7 +88,7 @@ def odds(request: Request) -> Json:
 
 def check_distribution(card: Card) -> None:
     game = card.game
-    if card.open and forecast_work(game, state_of(card)) > MOST_ODDS_WORK:
+    if card.open and forecast_work(card) > MOST_ODDS_WORK:
         raise TooLargeError(
             say(
                 "The odds from so early a card of {game} take too long here. Fill more boxes "

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rollwise.base.sentences import Sentence, paragraph, say, say_counted
 from rollwise.cards.card import scorings
 from rollwise.cards.moves import Score
-from rollwise.model.turn import CHANCE_TIE
+from rollwise.model.ties import CHANCE_TIE
 from rollwise.rules.describe import ORDER_RULES
 from rollwise.rules.rules import boxes_before
 from rollwise_cli.wording.figures import Shown, apart, percent, points, share, show_loss

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from rollwise.base.sentences import Figure, Sentence, say
-from rollwise.model.turn import CHANCE_TIE
+from rollwise.model.ties import CHANCE_TIE
 
 Shown = Figure | Sentence
 

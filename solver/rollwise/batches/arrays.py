@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwise.model import move_numbers
+from rollwise.model.move_numbers import hold_count
 from rollwise.model.options import armed_bit, options
 from rollwise.model.states import ILLEGAL, model_of
 from rollwise.reading.game import Game
@@ -56,9 +56,7 @@ class PositionArrays(CardArrays):
     @cached_property
     def legal(self) -> Flags:
         """[position, move]: whether the move with that number may be made."""
-        keeps = np.repeat(
-            self.rolls_left[:, None] > 0, move_numbers.hold_count(self.game.dice), axis=1
-        )
+        keeps = np.repeat(self.rolls_left[:, None] > 0, hold_count(self.game.dice), axis=1)
         return np.hstack([keeps, self._options != ILLEGAL])
 
     @cached_property
@@ -87,12 +85,6 @@ def joined(parts: list[PositionArrays]) -> PositionArrays:
     return PositionArrays(parts[0].game, **arrays)
 
 
-# OLD{
-def hold_count(rules: Rules) -> int:
-    return move_numbers.hold_count(rules.dice)
-
-
-# }OLD
 def open_bits(is_open: NDArray[Any]) -> Ints:
     # Float32 holds 20 bits exactly, and its product is far faster than that of integers.
     weights = 2 ** np.arange(is_open.shape[1], dtype=np.float32)

@@ -11,10 +11,11 @@ from functools import cache, lru_cache
 import numpy as np
 
 from rollwise.base.progress import Progress
-from rollwise.batches.arrays import Flags, hold_count
+from rollwise.batches.arrays import Flags
 from rollwise.batches.batch import BatchAdvice
 from rollwise.cards.moves import Keep, Move, Score, is_miss, move_number
 from rollwise.match.match import Match
+from rollwise.model.move_numbers import hold_count
 from rollwise.rules.boxes import points_by_roll
 from rollwise.rules.lattice import Dice, Floats, Ints, keeps_of, lattice
 from rollwise.rules.rules import Rules
@@ -91,7 +92,7 @@ def _natural_moves(rules: Rules) -> Flags:
     A box is judged by the roll alone, without jokers. Seeded simulations depend on that.
     """
     rolls = lattice(rules.dice).rolls
-    keeps = np.zeros((len(rolls), hold_count(rules)), bool)
+    keeps = np.zeros((len(rolls), hold_count(rules.dice)), bool)
     for number, roll in enumerate(rolls):
         natural = [Keep(keep) for keep in keeps_of(roll) if is_natural(roll, keep)]
         keeps[number, [move_number(keep, roll, rules) for keep in natural]] = True

@@ -14,7 +14,7 @@ from rollwise.cards.moves import Keep, Score, is_miss
 from rollwise.match.history import at_start, at_time, before, move_time
 from rollwise.match.match import Match
 from rollwise.match.steps import Step
-from rollwise.model.turn import POINTS_TIE
+from rollwise.model.ties import POINTS_TIE
 
 #: The most loss for each unforced decision, in points, that earns each grade.
 GRADES = {"perfect": 0.0, "expert": 0.1, "strong": 0.25, "good": 0.5, "fair": 1.0, "beginner": 1e9}

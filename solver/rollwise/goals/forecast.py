@@ -25,9 +25,8 @@ if TYPE_CHECKING:
 _DISTRIBUTION_WORK = 10
 
 
-def forecast_work(card: Card, state: int | None = None) -> float:
-    model = model_of(card.game if state is None else card)  # type: ignore[arg-type]  # OLD
-    state = state_of(card) if state is None else state  # OLD
+def forecast_work(card: Card) -> float:
+    model, state = model_of(card.game), state_of(card)
     return work(model, sum(count_below(model, state)), state)
 
 

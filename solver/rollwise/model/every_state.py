@@ -24,21 +24,21 @@ class SpelledOut(NamedTuple):
 
 def count_every_state(table: PointsTable) -> int:
     upper = table.model.upper
-    columns = np.sort(upper.column[upper.arises])
-    return int(np.searchsorted(columns, table.layout.lengths).sum())
+    tallies = np.sort(upper.tally[upper.arises])
+    return int(np.searchsorted(tallies, table.layout.lengths).sum())
 
 
 def every_state(table: PointsTable) -> Iterator[SpelledOut]:
     """A part at a time. The table merges subtotals that play alike, but here each has its place."""
     model, lengths = table.model, table.layout.lengths
     bits, index = np.nonzero(model.upper.arises)
-    columns, subtotals = model.upper.column[bits, index], index + model.upper.lowest
+    tallies, subtotals = model.upper.tally[bits, index], index + model.upper.lowest
     lines = np.flatnonzero(lengths)
-    parts = len(lines) * len(columns) // _STATES_IN_A_PART + 1
+    parts = len(lines) * len(tallies) // _STATES_IN_A_PART + 1
     for some in np.array_split(lines, min(parts, len(lines))):
-        line, which = np.nonzero(columns < lengths[some, None])
-        states = some[line] * model.width + columns[which]
+        line, which = np.nonzero(tallies < lengths[some, None])
+        states = some[line] * model.width + tallies[which]
         details = {"armed": model.is_armed(states), "upper": subtotals[which].astype(np.int16)}
-        if model.saves:
-            details["saved"] = model.saved(states).astype(np.int16)
+        if model.budget.saves:
+            details["saved"] = model.carried(states).astype(np.int16)
         yield SpelledOut(model.is_open(states).astype(bool), details, states)

@@ -17,17 +17,6 @@ class Block(NamedTuple):
     tallies: Ints
     carried: Ints
 
-    # OLD{
-    @property
-    def columns(self) -> Ints:
-        return self.tallies
-
-    @property
-    def saved(self) -> Ints:
-        return self.carried
-
-    # }OLD
-
     @property
     def size(self) -> int:
         return len(self.rows) * len(self.tallies) * len(self.carried)

@@ -24,9 +24,9 @@ def hardest_state(model: Model, turns: int) -> int:
 
 
 def _widest_states(model: Model, block: Block) -> list[int]:
-    by_row = span(model, model.state_at(block.rows, block.columns[0]))
-    by_column = span(model, model.state_at(block.rows[0], block.columns))
+    by_row = span(model, model.state_at(block.rows, block.tallies[0]))
+    by_tally = span(model, model.state_at(block.rows[0], block.tallies))
     # The boxes that can give most also leave the most subtotals undecided.
-    widest = block.columns[by_column == by_column.max()]
+    widest = block.tallies[by_tally == by_tally.max()]
     sample = widest[:: ceil(len(widest) / _SAMPLE)]
-    return list(model.state_at(block.rows[by_row.argmax()], sample, block.saved[-1]).tolist())
+    return list(model.state_at(block.rows[by_row.argmax()], sample, block.carried[-1]).tolist())

@@ -6,14 +6,13 @@ target is a race against a card that is already full.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from rollwise.model.futures import Block, blocks_below, count_below, states_below
+from rollwise.model.futures import Block, blocks_below, states_below
 from rollwise.model.states import FINISHED, Model
 from rollwise.rules.lattice import Floats, Ints
 
@@ -21,8 +20,6 @@ T = TypeVar("T")
 
 #: However few its leads, a pair takes its place in the index and a whole vector's work.
 _LEAST_WIDTH = 8
-#: Tallies of a block that are tried for the card with the most ahead of it.
-_SAMPLE = 12
 
 
 class Race(NamedTuple):
@@ -147,26 +144,6 @@ def shapes(model: Model, race: Race) -> list[Shape]:
             )
         )
     return found
-
-
-@lru_cache(maxsize=256)
-def hardest_card(model: Model, turns: int) -> int:
-    """Of a sample of the states with so many turns left, the one with the most ahead of it."""
-
-    def tried(block: Block) -> list[int]:
-        by_row = span(model, model.state_at(block.rows, block.tallies[0]))
-        by_tally = span(model, model.state_at(block.rows[0], block.tallies))
-        # The boxes that can give most also leave the most subtotals undecided.
-        tallies = block.tallies[by_tally == by_tally.max()]
-        tallies = tallies[:: math.ceil(len(tallies) / _SAMPLE)]
-        states = model.state_at(block.rows[by_row.argmax()], tallies, block.carried[-1])
-        return list(states.tolist())
-
-    def ahead(state: int) -> int:
-        return sum(count_below(model, state)) ** 2 * int(span(model, state))
-
-    blocks = blocks_below(model, model.first_state)[-1 - turns]
-    return max((state for block in blocks for state in tried(block)), key=ahead)
 
 
 def span(model: Model, states: Any) -> Any:

@@ -162,25 +162,3 @@ def agrees_with_numpy(table: PointsTable, rows: Ints) -> bool:
         expected[lanes] = turn.value(first)[lanes]
     rounding = float(np.finfo(table.values.dtype).eps)
     return np.allclose(table.take(states), expected, rtol=rounding, atol=POINTS_TIE)
-
-
-def count_by_subtotal(table: PointsTable) -> int:
-    """How many items `states_by_subtotal` gives in all."""
-    upper = table.model.upper
-    tallies = np.sort(upper.tally[upper.arises])
-    return int(np.searchsorted(tallies, table.layout.ends).sum())
-
-
-def states_by_subtotal(table: PointsTable, at_once: int) -> Iterator[tuple[Ints, Ints]]:
-    """The table's states with their upper subtotals, about so many at once.
-
-    A state that stands for several subtotals comes once for each.
-    """
-    model, upper = table.model, table.model.upper
-    bits, index = np.nonzero(upper.arises)
-    tallies, lines = upper.tally[bits, index], np.flatnonzero(table.layout.ends)
-    parts = min(len(lines) * len(tallies) // at_once + 1, len(lines))
-    for some in np.array_split(lines, parts):
-        states = some[:, None] * np.int64(model.width) + tallies
-        is_there = table.has(states)
-        yield states[is_there], np.broadcast_to(index + upper.lowest, states.shape)[is_there]

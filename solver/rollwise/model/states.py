@@ -74,19 +74,6 @@ class Model(TurnRules):
     next_tally: NDArray[np.int32]
     bonus: NDArray[np.int32]
 
-    # OLD{
-    @property
-    def rolls(self) -> int:
-        return self.budget.rolls
-
-    @property
-    def saves(self) -> bool:
-        return self.budget.saves
-
-    def saved(self, state: Any) -> Any:
-        return self.carried(state)
-
-    # }OLD
     @cached_property
     def width(self) -> int:
         return len(self.upper.bits)

@@ -100,12 +100,6 @@ class Turn:
             self._best[now], self._best_keeps[now] = found
         return self._best_keeps[now]
 
-    # OLD{
-    def endings(self, now: Moment, rolls: Floats) -> Any:
-        return __import__("rollwise.model.policy", fromlist=["_"]).Policy(self).endings(now, rolls)
-
-    # }OLD
-
 
 class _OptionLists(NamedTuple):
     """The rolls' options, without the padding that a few rolls with jokers force on the rest."""

@@ -159,7 +159,6 @@ class UpperSection:
         slots = np.where(self.arises & (stand_ins != _SETTLED), subtotals - stand_ins, 0)
         #: The tally that stands for each subtotal.
         self.tally: Ints = np.take_along_axis(tally_in_slot, slots, axis=1)
-        self.column = self.tally  # OLD
 
 
 def _range_of_subtotals(rules: Rules, drops: Ints, rises: Ints) -> tuple[int, int]:

@@ -18,7 +18,7 @@ from rollwise.advice.ranking import keep_moves
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
 from rollwise.base.text import counted, printable, quoted, suggest
-from rollwise.batches.arrays import Flags, hold_count, roll_numbers
+from rollwise.batches.arrays import Flags, roll_numbers
 from rollwise.batches.batch import BatchAdvice
 from rollwise.batches.many_games import ManyGames
 from rollwise.cards.card import Card, scorings
@@ -26,6 +26,7 @@ from rollwise.cards.corrections import rows as card_rows
 from rollwise.cards.moves import Keep, Move, Score, move_number
 from rollwise.coach.bots import NOISE, bot_moves
 from rollwise.match.moves import MoveLike, legal_move
+from rollwise.model.move_numbers import hold_count
 from rollwise.rules.dice import show_dice
 from rollwise.rules.lattice import Dice, Ints, keeps_of
 from rollwise.rules.rules import Rules
@@ -148,7 +149,7 @@ def _number_of(answer: MoveLike, position: _Position, is_legal: Flags) -> int:
 def _numbers(rules: Rules, roll: Dice) -> dict[Dice | str, int]:
     """The moves' numbers, by the dice kept or by the box's id."""
     keeps = {keep: move_number(Keep(keep), roll, rules) for keep in keeps_of(roll)}
-    return {box.id: n for n, box in enumerate(rules.boxes, hold_count(rules))} | keeps
+    return {box.id: n for n, box in enumerate(rules.boxes, hold_count(rules.dice))} | keeps
 
 
 def _ask_bot(noise: float, question: Question) -> Ints:

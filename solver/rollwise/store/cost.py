@@ -72,9 +72,7 @@ def work(model: Model, states: float, after: int | None = None) -> float:
     Give the state that they come `after` if each is solved on its own, since saved rerolls then
     make its turn longer. A table of points shares that work.
     """
-    rolls: float = model.rolls
-    if after is not None and model.saves:
-        rolls += int(model.saved(after) + (model.rolls - 1) * model.turns_left(after)) / 2
+    rolls = model.budget.rolls if after is None else model.mean_rolls(after)
     return states * max(len(lattice(model.dice).keeps) / len(lattice(5).keeps) * rolls / 3, 0.25)
 
 

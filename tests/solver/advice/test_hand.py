@@ -13,7 +13,8 @@ import rollwise
 import slow
 from rollwise import HouseRules, InputError, Keep, Stand
 from rollwise.goals.showdown import Seat, turn_of
-from rollwise.model.turn import Moment, Turn
+from rollwise.model.budget import Moment
+from rollwise.model.turn import Turn
 from rollwise.rules.dice import read_dice
 from rollwise.rules.hands import hand_name, hands, strength
 from rollwise.rules.lattice import keeps_of, lattice

@@ -116,7 +116,7 @@ def test_states_are_numbered_in_64_bits_where_numpy_would_use_32():
     row, column, saved = (np.array([n], np.int32) for n in (9, 7, 76))
     state = model.state_at(row, column, saved)
     assert state > 2**31
-    assert (model.row(state), model.column(state), model.saved(state)) == (9, 7, 76)
+    assert (model.row(state), model.tally(state), model.carried(state)) == (9, 7, 76)
 
 
 def test_a_fault_on_an_opponents_card_says_whose_it_is():

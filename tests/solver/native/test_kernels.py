@@ -11,8 +11,8 @@ from helpers import house
 from rollwise.model import points, positions, race
 from rollwise.model.futures import states_below
 from rollwise.model.layers import Race, blank_layer, sides
+from rollwise.model.policy import CardPolicy
 from rollwise.model.states import FINISHED, model_of
-from rollwise.model.turn import Moment
 from rollwise.native import (
     points as native_points,
     positions as native_positions,
@@ -167,9 +167,9 @@ def followed(table, start):
     while model.turns_left(next(iter(cards))):
         later = {}
         for state, gains in cards.items():
-            first = Moment(int(model.rerolls(state)), first=True)
-            ends = table.turn(state).option_chances(first, lattice(model.dice).chances[0])
-            for rerolls, chances in ends:
+            policy, first_rolls = CardPolicy(table.turn(state)), lattice(model.dice).chances[0]
+            ends = policy.option_chances(model.first_moment(state), first_rolls)
+            for rerolls, chances in enumerate(ends):
                 options += chances * gains.total()
                 for option in np.flatnonzero(chances):
                     after, gain = map(int, model.step(state, option, rerolls))

@@ -11,7 +11,7 @@ from rollwise.cards.moves import Keep, Move, Score
 from rollwise.goals.duel import Duel
 from rollwise.goals.target import Target
 from rollwise.goals.upper_bonus import UpperBonus
-from rollwise.model.turn import Moment
+from rollwise.model.budget import Moment
 
 #: The least difference between chances that is shown: for an exact answer, and for an estimate.
 _HAIR = 2e-6
@@ -56,7 +56,7 @@ def _needed(advice: Advice, card: Card) -> int:
 
 def standing(advice: Advice, score: Score) -> list[Reason]:
     """Where a score leaves the player, if the goal has a measure for that."""
-    goal, card = advice.played_for, filled(advice.card, score, advice.rolls_left)
+    goal, card = advice.played_for, filled(advice.card, score, advice.moment)
     needed, turns = _needed(advice, card), len(card.open)
     if needed > 0 and turns:
         return [reason("needs", move=score, points=needed, count=turns)]

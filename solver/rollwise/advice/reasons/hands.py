@@ -9,7 +9,9 @@ from rollwise.advice.ranking import Ranked
 from rollwise.advice.reasons.reason import Explanation, Reason, reason
 from rollwise.cards.moves import Keep
 from rollwise.goals.showdown import turn_of
-from rollwise.model.turn import CHANCE_TIE, Moment
+from rollwise.model.budget import Moment
+from rollwise.model.policy import Policy
+from rollwise.model.ties import CHANCE_TIE
 from rollwise.rules.hands import hands
 
 #: The least difference between shares that is shown.
@@ -52,7 +54,8 @@ def _changes(advice: HandAdvice, keep: Keep) -> dict[str, float]:
     seat, beat = advice.facing
     turn, (known, strengths) = turn_of(seat, slice(beat, beat + 1)), hands(seat.house)
     thrown = turn.keeps.chances[turn.keeps.index[keep.dice]]
-    final = sum(rolls[:, 0] for _, rolls in turn.endings(Moment(advice.rolls_left - 1), thrown))
+    endings = Policy(turn).endings(Moment(advice.rolls_left).after_keep(), thrown)
+    final = sum(rolls[:, 0] for _, rolls in endings)
     levels = np.array([hand.level for hand in known])[strengths]
     own = turn.keeps.roll_number(advice.dice)
     return {

@@ -8,7 +8,7 @@ from rollwise.advice.advise import Advice
 from rollwise.advice.reasons.reason import RARE, SLIGHT, Reason, Side, reason
 from rollwise.cards.card import Card, scorings
 from rollwise.cards.moves import Keep, Score, is_miss
-from rollwise.model.turn import CHANCE_TIE
+from rollwise.model.ties import CHANCE_TIE
 from rollwise.rules.boxes import Box
 
 #: The most boxes that a list of endings names.

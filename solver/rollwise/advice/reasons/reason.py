@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rollwise.advice.why import Ending, Why
 from rollwise.cards.moves import Move
-from rollwise.model.turn import CHANCE_TIE
+from rollwise.model.ties import CHANCE_TIE
 
 #: The least chance, or difference between chances, that is worth a mention.
 RARE = 0.02
