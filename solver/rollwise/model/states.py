@@ -120,7 +120,7 @@ class Model(TurnRules):
     @cached_property
     def open_lowers(self) -> Ints:
         """[row]: how many lower boxes it has open."""
-        return np.bitwise_count(np.arange(self.height) & ~self.armed).astype(np.int64)
+        return np.array(np.bitwise_count(np.arange(self.height) & ~self.armed), np.int64)
 
     def turns_left(self, state: Any) -> Any:
         return self.open_lowers[self.row(state)] + self.upper.level[self.tally(state)]
