@@ -89,8 +89,9 @@ def test_the_coach_and_a_hint_give_the_reasons_that_advice_does(play):
     advice = rollwise.advise("23456")
     screen, _ = play(["23456", "hint", "keep 6"], "--coach")
     hinted, coached = screen.split("That costs")
-    assert all(sentence in hinted for sentence in reasons(advice))
-    assert all(sentence in coached for sentence in reasons(advice, rollwise.Keep(6)))
+    assert all(str(sentence) in hinted for sentence in reasons(advice).in_short)
+    causes = reasons(advice, rollwise.Keep(6)).causes
+    assert causes and all(str(sentence) in coached for sentence in causes)
 
 
 def test_the_coach_never_says_that_a_move_costs_nothing(play):

@@ -7,10 +7,11 @@ import click
 
 import rollwise
 from rollwise.base.errors import InputError, RollwiseError
-from rollwise.base.progress import Progress
-from rollwise.base.text import listed, printable, quoted
+from rollwise.base.progress import Progress, Solving
+from rollwise.base.sentences import Command, all_of, one_of, say
+from rollwise.base.text import printable, quoted
 from rollwise_cli.commands import _options as options
-from rollwise_cli.terminal.output import say, say_json
+from rollwise_cli.terminal.output import say_json, tell
 from rollwise_cli.terminal.waiting import with_progress
 
 
@@ -66,8 +67,12 @@ def _find(paths: tuple[Path, ...], game: str | None) -> list[_Found]:
             found.append(_Found(path, rollwise.read_record(path, game), False))
     found = [one for one in found if not one.is_in_folder or _has_begun(one.match)]
     if not found:
-        where = listed(printable(str(path)) for path in paths or [saves_folder()])
-        raise InputError(f"No game to review in {where}: name a record, or try rollwise play.")
+        where = all_of(printable(str(path)) for path in paths or [saves_folder()])
+        raise InputError(
+            say("No game to review in {where}.", where=where),
+            code="no-games",
+            fix=say("Name a record, or try {command}.", command=Command("rollwise play")),
+        )
     return found
 
 
@@ -78,8 +83,11 @@ def _has_begun(match: rollwise.Match) -> bool:
 def _check_player(found: list[_Found], name: str | None) -> None:
     names = {player.casefold(): player for one in found for player in one.match.players}
     if name is not None and name.casefold() not in names:
-        choices = listed(map(quoted, names.values()), "or")
-        raise InputError(f"No player is called {quoted(name)}. Use {choices}.")
+        raise InputError(
+            say("No player is called {name}.", name=quoted(name)),
+            code="unknown-player",
+            fix=say("Use {choices}.", choices=one_of(map(quoted, names.values()))),
+        )
 
 
 def _reviews(
@@ -92,7 +100,7 @@ def _reviews(
     reviews, has_people = [], any(None in one.match.bots for one in found)
 
     def tell_of_solves(task: str, share: float) -> None:
-        if task.startswith("Solving") or not found[1:]:
+        if isinstance(task, Solving) or task.startswith("Solving") or not found[1:]:
             progress(task, share)
 
     for number, (path, match, is_in_folder) in enumerate(found):
@@ -128,5 +136,5 @@ def _show_several(
     }
     for number, trend in enumerate(trends):
         if number:
-            say()
+            tell()
         show_trend(trend, [origins[id(game)] for game in trend.games], show_all)

@@ -16,7 +16,7 @@ from rollwise.base.errors import InputError
 from rollwise.base.text import counted, printable, quoted
 from rollwise_cli.commands import _options as options
 from rollwise_cli.terminal.answers import show_distribution
-from rollwise_cli.terminal.output import note, points, say, say_json
+from rollwise_cli.terminal.output import note, points, say_json, tell
 from rollwise_cli.terminal.waiting import with_progress
 
 if TYPE_CHECKING:
@@ -97,13 +97,13 @@ def command(
     if as_json:
         say_json(result.to_json())
         return
-    say(f"{rules.name}, {counted(result.games, 'game')} with seed {result.seed}.", bold=True)
-    say(f"Best play averages {points(result.optimum)}. The rest are estimates, with 95% margins.")
+    tell(f"{rules.name}, {counted(result.games, 'game')} with seed {result.seed}.", bold=True)
+    tell(f"Best play averages {points(result.optimum)}. The rest are estimates, with 95% margins.")
     for policy in result.policies:
         _show(policy)
     if record is not None:
-        say()
-        say(f"Wrote {counted(result.games, 'record')} to {printable(record)}.")
+        tell()
+        tell(f"Wrote {counted(result.games, 'record')} to {printable(record)}.")
 
 
 @contextmanager
@@ -153,15 +153,15 @@ def _show(policy: PolicyResult) -> None:
     from rollwise.rules.dice import show_dice
     from rollwise_cli.wording.words import move_name
 
-    say()
+    tell()
     wins = f", and wins {_with_margin(policy.wins, 100, '%')}" if policy.wins else ""
-    say(f"{policy.name} averages {_with_margin(policy.score)}{wins}.", bold=True)
-    say(f"Without luck (the optimum minus its mean loss): {_with_margin(policy.skill)}.")
+    tell(f"{policy.name} averages {_with_margin(policy.score)}{wins}.", bold=True)
+    tell(f"Without luck (the optimum minus its mean loss): {_with_margin(policy.skill)}.")
     show_distribution(policy.scores)
     if policy.costliest:
-        say()
-        say("Its costliest positions:")
+        tell()
+        tell("Its costliest positions:")
     for loss, card, dice, left, *moves in policy.costliest:
         played, best = (move_name(legal_move(m, card, dice, left), card.game) for m in moves)
-        say(f"  {points(loss)} lost by {played}, where {best} is best:")
-        say(f'    rollwise advise {show_dice(dice, between="")} -r {left} --card "{card}"')
+        tell(f"  {points(loss)} lost by {played}, where {best} is best:")
+        tell(f'    rollwise advise {show_dice(dice, between="")} -r {left} --card "{card}"')

@@ -16,7 +16,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import rollwise
-import rollwise_cli
 import rollwise_tables
 from rollwise.base.progress import Progress
 from rollwise.base.sentences import Worded, say
@@ -88,11 +87,13 @@ def files_in(folder: Path, pattern: str = "[!.]*") -> Files:
 
 
 def _our_files() -> Files:
+    front_ends = Path(__file__).parents[1]
+    packages = [Path(rollwise.__path__[0]), front_ends, Path(rollwise_tables.__path__[0])]
     return {
-        f"{package.__name__}/{name}": data
-        for package in (rollwise, rollwise_cli, rollwise_tables)
+        f"{package.name}/{name}": data
+        for package in packages
         for pattern in ("*.py", "*.toml")
-        for name, data in files_in(Path(package.__path__[0]), pattern).items()
+        for name, data in files_in(package, pattern).items()
     }
 
 

@@ -66,9 +66,6 @@ def tell(message: object = "", **style: Any) -> None:
         write(styled(line, **style) if style else line)
 
 
-say = tell
-
-
 def note(message: object) -> None:
     with suppress(OSError):
         click.echo(for_terminal(message), file=sys.stderr)

@@ -7,11 +7,11 @@ from itertools import islice
 
 from rollwise import Game, InputError
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import say
 from rollwise.base.text import quoted
 from rollwise.coach import practice
 from rollwise.coach.practice import Answer, Problem
-from rollwise_cli.terminal.messages import for_terminal
-from rollwise_cli.terminal.output import say
+from rollwise_cli.terminal.output import tell
 from rollwise_cli.terminal.play.saves import saves_folder
 from rollwise_cli.terminal.play.screen import draw_dice
 from rollwise_cli.terminal.play.session import read_line
@@ -40,10 +40,17 @@ class Sitting:
         )
         self.played = list(islice(played, MOST_GAMES))
         if player is not None and not self.played:
-            raise InputError(f"No saved game of {game.name} has a player called {quoted(player)}.")
+            raise InputError(
+                say(
+                    "No saved game of {game} has a player called {name}.",
+                    game=game.name,
+                    name=quoted(player),
+                ),
+                code="unknown-player",
+            )
 
     def run(self, count: int) -> None:
-        say(f"Practice for the best average score. {_HELP}")
+        tell(f"Practice for the best average score. {_HELP}")
         try:
             for number in range(1, count + 1):
                 problem = with_progress(self._next_problem, self.game)
@@ -52,11 +59,11 @@ class Sitting:
                 if answer := _ask(problem):
                     self._take(problem, answer)
         except EOFError:
-            say()
+            tell()
         if self.answers:
             unlearned = practice.unlearned(self.file.history, self.game)
-            say()
-            say(lessons.sitting_words(self.answers, len(unlearned)), bold=True)
+            tell()
+            tell(lessons.sitting_words(self.answers, len(unlearned)), bold=True)
 
     def _next_problem(self, progress: Progress) -> Problem:
         history, played = self.file.history, self.played
@@ -66,17 +73,17 @@ class Sitting:
         self.answers.append(answer)
         self.file.change(partial(practice.recorded, problem=problem, is_good=answer.is_good))
         verdict, *reasons = lessons.answer_words(answer)
-        say(verdict, fg="green" if answer.is_good else "yellow")
+        tell(verdict, fg="green" if answer.is_good else "yellow")
         for sentence in reasons:
-            say(sentence)
+            tell(sentence)
 
 
 def _show(problem: Problem, number: str) -> None:
-    say()
-    say(f"{number}. {lessons.SOURCES[problem.source]}".rstrip(), bold=True)
-    say(lessons.card_words(problem.card, list_open=True))
+    tell()
+    tell(f"{number}. {lessons.SOURCES[problem.source]}".rstrip(), bold=True)
+    tell(lessons.card_words(problem.card, list_open=True))
     draw_dice(problem.dice, poker=False)
-    say(lessons.problem_words(problem))
+    tell(lessons.problem_words(problem))
 
 
 def _ask(problem: Problem) -> Answer | None:
@@ -88,9 +95,9 @@ def _ask(problem: Problem) -> Answer | None:
         if typed.lower() == "skip":
             return None
         if typed.lower() in ("", "help", "?", "hint"):
-            say(_HELP)
+            tell(_HELP)
             continue
         try:
             return practice.grade(problem, typed)
         except InputError as error:
-            say(for_terminal(error), fg="red")
+            tell(error, fg="red")

@@ -12,6 +12,7 @@ from pathlib import Path
 import rollwise
 from rollwise import InputError, Match, RollwiseError
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import say
 from rollwise.base.text import printable
 from rollwise.coach.practice import History, checked_history, new_history
 from rollwise.coach.review import PlayerReview, player_review
@@ -94,7 +95,9 @@ class HistoryFile:
         except FileNotFoundError:
             return new_history()
         except (json.JSONDecodeError, UnicodeError, RecursionError):
-            raise InputError("The practice history is damaged: it is not JSON.") from None
+            raise InputError(
+                say("The practice history is damaged: it is not JSON."), code="damaged-history"
+            ) from None
 
     def _go_on_without(self, error: Exception) -> None:
         self._is_stored, path = False, printable(str(self._path))

@@ -26,8 +26,8 @@ from numba.extending import (
 )
 
 from rollwise.native import vectors
-from rollwise.native.kernels import Kind
 from rollwise.native.processor import Lanes
+from rollwise.native.vectors import Kind
 
 # Kernels allocate nothing and raise nothing, so their code needs none of numba's run time.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "boundscheck": False}

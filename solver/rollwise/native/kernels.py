@@ -9,26 +9,18 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from rollwise.native.code import machine_code
 from rollwise.native.processor import Lanes
-from rollwise.native.vectors import Vectors
+from rollwise.native.vectors import Kind, Vectors
 
 Job = TypeVar("Job", bound=tuple[Any, ...])
 
 #: It returns 0 unless it failed.
 _KERNEL = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
-
-
-class Kind(NamedTuple):
-    """What compiled code knows of a field: `pointers` steps from it lead to a `base`."""
-
-    #: The name of a number type, a kind of vector, or the named kinds of a tuple's fields.
-    base: str | Lanes | tuple[tuple[str, Kind], ...]
-    pointers: int = 0
 
 
 def bind(kernel: Callable[[Job, int, int], None], job: Job) -> Callable[[int, int], None]:

@@ -8,7 +8,7 @@ mean. In a kernel an array is only its address: it has no length, a grid is read
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,14 @@ _CACHE_LINE = 64
 
 #: The functions that kernels may call.
 INLINED: list[Callable[..., Any]] = []
+
+
+class Kind(NamedTuple):
+    """What compiled code knows of a field: `pointers` steps from it lead to a `base`."""
+
+    #: The name of a number type, a kind of vector, or the named kinds of a tuple's fields.
+    base: str | Lanes | tuple[tuple[str, Kind], ...]
+    pointers: int = 0
 
 
 def inline(function: F) -> F:

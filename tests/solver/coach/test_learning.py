@@ -26,12 +26,12 @@ HABITS = [
     ("keeps low dice over high ones", "dice-poker", "11662 keep 11", ""),
     ("scratches too readily", "dice-poker", "final 22333 five-of-a-kind", ""),
     (
-        "gives up the upper bonus",
+        "neglects the upper bonus",
         "yahtzee",
         "final 66612 3k",
         "open=sixes+3k, upper=45, yahtzee=0, total=150",
     ),
-    ("breaks up a hand that should stand", "classic-poker", "AAAAA keep AAAA", ""),
+    ("rerolls a hand that should stand", "classic-poker", "AAAAA keep AAAA", ""),
 ]
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import rollwise
 from rollwise import Advice, InputError, Match, RollwiseError
-from rollwise.base.sentences import command_line
+from rollwise.base.sentences import command_line, paragraph
 from rollwise.base.text import counted, printable
 from rollwise.cards.moves import show_move
 from rollwise.coach.review import judge, position_of
@@ -15,7 +15,7 @@ from rollwise.match.steps import Step
 from rollwise.rules.dice import show_dice
 from rollwise_cli.terminal.answers import show_advice, show_hand
 from rollwise_cli.terminal.messages import for_terminal
-from rollwise_cli.terminal.output import is_terminal, note, say, write
+from rollwise_cli.terminal.output import is_terminal, note, tell, write
 from rollwise_cli.terminal.play.saves import SavedGame
 from rollwise_cli.terminal.play.screen import draw_dice, draw_table
 from rollwise_cli.terminal.play.typed import after_correction, after_line
@@ -45,13 +45,13 @@ class Session:
         self._has_explained = False
 
     def run(self) -> None:
-        say(f"{self.match.variant.name}. Type help for the moves.", bold=True)
+        tell(f"{self.match.variant.name}. Type help for the moves.", bold=True)
         try:
             while not self.match.is_over:
                 self.saved.save(self.match)
                 self._advance()
         except EOFError:
-            say()
+            tell()
         finally:
             self._leave()
         if self.match.is_over:
@@ -69,7 +69,7 @@ class Session:
             return
         if self.match.steps and (last := self.match.steps[-1]).move is not None:
             words = move_name(last.move, self.game, match.poker)
-            say(f"{match.players[last.seat]}: {show_dice(last.dice, match.poker)}, {words}")
+            tell(f"{match.players[last.seat]}: {show_dice(last.dice, match.poker)}, {words}")
 
     def _ask(self) -> None:
         typed = read_line(self._prompt())
@@ -77,7 +77,7 @@ class Session:
             self._obey(typed)
         except RollwiseError as error:
             # Here the rolls left are typed with the turn, and are no flag.
-            say(for_terminal(error, {"rolls_left": '"with 1 left"'}), fg="red")
+            tell(for_terminal(error, {"rolls_left": '"with 1 left"'}), fg="red")
 
     def _prompt(self) -> str:
         match, step = self.match, self.match.pending
@@ -101,7 +101,7 @@ class Session:
             raise EOFError
         if word in ("", "help", "?"):
             for line in (*_HELP_WITH_OWN_DICE * match.own_dice, *_HELP):
-                say(line)
+                tell(line)
         elif word in ("undo", "u"):
             self.match = match.undo()
         elif word in ("hint", "h"):
@@ -110,10 +110,10 @@ class Session:
             if match.cards or match.hands or match.shown:
                 draw_table(match)
             else:
-                say("No hand stands yet.")
+                tell("No hand stands yet.")
         elif word in ("coach", "coach on", "coach off"):
             self.coach = not self.coach if word == "coach" else word == "coach on"
-            say(f"The coach is {'on' if self.coach else 'off'}.")
+            tell(f"The coach is {'on' if self.coach else 'off'}.")
         elif word.split()[0] in ("correct", "fix"):
             self.match = self._drawn = after_correction(match, typed.strip().partition(" ")[2])
             draw_table(self.match)
@@ -127,15 +127,15 @@ class Session:
         if not match.steps or (step := match.steps[-1]).move is None:
             return
         if step.ends_turn:
-            say(f"{match.players[step.seat]}: {move_name(step.move, self.game, match.poker)}")
+            tell(f"{match.players[step.seat]}: {move_name(step.move, self.game, match.poker)}")
             if match.own_dice and before.pending:
                 self._say_how_it_was_taken(step)
         if self.coach and step.dice and (step.card or step.rolls_left):
             position = position_of(match, len(match.steps) - 1)
             decision = with_progress(lambda show: judge(position, step, 0, show), self.game)
-            say(verdict(decision, match.poker), fg="yellow" if decision.kind else "green")
+            tell(verdict(decision, match.poker), fg="yellow" if decision.kind else "green")
             if decision.kind:
-                say(" ".join(map(str, reasons_for(decision, match))))
+                tell(paragraph(reasons_for(decision, match)))
 
     def _say_how_it_was_taken(self, step: Step) -> None:
         """One roll and a box can be a turn that was over at once, or only the end of a turn."""
@@ -145,10 +145,10 @@ class Session:
         dice = show_dice(step.dice, match.poker, "")
         ending = f"{dice} {show_move(step.move)}" if step.move else dice
         if step.known == "rolls" and step.rolls_left:
-            say(f"Taken as your first roll. If you had rerolled, undo and type: {ending}")
+            tell(f"Taken as your first roll. If you had rerolled, undo and type: {ending}")
         elif step.known == "dice" and not self._has_explained:
             self._has_explained = True
-            say("Taken as your final dice, so the rolls before them are not graded.")
+            tell("Taken as your final dice, so the rolls before them are not graded.")
 
     def _hint(self) -> None:
         match = self.match
@@ -173,9 +173,9 @@ class Session:
     def _finish(self) -> None:
         match = self.match
         draw_table(match)
-        say()
-        say(match.result or "", bold=True)
-        say()
+        tell()
+        tell(match.result or "", bold=True)
+        tell()
         review = with_progress(lambda show: rollwise.review(match, progress=show), self.game)
         people = [p for p, bot in zip(review.players, match.bots, strict=True) if bot is None]
         show_review(review._replace(players=tuple(people) or review.players))
