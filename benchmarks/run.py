@@ -6,7 +6,7 @@ from pathlib import Path
 
 RELEASE = "2cb45af"
 EVERY = [f"revision {RELEASE}", "peer", "limit", "scalar", "startup", "large", "coach", "web"]
-EVERY += ["learning", "cluster", "offline", "cheatsheet"]
+EVERY += ["learning", "environment", "cluster", "offline", "cheatsheet"]
 
 for name, *arguments in map(str.split, sys.argv[1:] or EVERY):
     print(f"\n== {name}", flush=True)

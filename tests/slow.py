@@ -146,6 +146,10 @@ class Solver:
         own = [box for box in boxes if (box.kind, box.needs) == ("face", roll[0])]
         if rules.order == "forced":
             boxes = boxes[:1]
+        elif rules.order == "upward":
+            boxes = boxes[-1:]
+        elif rules.order == "lower-first":
+            boxes = [box for box in boxes if box.kind != "face"] or boxes
         elif rules.order == "upper-first":
             boxes = [box for box in boxes if box.kind == "face"] or boxes
         if again and rules.joker == "forced":

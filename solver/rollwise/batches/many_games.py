@@ -7,6 +7,7 @@ turn, as a `Match` is. Moves are numbered as in `BatchAdvice`, and must be legal
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from rollwise.batches.arrays import (
     roll_numbers,
 )
 from rollwise.batches.batch import BatchAdvice, batch_advice
-from rollwise.cards.card import Card, moment_of
+from rollwise.cards.card import Card, empty_card, moment_of, state_of
 from rollwise.model.budget import Moment
 from rollwise.model.move_numbers import held_places, hold_count
 from rollwise.model.positions import Positions
@@ -27,6 +28,9 @@ from rollwise.model.states import model_of
 from rollwise.model.ties import points_lost
 from rollwise.reading.game import Game
 from rollwise.rules.lattice import Dice, Floats, Ints
+
+#: In place of the points of a box that was filled before the start, if the card left them out.
+_NOT_GIVEN = np.iinfo(np.int64).min
 
 
 class ManyGames:
@@ -48,13 +52,18 @@ class ManyGames:
         self._cards: dict[int, Card] = {}
         self.start(self.all)
 
-    def start(self, rows: Ints) -> None:
-        """Give these games an empty card."""
-        self.state[rows], self.is_open[rows] = self.model.first_state, True
-        self.rerolls[rows] = self.model.rerolls(self.model.first_state)
-        self.turns_left[rows] = self.model.boxes
-        for array in (self.points, self.upper, self.total, self.extra_bonus, self.hold):
-            array[rows] = 0
+    def start(self, rows: Ints, card: Card | None = None) -> None:
+        """Give these games an empty card, or one that has its upper sum and its total."""
+        card = card or empty_card(self.game)
+        state, is_open = state_of(card), [box.id in card.open for box in self.game.boxes]
+        self.state[rows], self.rerolls[rows] = state, self.model.rerolls(state)
+        self.is_open[rows], self.turns_left[rows] = is_open, len(card.open)
+        self.points[rows] = [
+            0 if flag else _NOT_GIVEN if points is None else points
+            for points, flag in zip(card.points, is_open, strict=True)
+        ]
+        self.upper[rows], self.total[rows] = card.upper, card.total
+        self.extra_bonus[rows], self.hold[rows] = card.extra_bonus, 0
         self._cards.clear()
 
     def roll(self, rows: Ints, rng: np.random.Generator) -> None:
@@ -72,9 +81,13 @@ class ManyGames:
             self._fill(rows[~is_keep], moves[~is_keep] - holds)
 
     def _fill(self, rows: Ints, boxes: Ints) -> None:
-        model, state, unused = self.model, self.state[rows], self.rerolls[rows]
-        option = box_option(self.game, state, roll_numbers(self.dice[rows]), unused, boxes)
-        after, gain = model.step(state, option, unused)
+        state, rolls = self.state[rows], roll_numbers(self.dice[rows])
+        self._take(rows, box_option(self.game, state, rolls, self.rerolls[rows], boxes))
+
+    def _take(self, rows: Any, option: Any) -> None:
+        """End the turn with a legal option. Both are arrays, or both are numbers."""
+        model, state, boxes = self.model, self.state[rows], self.model.box[option]
+        after, gain = model.step(state, option, self.rerolls[rows])
         self.state[rows], self.rerolls[rows] = after, model.rerolls(after)
         self.is_open[rows, boxes], self.points[rows, boxes] = False, model.points[option]
         self.upper[rows] += model.points[option] * (boxes < model.uppers)
@@ -126,7 +139,10 @@ class ManyGames:
         return Card(
             self.game,
             tuple(box.id for box, flag in zip(self.game.boxes, is_open, strict=True) if flag),
-            tuple(None if flag else held for held, flag in zip(points, is_open, strict=True)),
+            tuple(
+                None if flag or held == _NOT_GIVEN else held
+                for held, flag in zip(points, is_open, strict=True)
+            ),
             self.upper.item(row),
             self.total.item(row),
             self.extra_bonus.item(row),

@@ -41,6 +41,8 @@ class Executor(NamedTuple):
     prepare_layers: Callable[[Model], None]
     solve_layer: Callable[[LayerJob, Report], None]
     move_values: Callable[[PointsTable, Positions, Floats, Ints], None]
+    #: Gives a `move_values` for arrays that stay in place, which costs far less a call.
+    bind_positions: Callable[[PointsTable, Positions, Floats, Ints], Callable[[], None]]
 
 
 def executor(is_small: bool = False, threads: int | None = None) -> Executor:
@@ -60,6 +62,7 @@ def in_machine_code(threads: int | None = None) -> Executor:
         prepare_layers=race.prepare,
         solve_layer=lambda job, report: race.solve_layer(job, threads, report),
         move_values=partial(positions.move_values, threads=threads),
+        bind_positions=positions.bind_positions,
     )
 
 
@@ -81,30 +84,31 @@ def in_numpy() -> Executor:
         prepare_layers=lambda model: None,
         solve_layer=solve_layer,
         move_values=positions.move_values,
+        bind_positions=lambda *arrays: partial(positions.move_values, *arrays),
     )
 
 
-def _or_else(compiled: Callable[..., None], plain: Callable[..., None]) -> Callable[..., None]:
+def _or_else(compiled: Callable[..., Any], plain: Callable[..., Any]) -> Callable[..., Any]:
     """The compiled step, or the same step in numpy once the compiler has failed."""
 
-    def step(*arguments: Any) -> None:
+    def step(*arguments: Any) -> Any:
         from rollwise.native.obstacles import obstacle
 
         failure = None
         if obstacle() is None:
             try:
-                compiled(*arguments)
-                return
+                return compiled(*arguments)
             except TooLargeError:
                 failure = obstacle()
                 if failure is None:
                     raise
-        plain(*arguments)
+        result = plain(*arguments)
         if failure is not None:
             slower = say("{why} Solving goes on without it, far more slowly.", why=failure.why)
             warnings.warn(
                 RollwiseWarning(slower, code="no-compiler", fix=failure.fix), stacklevel=1
             )
+        return result
 
     return step
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -44,29 +46,37 @@ def move_values(
     table: PointsTable, positions: Positions, values: Floats, best: Ints, threads: int | None = None
 ) -> None:
     """Fill in values[position, move], with -inf for a move that is not legal, and the best move."""
-    model, plain = table.model, Positions(*map(np.ascontiguousarray, positions, _POSITION_TYPES))
+    plain = Positions(*map(np.ascontiguousarray, positions, _POSITION_TYPES))
+    in_chunks(partial(_work, table, plain, values, best), len(best), len(best), threads)
+
+
+def bind_positions(
+    table: PointsTable, positions: Positions, values: Floats, best: Ints
+) -> Callable[[], None]:
+    """`move_values` on the caller's thread, for whatever these very arrays hold at each call."""
+    return partial(_work(table, positions, values, best), 0, len(best))
+
+
+def _work(table: PointsTable, positions: Positions, values: Floats, best: Ints) -> Work:
+    model = table.model
     most_options = model.by_roll.shape[1]
-
-    def work() -> Work:
-        job = _Job(
-            states=new_states(table, plain.state),
-            positions=plain,
-            values=values,
-            best=best,
-            tie=POINTS_TIE,
-            dice=model.dice,
-            holds=hold_count(model.dice),
-            boxes=model.boxes,
-            box=model.box,
-            by_roll=model.by_roll.transpose(0, 2, 1).copy().reshape(-1, most_options),
-            most_options=most_options,
-            face_codes=FACE_CODES,
-            by_code=lattice(model.dice).by_code,
-            held=np.zeros(1 << model.dice, np.int64),
-        )
-        return bind(_move_values, job)
-
-    in_chunks(work, len(best), len(best), threads)
+    job = _Job(
+        states=new_states(table, positions.state),
+        positions=positions,
+        values=values,
+        best=best,
+        tie=POINTS_TIE,
+        dice=model.dice,
+        holds=hold_count(model.dice),
+        boxes=model.boxes,
+        box=model.box,
+        by_roll=model.by_roll.transpose(0, 2, 1).copy().reshape(-1, most_options),
+        most_options=most_options,
+        face_codes=FACE_CODES,
+        by_code=lattice(model.dice).by_code,
+        held=np.zeros(1 << model.dice, np.int64),
+    )
+    return bind(_move_values, job)
 
 
 @inline

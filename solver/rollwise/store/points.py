@@ -18,7 +18,7 @@ from rollwise.native.executors import SMALL_TABLE, Executor, executor
 from rollwise.rules.rules import Rules
 from rollwise.store import files
 from rollwise.store.cache import cache
-from rollwise.store.cost import Cost, check_fits, cost_of, is_quick, work
+from rollwise.store.cost import Cost, as_solved_here, check_fits, cost_of, is_quick, work
 from rollwise_tables import DamagedTableError
 
 T = TypeVar("T")
@@ -106,7 +106,8 @@ def points_cost(rules: Rules, threads: int | None = None) -> Cost:
     size = layout.size * np.dtype(_number_type(layout)).itemsize
     # Checkpoints are a second copy on disk, and one of them is copied in memory to be written.
     memory, disk = (1.25 * size, 2 * size) if layout.states > HUGE else (size, size)
-    return cost_of(layout.states, _work(model), memory, disk, threads)
+    turns = _work(model)
+    return as_solved_here(cost_of(layout.states, turns, memory, disk, threads), turns)
 
 
 def _number_type(layout: Layout) -> Any:

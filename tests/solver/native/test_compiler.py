@@ -127,3 +127,4 @@ def test_a_failed_compile_is_one_clear_error_and_numpy_takes_over(tables, tmp_pa
     assert (failure.value.code, "\n" in str(failure.value)) == ("no-compiler", False)
     assert not (tmp_path / "code").exists()
     assert rollwise.solve("dice-poker").value == approx(229.6384995505)
+    assert rollwise.solve_cost("yahtzee").seconds > 5
