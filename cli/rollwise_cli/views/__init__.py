@@ -28,6 +28,7 @@ def answer(
 
     asked = Request(catalog, request, report if progress else None)
     try:
+        asked = asked.with_own_rules()
         found = _route(route)(asked)
     except RollwiseError as error:
         found = refusal(error, asked)
@@ -61,6 +62,7 @@ def _build(request: Request) -> Json:
 
 ROUTES: dict[str, Callable[[Request], Json]] = {
     "games": cards.games,
+    "game": cards.game,
     "start": matches.start,
     "table": _table,
     "score": advice.score,

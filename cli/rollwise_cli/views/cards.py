@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from rollwise import Card, Game, HouseRules
+from contextlib import suppress
+
+import rollwise
+from rollwise import Card, Game, HouseRules, InputError
 from rollwise.base.sentences import Sentence, say
 from rollwise.cards.card import box_points, upper_bonus
 from rollwise.cards.corrections import EXTRA_BONUS, SAVED, rows
 from rollwise.match.variants import variant
 from rollwise.rules import describe
 from rollwise.rules.dice import POKER_FACES
-from rollwise.rules.rules import upper_count
+from rollwise.rules.rules import Rules, upper_count
+from rollwise.rules.schema import data_of
 from rollwise_cli.views.request import Json, Request
 
 
@@ -21,11 +25,28 @@ def games(request: Request) -> Json:
     return {"default": default, "games": views}
 
 
-def _game_view(game: Game | HouseRules) -> Json:
+def game(request: Request) -> Json:
+    """The game that is named, or that of a `record`, which may hold rules that are not offered."""
+    catalog, name = request.catalog, request.get("game", str)
+    if not request.has("record"):
+        return _game_view(catalog.any_game(name))
+    named = None
+    # The name is only for a record that gives none itself.
+    with suppress(InputError):
+        named = catalog.any_game(name)
+    match = rollwise.read_record(request.need("record", str), named, games=catalog.games.values())
+    view = _game_view(match.game)
+    with suppress(InputError):
+        view["id"] = catalog.id_of(match)
+    return view
+
+
+def _game_view(game: Rules | HouseRules) -> Json:
     kind = variant(game)
     view = {key: getattr(kind, key) for key in ("id", "name", "dice", "rolls")}
     sheet = _sheet_view(kind.scorecard) if kind.scorecard else {"faces": POKER_FACES}
-    return view | sheet | {"rules": kind.sentences()}
+    data = data_of(kind.scorecard) if kind.scorecard else None
+    return view | sheet | {"rules": kind.sentences(), "data": data}
 
 
 def _sheet_view(game: Game) -> Json:

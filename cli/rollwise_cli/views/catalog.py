@@ -1,15 +1,16 @@
-"""The games that the page offers. A request picks among them, and so never reaches the disk."""
+"""The games that the page offers. A request picks one or brings its rules, and names no file."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 
 import rollwise
 from rollwise import Game, HouseRules, InputError, Match
 from rollwise.base.sentences import Command, say
 from rollwise.base.text import quoted, suggest
-from rollwise.rules.files import CLASSIC_POKER, DEFAULT_GAME, game_id
+from rollwise.rules.files import CLASSIC_POKER, DEFAULT_GAME, game_id, untrusted_rules
 
 
 class Catalog:
@@ -37,6 +38,15 @@ class Catalog:
                 fix=say("Rename {file}.", file=game.source),
             )
         return game.id
+
+    def carrying(self, id: str, data: Mapping[str, object]) -> Catalog:
+        """This catalog for a stored game, whose own rules go before any with the same id."""
+        game = rollwise.game(untrusted_rules(data, id))
+        if self.games.get(id) == game:
+            return self
+        catalog = copy(self)
+        catalog.games = self.games | {id: game}
+        return catalog
 
     def game(self, name: str | None) -> Game:
         """A scorecard game."""

@@ -7,7 +7,8 @@ from contextlib import suppress
 import rollwise
 from rollwise import RollwiseError, TableNeededError
 from rollwise.base.sentences import Argument, Command, Sentence, Solve, leaves, paragraph, say
-from rollwise.store.cost import show_bytes, show_seconds
+from rollwise.cards.entries import MAX_SCORE
+from rollwise.store.cost import check_fits, show_bytes, show_seconds
 from rollwise_cli.views.request import Json, Request
 
 #: The longest solve that the page offers to run.
@@ -28,7 +29,7 @@ def for_page(error: RollwiseError) -> Sentence:
 def refusal(error: RollwiseError, request: Request, meanwhile: Sentence | None = None) -> Json:
     """The `error` and its `code`, with the `line` of a record at fault, or a table to `build`."""
     if isinstance(error, TableNeededError):
-        build = quick_build(request, error.goal, error.up_to)
+        build = _offer(request, error)
         sentences, found = _table_needed(error, build), {"build": build}
     else:
         sentences, found = [for_page(error)], {"line": error.values.get("line")}
@@ -45,11 +46,19 @@ def _table_needed(error: TableNeededError, build: Json | None) -> list[Sentence]
     return [need, build["takes"] if build else say("This page cannot build it.")]
 
 
+def _offer(request: Request, error: TableNeededError) -> Json | None:
+    """A table for targets is offered for all of them, so that the next target needs no other."""
+    if error.up_to is not None and (for_all := quick_build(request, error.goal, MAX_SCORE)):
+        return for_all
+    return quick_build(request, error.goal, error.up_to)
+
+
 def quick_build(request: Request, goal: str, up_to: int | None) -> Json | None:
     """What to ask for to have this table built, if the page may build it."""
     with suppress(RollwiseError):
         if request.catalog.can_build:
             cost = rollwise.solve_cost(request.game(), goal, up_to=up_to)
+            check_fits(cost, say("This table"))
             if cost.seconds <= MOST_BUILD_SECONDS:
                 time, size = show_seconds(max(round(cost.seconds), 5)), show_bytes(cost.disk)
                 takes = say("Building it takes about {time} and {size}.", time=time, size=size)

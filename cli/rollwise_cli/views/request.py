@@ -52,6 +52,13 @@ class Request:
     def parts(self, key: str) -> list[Request]:
         return [replace(self, keys=keys) for keys in self.each(key, dict)]
 
+    def with_own_rules(self) -> Request:
+        """A stored game brings its `rules`, so that it outlasts any change to what is offered."""
+        if not self.has("rules"):
+            return self
+        catalog = self.catalog.carrying(self.need("game", str), self.need("rules", dict))
+        return replace(self, catalog=catalog)
+
     def game(self) -> Game:
         return self.catalog.game(self.get("game", str))
 

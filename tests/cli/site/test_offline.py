@@ -88,6 +88,7 @@ def questions():
     problem = {"card": "sixes=18", "dice": [1, 2, 3, 4, 4], "rolls_left": 2, "source": "new"}
     yield "grade", {"game": "yahtzee", "problem": problem, "move": [1, 2]}
     yield "score", position("our-rules", "66622")
+    yield "game", {"game": "house", "rules": {"extends": "yahtzee", "rolls": 2}}
     poker = {"after": 2, "beat": [5, 5, 4, 4, 1], "tied": 1}
     yield "advise", position("classic-poker", "66421") | {"position": poker}
     records = {path.stem: path.read_text("utf-8") for path in (SEEDS / "games").glob("*.txt")}
