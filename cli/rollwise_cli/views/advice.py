@@ -15,6 +15,8 @@ from rollwise import (
     Move,
     Ranked,
     RollwiseError,
+    Score,
+    Stand,
     TooLargeError,
 )
 from rollwise.base.sentences import Command, Sentence, paragraph, say, say_counted
@@ -25,8 +27,9 @@ from rollwise_cli.views.positions import cards_in, poker_faces, seat_in
 from rollwise_cli.views.refusals import refusal
 from rollwise_cli.views.request import Json, Request
 from rollwise_cli.wording import answers
+from rollwise_cli.wording.reason_texts import TEXTS
 from rollwise_cli.wording.reasons import reasons
-from rollwise_cli.wording.words import move_label, move_sentence
+from rollwise_cli.wording.words import move_in_short, move_label, move_sentence
 
 #: The largest distribution, in states of five dice: a few seconds. Yatzy's empty card has 0.95M.
 MOST_ODDS_WORK = 1_500_000
@@ -60,11 +63,40 @@ def advise(request: Request) -> Json:
 
     def advice_for(goal: dict[str, Any]) -> Json:
         found = rollwise.advise(dice, card=card, rolls_left=left, progress=request.progress, **goal)
+        if isinstance(found.best, Stand):
+            return _instead_of_standing(found, goal["for_"], request)
         return advice_view(found, against)
 
     meanwhile = say("Meanwhile, this is for points.")
     answer, setback = _attempt(request, card, others, advice_for, meanwhile)
     return (answer or advice_for({})) | {"setback": setback}
+
+
+def _instead_of_standing(advice: Advice, wanted: str, request: Request) -> Json:
+    """Play for a box ends when it is made or missed, but the player still has a box to fill."""
+    dice, card, left = advice.dice, advice.card, advice.rolls_left
+    is_made = advice.moves[0].value > 0
+    scores = rollwise.score(dice, card=card, rolls_left=left)
+    if is_made and Score(wanted) in scores:
+        return _ending_with(scores[scores.index(Score(wanted))], advice)
+    view = advice_view(rollwise.advise(dice, card=card, rolls_left=left, progress=request.progress))
+    if is_made:
+        remark = say("These dice make what you were playing for, so this now plays for points.")
+    else:
+        remark = say("These dice miss what you were playing for, so this now plays for points.")
+    return view | {"remarks": [remark, *view["remarks"]]}
+
+
+def _ending_with(score: Score, advice: Advice) -> Json:
+    """The advice to stand, with this score in its place."""
+    view, game = advice_view(advice), advice.card.game
+    standing, *others = view["moves"]
+    scoring = score.to_json() | {
+        "cells": [move_label(score, game), *standing["cells"][1:]],
+        "sentence": move_sentence(score, advice.dice, game),
+    }
+    why = [move_in_short(score, game), TEXTS["made"]]
+    return view | {"moves": [standing | scoring, *others], "reasons": why, "details": []}
 
 
 def odds(request: Request) -> Json:

@@ -66,6 +66,21 @@ def test_a_missing_table_is_offered_only_where_it_can_be_built(tables, can_build
     assert (table["note"], table["setback"]["build"]) == ("Bot cannot play yet.", refusal["build"])
 
 
+@pytest.mark.parametrize(
+    ("dice", "left", "sentence"),
+    [
+        ([1, 1, 1, 6, 6], 2, "Score 25 in Full house."),
+        ([1, 1, 1, 6, 6], 0, "Score 25 in Full house."),
+        ([2, 3, 4, 5, 6], 0, "Score 40 in Large straight."),
+    ],
+)
+def test_play_for_a_box_ends_with_a_box_to_fill(dice, left, sentence):
+    advice = ask("advise", game="yahtzee", dice=dice, left=left, goal="for:full-house")
+    best = advice["moves"][0]
+    assert (best["action"], best["sentence"]) == ("score", sentence)
+    assert "no other move" not in " ".join(advice["reasons"])
+
+
 def test_a_long_solve_cannot_be_started_from_the_page(tables):
     assert "too long" in ask("build", game="maxi-yatzy", goal="duel")["error"]
 

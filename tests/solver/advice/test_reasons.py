@@ -367,7 +367,7 @@ def test_the_reasons_for_making_some_dice_count_the_throws():
         advice = rollwise.advise(dice, for_="333", rolls_left=left)
         for ranked in advice.moves:
             found = explanation(advice, ranked.move)
-            for kind, figures in found.causes + found.details:
+            for kind, figures in found.causes + found.details or [found.margin]:
                 assert IN_ONE_TURN[kind](lambda roll: roll.count(3) >= 3, advice.dice, **figures)
                 seen.add(kind)
     assert seen == set(IN_ONE_TURN)

@@ -29,10 +29,11 @@ def explanation(advice: Advice | HandAdvice, against: Move | None = None) -> Exp
 
 
 def _in_one_turn(advice: Advice, best: Ranked, other: Ranked | None) -> Explanation:
-    causes = [making(advice, best.move)]
+    cause = making(advice, best.move)
     if other is None:
-        return Explanation(reason("only-move"), causes, [])
-    return Explanation(chance_margin(advice, best, other), causes, [making(advice, other.move)])
+        # A box is still to be filled, so it would be untrue that there is no other move.
+        return Explanation(cause, [], [])
+    return Explanation(chance_margin(advice, best, other), [cause], [making(advice, other.move)])
 
 
 def _on_a_card(advice: Advice, best: Ranked, other: Ranked | None) -> Explanation:
