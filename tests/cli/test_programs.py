@@ -149,7 +149,7 @@ def test_a_program_may_finish_its_work_but_leaves_no_child(program, tmp_path):
     [
         (["--program", "no-such-program"], "Cannot start the program"),
         (["--program", " "], "the command is empty"),
-        (["--program", "x", "--time-limit", "0"], "--time-limit must be"),
+        (["--program", "x", "--time-limit", "0"], "Give --time-limit some seconds above 0"),
         (["--program", "x", "--policy", "easy", "--policy", "easy"], "twice in all"),
         (["--record", "x", "-n", 100_001], "At most 100,000 games"),
     ],

@@ -100,7 +100,7 @@ def _reviews(
     reviews, has_people = [], any(None in one.match.bots for one in found)
 
     def tell_of_solves(task: str, share: float) -> None:
-        if isinstance(task, Solving) or task.startswith("Solving") or not found[1:]:
+        if isinstance(task, Solving) or not found[1:]:
             progress(task, share)
 
     for number, (path, match, is_in_folder) in enumerate(found):

@@ -13,6 +13,7 @@ import click
 
 import rollwise
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import say
 from rollwise.base.text import counted, printable, quoted
 from rollwise_cli.commands import _options as options
 from rollwise_cli.terminal.answers import show_distribution
@@ -84,7 +85,11 @@ def command(
       rollwise simulate --program "python bot.py" --record games
     """
     if len(policies + programs) > 2:
-        raise InputError("Give --policy or --program once, or twice in all to play each other.")
+        raise InputError(
+            say("At most two can play."),
+            code="too-many-policies",
+            fix=say("Give --policy or --program once, or twice in all to play each other."),
+        )
     rules = rollwise.game(game)
     how: dict[str, Any] = {"games": games, "seed": seed or 0, "game": rules, "threads": threads}
     how |= {"program": programs, "time_limit": time_limit, "record": record}
@@ -132,14 +137,23 @@ def _load(policy: str) -> Any:
         return policy
     is_file = source.endswith(".py")
     if is_file and not os.path.isfile(source):
-        raise InputError(f"Cannot load the policy: there is no file {printable(source)}.")
+        raise InputError(
+            say("Cannot load the policy: there is no file {file}.", file=printable(source)),
+            code="policy-not-loaded",
+        )
     sys.path[:0] = [os.path.dirname(os.path.abspath(source)), os.getcwd()]
     try:
         names = runpy.run_path(source) if is_file else vars(importlib.import_module(source))
     except (Exception, SystemExit) as error:
-        raise InputError(f"Cannot load the policy {quoted(source)}: {error!r}.") from None
+        raise InputError(
+            say("Cannot load the policy {name}: {why}.", name=quoted(source), why=repr(error)),
+            code="policy-not-loaded",
+        ) from None
     if not callable(names.get(name)):
-        raise InputError(f"{quoted(source)} has no function {quoted(name)}.")
+        raise InputError(
+            say("{source} has no function {name}.", source=quoted(source), name=quoted(name)),
+            code="policy-not-loaded",
+        )
     return names[name]
 
 

@@ -36,7 +36,7 @@ class _Display:
         if task != self._task:
             self.close()
             self._task, self._start, self._shown, self._first = task, now, now, None
-            if isinstance(task, Solving) or task.startswith("Solving"):
+            if isinstance(task, Solving):
                 note(f"{task}...")
         if share >= 1:
             self.close()

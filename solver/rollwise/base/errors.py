@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Self
 
-from rollwise.base.sentences import LIBRARY, Sentence, Solve, Voice, say, verbatim
+from rollwise.base.sentences import LIBRARY, Sentence, Solve, Voice, paragraph, say, verbatim
 
 
 class Problem(Exception):
@@ -64,6 +64,11 @@ class RollwiseError(Problem):
     def fixed_by(self, solve: Solve) -> Self:
         self.solve, self.fix = solve, say("To build it, run: {solve}", solve=solve)
         return self
+
+    def as_warning(self, meanwhile: Sentence) -> "RollwiseWarning":
+        """For an error that the work goes on in spite of. `meanwhile` says how."""
+        advice = paragraph([self.fix, meanwhile]) if self.fix else meanwhile
+        return RollwiseWarning(self.placed_cause, code=self.code, fix=advice)
 
 
 class InputError(RollwiseError, ValueError):

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rollwise.base.errors import InputError, TooLargeError
-from rollwise.base.progress import Meter, Progress
+from rollwise.base.progress import Meter, Progress, Solving
+from rollwise.base.sentences import say
 from rollwise.batches.arrays import PositionArrays
 from rollwise.cheat_sheet import stored, words
 from rollwise.cheat_sheet.conditions import bonus_in_play
@@ -65,7 +66,12 @@ class CheatSheet:
         """The number of the sheet's move in each position. This is a policy for `simulate`."""
         if rules_key(positions.game) != rules_key(self.game):
             raise InputError(
-                f"This cheat sheet is for {self.game.name}, not {positions.game.name}."
+                say(
+                    "This cheat sheet is for {game}, not {other}.",
+                    game=self.game.name,
+                    other=positions.game.name,
+                ),
+                code="wrong-game",
             )
         return self._strategy.moves(positions)
 
@@ -90,18 +96,29 @@ def cheatsheet(game: GameLike = None, *, progress: Progress | None = None) -> Ch
 
 
 def _make(game: Game, progress: Progress | None) -> tuple[Strategy, float, float]:
-    cost, what = mean_cost(game), f"The exact mean of a cheat sheet for {game.name}"
+    cost = mean_cost(game)
+    what = say("The exact mean of a cheat sheet for {game}", game=game.name)
     if cost.seconds > MOST_SECONDS:
+        fix = say("Try rules with fewer boxes.")
+        if game.save_rerolls:
+            fix = say("Try rules with fewer boxes or without saved rerolls.")
         raise TooLargeError(
-            f"{what} would take {cost}, and the limit is {show_seconds(MOST_SECONDS)}. "
-            f"Try rules with fewer boxes{' or without saved rerolls' * game.save_rerolls}."
+            say(
+                "{what} would take {cost}, and the limit is {limit}.",
+                what=what,
+                cost=cost.sentence,
+                limit=show_seconds(MOST_SECONDS),
+            ),
+            code="too-slow",
+            fix=fix,
         )
     check_fits(cost, what)
     table = points_table(game, None, progress)
     optimum = float(table.take(table.model.first_state))
-    with Meter(progress, f"Solving {game.name} for a cheat sheet", sum(ROUNDS)) as meter:
+    task = Solving(say("Solving {game} for a cheat sheet", game=game.name))
+    with Meter(progress, task, sum(ROUNDS)) as meter:
         strategy = search(game, meter)
-    with Meter(progress, "Working out its exact mean", cost.states) as meter:
+    with Meter(progress, say("Working out its exact mean"), cost.states) as meter:
         value = exact_mean(game, strategy, meter)
     stored.save(game, strategy, value, optimum)
     return strategy, value, optimum

@@ -6,7 +6,8 @@ import warnings
 from dataclasses import asdict
 from typing import Any, get_args
 
-from rollwise.base.errors import RollwiseWarning, TableError
+from rollwise.base.errors import TableError
+from rollwise.base.sentences import say
 from rollwise.cheat_sheet.conditions import Condition
 from rollwise.cheat_sheet.patterns import Pattern
 from rollwise.cheat_sheet.strategy import KeepRule, Pars, Strategy
@@ -31,7 +32,8 @@ def save(rules: Rules, strategy: Strategy, value: float, optimum: float) -> None
     try:
         files.save_table(rules, GOAL, meta, {})
     except TableError as error:
-        warnings.warn(f"{error} Until then, each cheat sheet takes a search.", RollwiseWarning, 1)
+        meanwhile = say("Until then, each cheat sheet takes a search.")
+        warnings.warn(error.as_warning(meanwhile), stacklevel=1)
 
 
 def load(rules: Rules) -> tuple[Strategy, float, float] | None:

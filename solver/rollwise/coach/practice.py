@@ -18,6 +18,7 @@ from rollwise.advice.ranking import Ranked
 from rollwise.advice.why import explain
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import say
 from rollwise.cards.card import Card
 from rollwise.cards.moves import Keep, Move
 from rollwise.coach.bots import bot_move, comes_to_mind
@@ -93,12 +94,21 @@ def new_history() -> History:
 def checked_history(data: object) -> History:
     """The data, if it is a history. What is refused here must not be stored over."""
     if not isinstance(data, dict) or type(data.get("version")) is not int:
-        raise InputError("The practice history is damaged: it has no version.")
+        raise InputError(
+            say("The practice history is damaged: it has no version."), code="damaged-history"
+        )
     if data["version"] > VERSION:
-        raise InputError("The practice history is from a newer Rollwise: upgrade to use it.")
+        raise InputError(
+            say("The practice history is from a newer Rollwise."),
+            code="newer-history",
+            fix=say("Upgrade to use it."),
+        )
     entries = data.get("positions")
     if not isinstance(entries, list) or not all(map(_is_entry, entries)):
-        raise InputError("The practice history is damaged: its positions cannot be read.")
+        raise InputError(
+            say("The practice history is damaged: its positions cannot be read."),
+            code="damaged-history",
+        )
     return data
 
 
@@ -184,7 +194,11 @@ def _new_problem(
             problem = Problem(step.card, tuple(sorted(step.dice)), step.rolls_left)
             if problem.key not in asked and tempting_move(problem.advice()):
                 return problem
-    raise InputError(f"{game.name} has too few hard choices to practise: choose another `game=`.")
+    raise InputError(
+        say("{game} has too few hard choices to practise.", game=game.name),
+        code="nothing-to-practise",
+        fix=say("Choose another game."),
+    )
 
 
 def tempting_move(advice: Advice) -> Move | None:

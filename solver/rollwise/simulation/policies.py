@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 
 from rollwise.advice.advise import advise
 from rollwise.advice.ranking import keep_moves
-from rollwise.base.errors import InputError
+from rollwise.base.errors import InputError, at
 from rollwise.base.progress import Progress
-from rollwise.base.text import counted, printable, quoted, suggest
+from rollwise.base.sentences import Sentence, paragraph, say, say_counted
+from rollwise.base.text import printable, quoted, suggest
 from rollwise.batches.arrays import Flags, roll_numbers
 from rollwise.batches.batch import BatchAdvice
 from rollwise.batches.many_games import ManyGames
@@ -95,8 +96,12 @@ def player_of(
     if callable(policy):
         return _function_player(policy)
     if not isinstance(policy, str) or policy not in POLICIES:
-        fix = f"{suggest(str(policy), POLICIES)} Name your own like bot.py:function."
-        raise InputError(f"There is no policy {quoted(policy)}. {fix}")
+        own = say("Name your own like bot.py:function.")
+        raise InputError(
+            say("There is no policy {name}.", name=quoted(policy)),
+            code="unknown-policy",
+            fix=paragraph([suggest(str(policy), POLICIES), own]),
+        )
     if policy == "cheatsheet":
         from rollwise.cheat_sheet.sheet import cheatsheet
 
@@ -174,7 +179,13 @@ def _legal(answer: Any, position: _Position) -> Move:
     try:
         return legal_move(answer, position.card, position.dice, position.rolls_left)
     except InputError as error:
-        raise InputError(f"The policy played {quoted(answer)} with {position}: {error}") from None
+        cause = say(
+            "The policy played {move} with {position}: {problem}",
+            move=quoted(answer),
+            position=str(position),
+            problem=error.placed_cause,
+        )
+        raise InputError(cause, code="illegal-policy-move", fix=error.fix) from None
     except (Exception, SystemExit) as error:  # A generator runs only when it is read.
         raise _failure(error, position) from error
 
@@ -182,15 +193,24 @@ def _legal(answer: Any, position: _Position) -> Move:
 def _failure(error: BaseException, position: object) -> InputError:
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if not frame.filename.startswith(_LIBRARY)]
-    place = f" at {theirs[0].filename}, line {theirs[0].lineno}" if theirs else ""
-    return InputError(f"The policy failed with {position}: {printable(repr(error) + place)}.")
+    about = {"position": str(position), "error": printable(repr(error))}
+    cause = say("The policy failed with {position}: {error}.", **about)
+    if theirs:
+        about |= {"file": printable(theirs[0].filename), "line": str(theirs[0].lineno)}
+        cause = say("The policy failed with {position}: {error} at {file}, line {line}.", **about)
+    return InputError(cause, code="policy-failed")
 
 
 def _ask_for_arrays(policy: Callable[..., Any], has_vs: bool, question: Question) -> Ints:
     games, rows, advice, others, _ = question
 
-    def asked() -> str:
-        return f"{counted(len(rows), 'position')}, the first with {_Position.of(question, rows[0])}"
+    def asked() -> Sentence:
+        return say_counted(
+            "{count} position, the first with {first}",
+            "{count:,} positions, the first with {first}",
+            len(rows),
+            first=str(_Position.of(question, rows[0])),
+        )
 
     keywords = {"vs": tuple(other.cards(rows) for other in others)} if has_vs else {}
     try:
@@ -202,8 +222,14 @@ def _ask_for_arrays(policy: Callable[..., Any], has_vs: bool, question: Question
         raise
     if moves.shape != rows.shape or moves.dtype.kind not in "iu":
         raise InputError(
-            f"The policy gave {moves.dtype.name} of shape {moves.shape} for {asked()}: "
-            "return an array of integers, with a move's number for each position."
+            say(
+                "The policy gave {type} of shape {shape} for {positions}.",
+                type=moves.dtype.name,
+                shape=str(moves.shape),
+                positions=asked(),
+            ),
+            code="bad-policy-array",
+            fix=say("Return an array of integers, with a move's number for each position."),
         )
     numbers: Ints = moves.astype(np.int64).clip(0, advice.values.shape[1] - 1)
     is_legal = (numbers == moves) & (advice.values[np.arange(len(rows)), numbers] > -np.inf)
@@ -242,12 +268,19 @@ def _ask_program(program: Program, position: _Position) -> Move:
             if _meaning(offer) == _meaning(answer):
                 return move
         raise ProgramError(
-            f"its answer {quoted(json.dumps(answer))} is not among the legal moves. "
-            f'Send back one of "moves", such as {json.dumps(offers[0])}'
+            say(
+                "its answer {answer} is not among the legal moves.",
+                answer=quoted(json.dumps(answer)),
+            ),
+            code="illegal-program-move",
+            fix=say('Send back one of "moves", such as {move}.', move=json.dumps(offers[0])),
         )
-    except ProgramError as error:
+    except ProgramError:
         name = quoted(program.command)
-        raise InputError(f"The program {name} failed with {position}: {error}.") from None
+        with at(
+            say("The program {name} failed with {position}", name=name, position=str(position))
+        ):
+            raise
 
 
 def _card_json(card: Card) -> dict[str, int]:

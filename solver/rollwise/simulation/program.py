@@ -16,6 +16,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, Self
 
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import Argument, say
 from rollwise.base.text import printable, quoted
 
 MAX_LINE_BYTES = 1 << 16
@@ -26,7 +27,7 @@ _LONGEST_WAIT = 0.1
 
 
 class ProgramError(InputError):
-    """What a program did in place of answering, as the end of a sentence about it."""
+    """What a program did in place of answering. Its place names the program and the position."""
 
 
 class Program:
@@ -50,8 +51,11 @@ class Program:
         except (OSError, ValueError) as error:
             cause = printable(str(getattr(error, "strerror", None) or error))
             raise InputError(
-                f"Cannot start the program {quoted(self.command)}: {cause}. "
-                'Give a whole command, such as "python bot.py" or "./bot".'
+                say(
+                    "Cannot start the program {name}: {why}.", name=quoted(self.command), why=cause
+                ),
+                code="program-not-started",
+                fix=say('Give a whole command, such as "python bot.py" or "./bot".'),
             ) from None
         self._end_all = _ending_of(self._process.pid)
         # Writing can block as well as reading, and Windows cannot wait for a pipe with a limit.
@@ -76,16 +80,23 @@ class Program:
         line = self._next_line()
         if not line:
             status = self._status(_GRACE)
-            ending = "closed its output" if status is None else f"ended with status {status}"
-            raise ProgramError(f"it {ending}, and gave no answer")
+            ending = say("it closed its output, and gave no answer.")
+            if status is not None:
+                ending = say("it ended with status {status}, and gave no answer.", status=status)
+            raise ProgramError(ending, code="program-ended")
         if len(line) > MAX_LINE_BYTES:
-            raise ProgramError(f"its line is longer than the limit of {MAX_LINE_BYTES:,} bytes")
+            raise ProgramError(
+                say("its line is longer than the limit of {most:,} bytes.", most=MAX_LINE_BYTES),
+                code="program-line-too-long",
+            )
         try:
             return json.loads(line)
         except (ValueError, RecursionError):
+            text = quoted(line.decode(errors="replace").strip())
             raise ProgramError(
-                f"its line {quoted(line.decode(errors='replace').strip())} is not JSON. "
-                "Write only moves to standard output, and all else to standard error"
+                say("its line {text} is not JSON.", text=text),
+                code="not-json",
+                fix=say("Write only moves to standard output, and all else to standard error."),
             ) from None
 
     def _next_line(self) -> bytes:
@@ -94,8 +105,13 @@ class Program:
             with suppress(Empty):
                 return self._answers.get(timeout=min(left, _LONGEST_WAIT))
         raise ProgramError(
-            f"it gave no answer in {self.time_limit:g} s. It must read each line, and end and "
-            "flush each answer. To allow more time, give `time_limit=`"
+            say("it gave no answer in {seconds:g} s.", seconds=self.time_limit),
+            code="program-too-slow",
+            fix=say(
+                "It must read each line, and end and flush each answer. To allow more time, "
+                "give {argument}.",
+                argument=Argument("time_limit"),
+            ),
         )
 
     def _exchange_lines(self) -> None:

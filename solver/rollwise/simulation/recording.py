@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rollwise.base.errors import InputError, RollwiseError
+from rollwise.base.sentences import Argument, say
 from rollwise.base.text import printable
 from rollwise.batches.many_games import ManyGames
 from rollwise.match.match import Match
@@ -26,7 +27,11 @@ class Recorder:
         self, folder: str | os.PathLike[str], game: Game, names: Sequence[str], count: int
     ) -> None:
         if count > MAX_RECORDS:
-            raise InputError(f"At most {MAX_RECORDS:,} games can be recorded: lower `games=`.")
+            raise InputError(
+                say("At most {most:,} games can be recorded.", most=MAX_RECORDS),
+                code="too-many-records",
+                fix=say("Lower {argument}.", argument=Argument("games")),
+            )
         self._folder, self._game, self._names = Path(folder), game, _record_names(names)
         #: For each game in play: its rolls, each with the number of its move.
         self._steps: dict[int, list[tuple[list[int], int]]] = {}
@@ -35,11 +40,18 @@ class Recorder:
             os.makedirs(folder, exist_ok=True)
         except OSError as error:
             raise InputError(
-                f"Cannot make the folder {printable(os.fspath(folder))}: {error.strerror}."
+                say(
+                    "Cannot make the folder {folder}: {why}.",
+                    folder=printable(os.fspath(folder)),
+                    why=error.strerror,
+                ),
+                code="cannot-write",
             ) from None
         if taken := min(self._folder.glob("game-[0-9]*.txt"), default=None):
             raise InputError(
-                f"{printable(str(taken))} is there already: give `record=` a new folder."
+                say("{file} is there already.", file=printable(str(taken))),
+                code="file-exists",
+                fix=say("Give {argument} a new folder.", argument=Argument("record")),
             )
 
     def note(self, games: ManyGames, rows: Ints, moves: Ints) -> None:
@@ -79,4 +91,7 @@ def _write_new(path: Path, text: str) -> None:
             # A record that is cut off would pass for an unfinished game.
             with suppress(OSError):
                 path.unlink()
-        raise RollwiseError(f"Cannot write {printable(str(path))}: {error.strerror}.") from None
+        raise RollwiseError(
+            say("Cannot write {file}: {why}.", file=printable(str(path)), why=error.strerror),
+            code="cannot-write",
+        ) from None

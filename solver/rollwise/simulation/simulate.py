@@ -14,6 +14,7 @@ import numpy as np
 from rollwise.advice.odds import Distribution
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Meter, Progress
+from rollwise.base.sentences import Argument, say
 from rollwise.base.text import quoted, whole
 from rollwise.batches.many_games import ManyGames, loss_of
 from rollwise.cards.card import Card
@@ -115,9 +116,17 @@ def simulate(
     policy = "perfect" if policy is None and not programs else policy
     policies = [one for one in (*programs, policy, against) if one is not None]
     if len(policies) > 2:
-        raise InputError("At most two can play: give `policy=` and `program=` twice in all.")
-    games = None if games is None else whole(games, "`games=`", 1, MAX_GAMES)
-    seed = whole(seed, "`seed=`", 0, MAX_SEED)
+        raise InputError(
+            say("At most two can play."),
+            code="too-many-policies",
+            fix=say(
+                "Give {policy} and {program} twice in all.",
+                policy=Argument("policy"),
+                program=Argument("program"),
+            ),
+        )
+    games = None if games is None else whole(games, Argument("games"), 1, MAX_GAMES)
+    seed = whole(seed, Argument("seed"), 0, MAX_SEED)
     players = [player_of(one, rules, len(policies) > 1, progress) for one in policies]
     pace = min(player.pace for player in players)
     count = games or pace.usual_games
@@ -126,7 +135,7 @@ def simulate(
     recorder = None if record is None else Recorder(record, rules, names, count)
 
     run = _Run(rules, players, seed, threads, recorder)
-    with ExitStack() as running, Meter(progress, "Simulating", count) as meter:
+    with ExitStack() as running, Meter(progress, say("Simulating"), count) as meter:
         for each in programs:
             running.enter_context(each)
         run.play(count, pace, meter)
@@ -136,10 +145,18 @@ def simulate(
 
 def _programs(given: str | Sequence[str], time_limit: float) -> list[Program]:
     if not (isinstance(time_limit, Real) and float(time_limit) > 0):
-        raise InputError(f"`time_limit=` must be some seconds above 0, not {quoted(time_limit)}.")
+        raise InputError(
+            say("{given} is not a time limit.", given=quoted(time_limit)),
+            code="bad-time-limit",
+            fix=say("Give {argument} some seconds above 0.", argument=Argument("time_limit")),
+        )
     commands = given if isinstance(given, list | tuple) else [] if given is None else [given]
     if not all(isinstance(command, str) for command in commands):
-        raise InputError('`program=` must be a command as text, such as "python bot.py".')
+        raise InputError(
+            say("A program must be a command as text."),
+            code="bad-program",
+            fix=say('Give {argument} one such as "python bot.py".', argument=Argument("program")),
+        )
     return [Program(str(command), float(time_limit)) for command in commands]
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from rollwise.base.errors import RollwiseWarning, TableError, TableNeededError
+from rollwise.base.errors import TableError, TableNeededError
 from rollwise.base.progress import Meter, Progress, Solving
 from rollwise.base.sentences import Sentence, say
 from rollwise.model.points import Layout, PointsTable, agrees_with_numpy, layout_below
@@ -157,7 +157,8 @@ def _build_unasked(rules: Rules, progress: Progress | None) -> PointsTable:
     try:
         _save(rules, table, seconds)
     except TableError as error:
-        warnings.warn(f"{error} Until then, answers come from memory.", RollwiseWarning, 1)
+        meanwhile = say("Until then, answers come from memory.")
+        warnings.warn(error.as_warning(meanwhile), stacklevel=1)
     return table
 
 
@@ -214,8 +215,7 @@ class _Checkpoints:
             if (stored.meta.get("layer"), len(values)) != (layer, ends[-1]):
                 raise DamagedTableError("holds another layer")
         except DamagedTableError as error:
-            message = f"The checkpoint {self._path(layer)} {error}. Solving that part again."
-            warnings.warn(message, RollwiseWarning, 1)
+            files.warn_of_checkpoints(self._path(layer), error)
             return None
         for line, saved in zip(lines, np.split(values, ends[:-1]), strict=True):
             line[:] = saved
