@@ -46,9 +46,10 @@ def decode(data: bytes) -> str:
 
     # Digits and symbols look like noise to the detector, so it gets no sample to judge, and takes
     # the first encoding that fits.
-    text = str(
-        from_bytes(data, cp_isolation=_ENCODINGS, chunk_size=0, preemptive_behaviour=False).best()
+    matches = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     )
+    text = str(matches.best())
     return text.translate(_PADDING).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
