@@ -191,7 +191,7 @@ class _Position(NamedTuple):
         if now.can_keep:
             place = first_good(turn.values(now)[keeps_in_order(roll)], turn.tie)
             if place > 0:
-                return keep_moves(roll)[0][place - 1]
+                return keep_moves(roll, now.spends_bonus_roll)[0][place - 1]
         assert isinstance(turn, CardTurn)
         options = turn.options_of(now, roll)
         return score_of(card, int(options[first_good(turn.worth(now)[options], turn.tie)]))
@@ -205,7 +205,7 @@ class _Position(NamedTuple):
     def _valued(self, goal: Goal, outlook: Outlook) -> tuple[Sequence[Move], Floats]:
         moves, values = goal.stops(self.card, self.roll, self.now, outlook.turn)
         if self.now.can_keep:
-            keeps, numbers = keep_moves(self.roll)
+            keeps, numbers = keep_moves(self.roll, self.now.spends_bonus_roll)
             moves = [*moves, *keeps]
             values = np.concatenate([values, outlook.turn.values(self.now).take(numbers)])
         return moves, outlook.base + values

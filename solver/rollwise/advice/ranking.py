@@ -42,10 +42,10 @@ class Ranked(NamedTuple):
 
 
 @cache
-def keep_moves(roll: Dice) -> tuple[list[Move], Ints]:
+def keep_moves(roll: Dice, bonus_roll: bool = False) -> tuple[list[Move], Ints]:
     """The keeps of a sorted roll and their numbers, in the order that breaks ties."""
     keeps, numbers = lattice(len(roll)).keeps, keeps_in_order(roll)[1:]
-    return [Keep(keeps[number]) for number in numbers], numbers
+    return [Keep(keeps[number], bonus_roll=bonus_roll) for number in numbers], numbers
 
 
 def ranked(

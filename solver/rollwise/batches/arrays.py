@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
@@ -33,6 +33,12 @@ class CardArrays:
     total: Ints
     #: The rerolls that earlier turns left over.
     saved: Ints
+    #: Those still in hand. By default, all that the game has.
+    bonus_rolls: Ints = field(default_factory=lambda: np.empty(0, np.int64), kw_only=True)
+
+    def __post_init__(self) -> None:
+        if not len(self.bonus_rolls):
+            object.__setattr__(self, "bonus_rolls", np.full(len(self), self.game.bonus_rolls))
 
     def __len__(self) -> int:
         return len(self.total)
@@ -50,13 +56,13 @@ class PositionArrays(CardArrays):
 
     #: [position, die], sorted.
     dice: Ints
-    #: The rerolls in hand, saved ones included.
+    #: The rerolls in hand, saved ones included and bonus rolls not.
     rolls_left: Ints
 
     @cached_property
     def legal(self) -> Flags:
         """[position, move]: whether the move with that number may be made."""
-        keeps = np.repeat(self.rolls_left[:, None] > 0, hold_count(self.game.dice), axis=1)
+        keeps = np.repeat(self._rerolls[:, None] > 0, hold_count(self.game.dice), axis=1)
         return np.hstack([keeps, self._options != ILLEGAL])
 
     @cached_property
@@ -65,17 +71,21 @@ class PositionArrays(CardArrays):
         return np.where(self._options == ILLEGAL, 0, model_of(self.game).points[self._options])
 
     @cached_property
+    def _rerolls(self) -> Ints:
+        return self.rolls_left + self.bonus_rolls
+
+    @cached_property
     def _options(self) -> Ints:
         rules = self.game
         bits = open_bits(self.open) | (self.armed * armed_bit(rules))
-        state = model_of(rules).state(bits, self.upper, self.saved)
+        state = model_of(rules).state(bits, self.upper, self.saved + self.bonus_rolls)
         rolls, boxes = roll_numbers(self.dice), range(len(rules.boxes))
-        return np.column_stack([box_option(rules, state, rolls, self.rolls_left, b) for b in boxes])
+        return np.column_stack([box_option(rules, state, rolls, self._rerolls, b) for b in boxes])
 
 
 def arrays_of(cards: CardArrays) -> dict[str, Any]:
     """The arrays by their names, which are those of `advise_batch`'s arguments."""
-    names = [field.name for field in fields(cards) if field.name != "game"]
+    names = [each.name for each in fields(cards) if each.name != "game"]
     return {name: getattr(cards, name) for name in names}
 
 

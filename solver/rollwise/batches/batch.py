@@ -89,6 +89,7 @@ def advise_batch(
     total: ArrayLike = 0,
     rolls_left: ArrayLike | None = None,
     saved: ArrayLike | None = None,
+    bonus_rolls: ArrayLike | None = None,
     game: GameLike = None,
     threads: int | None = None,
     progress: Progress | None = None,
@@ -98,11 +99,13 @@ def advise_batch(
     `open` has a flag for each box, `upper` is the sum of the upper boxes, and `armed` says that
     five-of-a-kind holds points. Games without those bonuses do not need the last two. `saved` is
     the rerolls saved before the turn; `rolls_left` counts them too, and seldom needs it.
+    `bonus_rolls` is those in hand, by default all; `rolls_left` does not count them.
     `PositionArrays` stand for all of these, and for the game.
     """
     if isinstance(dice, PositionArrays):
         is_plain = open is True and np.ndim(total) == 0 and not total
-        if not is_plain or any(given is not None for given in (upper, armed, rolls_left, saved)):
+        others = (upper, armed, rolls_left, saved, bonus_rolls)
+        if not is_plain or any(given is not None for given in others):
             raise InputError(
                 say("These positions have their own cards."),
                 code="arrays-given-twice",
@@ -120,7 +123,7 @@ def advise_batch(
     count = len(rolls)
     totals = _array(total, "total", (count,), -MAX_SCORE, MAX_SCORE)
     state = _states(rules, _array(open, "open", (count, len(rules.boxes)), 0, 1), upper, armed)
-    state, left = _with_rerolls(rules, state, saved, rolls_left)
+    state, left = _with_rerolls(rules, state, saved, rolls_left, bonus_rolls)
     positions = Positions(state, rolls.astype(np.uint8, "C"), left, totals.astype(float))
     return batch_advice(rules, positions, threads, progress)
 
@@ -227,7 +230,7 @@ def _states(
 
 
 def _with_rerolls(
-    rules: Rules, state: Ints, saved: ArrayLike | None, rolls_left: ArrayLike | None
+    rules: Rules, state: Ints, saved: ArrayLike | None, rolls_left: ArrayLike | None, bonus_rolls: ArrayLike | None
 ) -> tuple[Ints, Ints]:
     """The states with the rerolls that they carry, and the rerolls in hand."""
     model, shape = model_of(rules), state.shape
@@ -245,6 +248,10 @@ def _with_rerolls(
         _refuse(left > free + kept, say("rolls_left is more than the turn's rerolls and saved."))
         are_too_many = kept > np.take(most_saved, model.turns_left(state))
         _refuse(are_too_many, say("the turns so far cannot have saved so many rerolls."))
-    if budget.carries:
-        state = model.with_carried(state, kept)
-    return state, left
+    else:
+        _refuse(left > free, say("rolls_left is more than the turn's rerolls."))
+    if not budget.carries and bonus_rolls is None:
+        return state, left
+    given = budget.bonus_rolls if bonus_rolls is None else bonus_rolls
+    bonus = _array(given, "bonus_rolls", shape, 0, budget.bonus_rolls).astype(np.int64)
+    return model.with_carried(state, kept + bonus), left + bonus

@@ -45,19 +45,39 @@ class Card:
     extra_bonus: int = 0
     #: The rerolls that earlier turns left over, in a game that saves them.
     saved: int = 0
+    bonus_rolls_spent: int = 0
+
+    @property
+    def bonus_rolls(self) -> int:
+        """The bonus rolls still in hand."""
+        return self.game.bonus_rolls - self.bonus_rolls_spent
 
     @property
     def turn(self) -> int:
         """The number of the turn that is next, from 1."""
         return len(self.points) - len(self.open) + 1
 
-    def fill(self, box: str, dice: DiceLike, rolls_left: int | None = None) -> Card:
+    def fill(
+        self,
+        box: str,
+        dice: DiceLike,
+        rolls_left: int | None = None,
+        *,
+        bonus_rolls: int | None = None,
+    ) -> Card:
         """A new card, with the roll scored in the box and any bonus added.
 
         `rolls_left` matters to first-roll scores and saved rerolls. By default none was used.
+        `bonus_rolls` is how many are still in hand, if the turn spent any.
         """
         roll, poker = read_roll(dice, self.game.dice, self.game.name)
         now = moment_of(self, rolls_left)
+        if bonus_rolls is not None:
+            in_hand = whole(bonus_rolls, say("Bonus rolls in hand"), 0, self.bonus_rolls)
+            if in_hand < self.bonus_rolls:
+                # A bonus roll is spent only once the other rerolls are gone.
+                whole(rolls_left or 0, say("After a bonus roll, rolls left"), 0, 0)
+                now = Moment(in_hand, False, in_hand)
         return filled(self, scoring(self, find_box(self.game, box, poker), roll, now), now)
 
     def __str__(self) -> str:
@@ -65,6 +85,7 @@ class Card:
         pairs = zip(self.game.boxes, self.points, strict=True)
         parts: list[tuple[str, object]] = [(box.id, points) for box, points in pairs]
         parts += [("extra-bonus", self.extra_bonus or None), ("saved", self.saved or None)]
+        parts += [("bonus-rolls", self.bonus_rolls if self.game.bonus_rolls else None)]
         if self.points.count(None) > len(self.open) or self.total != boxes_total(self):
             is_open = ("open", "+".join(self.open) or "none")
             parts = [is_open, *parts, ("upper", self.upper), ("total", self.total)]
@@ -101,7 +122,7 @@ def _as_moment(card: Card, now: Moment | int | None) -> Moment:
 # }OLD
 def first_moment(card: Card) -> Moment:
     """The moment of the first roll of the card's turn."""
-    return budget_of(card.game).first_moment(len(card.open), card.saved)
+    return budget_of(card.game).first_moment(len(card.open), card.saved, card.bonus_rolls)
 
 
 def moment_of(card: Card, rolls_left: int | None) -> Moment:
@@ -120,9 +141,15 @@ def moment_of(card: Card, rolls_left: int | None) -> Moment:
 
 
 def card_at(card: Card, now: Moment) -> Card:
-    """The card, with the saved rerolls that it left out but that are in hand at this moment."""
-    left_out = now.rerolls - first_moment(card).rerolls if card.game.save_rerolls else 0
-    return replace(card, saved=card.saved + left_out) if left_out > 0 else card
+    """The card in the middle of its turn.
+
+    It has the bonus rolls that are still in hand, and any saved rerolls that it left out.
+    """
+    if not budget_of(card.game).carries:
+        return card
+    left_out = max(now.rolls_left - first_moment(card).rolls_left, 0)
+    spent = card.game.bonus_rolls - now.bonus
+    return replace(card, saved=card.saved + left_out, bonus_rolls_spent=spent)
 
 
 def most_saved(card: Card) -> int:
@@ -246,7 +273,7 @@ def state_of(card: Card) -> int:
     bits = open_bits(card)
     if is_armed(card):
         bits |= armed_bit(card.game)
-    return int(model_of(card.game).state(bits, _subtotal(card), card.saved))
+    return int(model_of(card.game).state(bits, _subtotal(card), card.saved + card.bonus_rolls))
 
 
 def _legal(card: Card, roll: Dice, now: Moment | int | None) -> dict[int, Option]:
@@ -324,5 +351,6 @@ def filled(card: Card, score: Score, now: Moment | int = 0) -> Card:
         None if card.upper is None else card.upper + upper,
         None if card.total is None else card.total + gain,
         card.extra_bonus + score.extra_bonus,
-        now.rolls_left if card.game.save_rerolls else 0,
+        budget_of(card.game).saved(now),
+        card.game.bonus_rolls - now.bonus,
     )

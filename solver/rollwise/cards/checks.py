@@ -11,6 +11,7 @@ from rollwise.cards.card import (
     box_points,
     boxes_total,
     could_hold,
+    most_saved,
     possible_uppers,
     upper_bonus,
 )
@@ -23,6 +24,7 @@ def checked(card: Card, upper: int | None, total: int | None, is_short: bool) ->
     """The card with its sums, given or worked out. `is_short` says that it lists its open boxes."""
     _check_order(card)
     _check_saved(card)
+    _check_bonus_rolls(card)
     _check_extra_bonus(card)
     card = replace(card, upper=_upper(card, upper))
     return replace(card, total=_total(card, total, is_short))
@@ -101,7 +103,7 @@ def _check_saved(card: Card) -> None:
             code="no-saved-rerolls",
             fix=say("Leave saved out of the card."),
         )
-    most = (rules.rolls - 1) * (card.turn - 1)
+    most = most_saved(card)
     if not 0 <= card.saved <= most:
         raise InputError(
             say(
@@ -110,6 +112,30 @@ def _check_saved(card: Card) -> None:
                 most=most,
             ),
             code="impossible-saved",
+        )
+
+
+def _check_bonus_rolls(card: Card) -> None:
+    rules = card.game
+    if card.bonus_rolls and not rules.bonus_rolls:
+        raise InputError(
+            say("{game} has no bonus rolls.", game=rules.name),
+            code="no-bonus-rolls",
+            fix=say(
+                "Name the game with {argument}: {games}.",
+                argument=Argument("game"),
+                games=one_of(game.id for game in built_in_rules() if game.bonus_rolls),
+            ),
+        )
+    if not 0 <= card.bonus_rolls <= rules.bonus_rolls:
+        raise InputError(
+            say(
+                "bonus-rolls cannot be {given}: a player of {game} has 0 to {most} in hand.",
+                given=card.bonus_rolls,
+                game=rules.name,
+                most=rules.bonus_rolls,
+            ),
+            code="impossible-bonus-rolls",
         )
 
 

@@ -28,6 +28,8 @@ KEYS = {
     "total": "total",
     "saved": "saved",
     "savedrerolls": "saved",
+    "bonusrolls": "bonus-rolls",
+    "bonusroll": "bonus-rolls",
     "extrabonus": "extra-bonus",
     "yahtzeebonus": "extra-bonus",
 }
@@ -67,6 +69,7 @@ def card_from(rules: Rules, entries: Iterable[Entry], poker: bool = False) -> Ca
         raise
 
     points = tuple(given.get(number) for number in range(len(rules.boxes)))
+    bonus_rolls = given.get("bonus-rolls")
     card = Card(
         rules,
         _open_ids(rules, points, listed_open),
@@ -75,6 +78,7 @@ def card_from(rules: Rules, entries: Iterable[Entry], poker: bool = False) -> Ca
         total=None,
         extra_bonus=given.get("extra-bonus") or 0,
         saved=given.get("saved") or 0,
+        bonus_rolls_spent=0 if bonus_rolls is None else rules.bonus_rolls - bonus_rolls,
     )
     return checked(card, given.get("upper"), given.get("total"), is_short=listed_open is not None)
 

@@ -20,16 +20,20 @@ class Keep:
     """Hold these dice and reroll the others: `Keep(4, 4)`, `Keep("44")`, or `Keep()` for none."""
 
     dice: Dice
+    #: In an answer: whether the reroll takes a bonus roll. It never affects `==`.
+    bonus_roll: bool = field(default=False, compare=False)
 
-    def __init__(self, *dice: DiceLike) -> None:
+    def __init__(self, *dice: DiceLike, bonus_roll: bool = False) -> None:
         held = sorted(die for part in dice for die in read_dice(part)[0])
         object.__setattr__(self, "dice", tuple(held))
+        object.__setattr__(self, "bonus_roll", bonus_roll)
 
     def __repr__(self) -> str:
         return f"Keep({', '.join(map(str, self.dice))})"
 
     def to_json(self) -> dict[str, Any]:
-        return {"action": "keep", "dice": list(self.dice)}
+        data = {"action": "keep", "dice": list(self.dice)}
+        return data | {"bonus_roll": True} if self.bonus_roll else data
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,6 +1,7 @@
 """The budget of rolls: which moments a turn has, which follows which, and what it passes on.
 
-No other file counts rerolls. Those that one turn passes on to the next are said to be *carried*.
+No other file counts rerolls. A turn spends its free rerolls first, then any saved ones, and bonus
+rolls last. Those that one turn passes on to the next are said to be *carried*.
 """
 
 from __future__ import annotations
@@ -18,18 +19,25 @@ class Moment(NamedTuple):
     rerolls: int
     #: Whether the dice show the turn's first roll.
     first: bool = False
+    #: How many of the rerolls are bonus rolls.
+    bonus: int = 0
 
     @property
     def rolls_left(self) -> int:
-        """The rerolls in hand, as players count them."""
-        return self.rerolls
+        """The rerolls in hand as players count them: without bonus rolls."""
+        return self.rerolls - self.bonus
 
     @property
     def can_keep(self) -> bool:
         return self.rerolls > 0
 
+    @property
+    def spends_bonus_roll(self) -> bool:
+        """Whether a keep now takes a bonus roll."""
+        return self.can_keep and self.rolls_left == 0
+
     def after_keep(self) -> Moment:
-        return Moment(self.rerolls - 1)
+        return Moment(self.rerolls - 1, False, min(self.bonus, self.rerolls - 1))
 
     def onward(self) -> list[Moment]:
         """This moment and each later one, for a player who never stops early."""
@@ -40,7 +48,7 @@ class Moment(NamedTuple):
 
     def with_rolls_left(self, rolls_left: int) -> Moment:
         """The moment with so many rolls left, in the turn that begins with this one."""
-        return Moment(rolls_left, rolls_left >= self.rolls_left)
+        return Moment(rolls_left + self.bonus, rolls_left >= self.rolls_left, self.bonus)
 
 
 class Budget(NamedTuple):
@@ -49,26 +57,40 @@ class Budget(NamedTuple):
     rolls: int
     #: Whether the rerolls that a turn does not use are saved for later turns.
     saves: bool
+    #: For the whole game.
+    bonus_rolls: int
+    #: The rolls that the last turn has more than any other.
+    more_in_last_turn: int
 
     @property
     def carries(self) -> bool:
         """Whether a turn can pass rerolls on to the next."""
-        return self.saves
+        return self.saves or self.bonus_rolls > 0
+
+    @property
+    def has_rerolls(self) -> bool:
+        """Whether any turn can have a second roll."""
+        return max(self.free(1), self.free(2), self.bonus_rolls) > 0
 
     def free(self, turns_left: Any) -> Any:
         """The rerolls that a turn brings with it. `turns_left` counts that turn too."""
-        return self.rolls - 1
+        return self.rolls - 1 + self.more_in_last_turn * (turns_left == 1)
 
-    def first_moment(self, turns_left: int, saved: int) -> Moment:
-        return Moment(self.free(turns_left) + saved, True)
+    def first_moment(self, turns_left: int, saved: int, bonus: int) -> Moment:
+        return Moment(self.free(turns_left) + saved + bonus, True, bonus)
 
     def moment(self, rerolls: int, first: bool, carried: int) -> Moment:
         """The moment with so many rerolls in hand, at which to stop would carry so many on."""
-        return Moment(rerolls, first)
+        # Where rerolls are saved, a bonus roll plays as one of them.
+        return Moment(rerolls, first, 0 if self.saves else carried)
 
     def carried(self, now: Moment) -> int:
         """The rerolls that are passed on if the turn stops now."""
-        return now.rerolls if self.saves else 0
+        return self.saved(now) + now.bonus
+
+    def saved(self, now: Moment) -> int:
+        """Those of them that are not bonus rolls."""
+        return now.rolls_left if self.saves else 0
 
     def most_saved(self, turns_left: int, played: int) -> int:
         """The most rerolls that can be saved in the first `played` of so many turns."""
@@ -78,10 +100,11 @@ class Budget(NamedTuple):
 
     def most_rolls_left(self, turns: int) -> int:
         """The most rolls left at any moment of a game with so many turns."""
-        most: int = self.most_saved(turns, turns - 1) + self.free(1)
+        most: int = max(self.most_saved(turns, n) + self.free(turns - n) for n in range(turns))
         return most
 
 
 @lru_cache(maxsize=64)
 def budget_of(rules: Rules) -> Budget:
-    return Budget(rules.rolls, rules.save_rerolls)
+    last_turn_rolls = rules.last_turn_rolls or rules.rolls
+    return Budget(rules.rolls, rules.save_rerolls, rules.bonus_rolls, last_turn_rolls - rules.rolls)

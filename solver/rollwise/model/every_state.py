@@ -39,6 +39,8 @@ def every_state(table: PointsTable) -> Iterator[SpelledOut]:
         line, which = np.nonzero(tallies < lengths[some, None])
         states = some[line] * model.width + tallies[which]
         details = {"armed": model.is_armed(states), "upper": subtotals[which].astype(np.int16)}
-        if model.budget.saves:
-            details["saved"] = model.carried(states).astype(np.int16)
+        if model.budget.carries:
+            # Where rerolls are saved, a bonus roll plays as one of them.
+            name = "saved" if model.budget.saves else "bonus_rolls"
+            details[name] = model.carried(states).astype(np.int16)
         yield SpelledOut(model.is_open(states).astype(bool), details, states)

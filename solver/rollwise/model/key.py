@@ -24,7 +24,7 @@ FIRST_PARTS = (
 )
 #: A new part goes at the end of these. It must be all zeros in a game that does not use it, and it
 #: then stays out of that game's key, so the game's stored tables are still found.
-LATER_PARTS: tuple[str, ...] = ()
+LATER_PARTS = ("budget.bonus_rolls", "budget.more_in_last_turn")
 
 _FIRST_JOKERS = ("none", "forced", "free")
 

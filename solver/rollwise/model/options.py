@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from rollwise.model.budget import budget_of
 from rollwise.rules.boxes import joker_points, points_by_roll
 from rollwise.rules.lattice import Dice, lattice
 from rollwise.rules.rules import Rules, alike_box, arming_box, boxes_before, upper_count
@@ -54,7 +55,7 @@ def options(rules: Rules) -> Options:
     later = _rolls_by_option(rules, first=False)
     has_first_roll_scores = any(box.first_roll for box in rules.boxes)
     first = _rolls_by_option(rules, first=True) if has_first_roll_scores else later
-    if rules.rolls == 1:
+    if not budget_of(rules).has_rerolls:
         later = first
     ordered = sorted(later.keys() | first.keys())
 

@@ -84,7 +84,7 @@ class Model(TurnRules):
 
     @cached_property
     def first_state(self) -> int:
-        return int(self.state((1 << self.boxes) - 1))
+        return int(self.state((1 << self.boxes) - 1, 0, self.budget.bonus_rolls))
 
     def state(self, bits: Any, subtotal: Any = 0, carried: Any = 0) -> Any:
         """The state of a card's bits (see `options`), upper subtotal and carried rerolls."""
@@ -139,8 +139,7 @@ class Model(TurnRules):
 
     @cached_property
     def most_ever_carried(self) -> int:
-        at_the_start = int(self.carried(self.first_state))
-        return at_the_start + self.budget.most_saved(self.boxes, self.boxes)
+        return self.budget.bonus_rolls + self.budget.most_saved(self.boxes, self.boxes)
 
     def mean_rolls(self, state: int) -> float:
         """About how many rolls a turn has, on average over the states that can follow this one."""

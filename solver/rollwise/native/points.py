@@ -26,7 +26,7 @@ from rollwise.native.routes import (
     row_allows,
 )
 from rollwise.native.threads import Report, Work, compile_only, in_chunks
-from rollwise.native.turn import Turn, forbid_all, has_new_worth, new_turn, solve_moment
+from rollwise.native.turn import Turn, forbid_all, new_turn, solve_branch, solve_moment
 from rollwise.native.vectors import any_above, gather, inline, load, numbers, width
 from rollwise.rules.lattice import Ints
 
@@ -131,14 +131,17 @@ def _solve_group(job: _Job, row: int, group: int, allowed: int) -> None:
     routes, turn = job.routes, job.turn
     first, end = job.groups.starts[group], job.groups.starts[group + 1]
     free = free_rerolls(routes, row, first)
-    most_rerolls = free + _most_carried(job, row, first)
-    for rerolls in range(most_rerolls + 1):
-        is_new = has_new_worth(turn, rerolls)
-        if is_new:
-            _fill_worth(job, row, group, rerolls, allowed)
-        solve_moment(turn, rerolls, most_rerolls, is_new)
-        if rerolls >= free:
-            place = job.starts[line_of(routes, row, rerolls - free)] + first
+    most_carried = _most_carried(job, row, first)
+    # A turn's own rerolls are part of the pass if they can be saved, and else branch off it.
+    in_the_pass = free if turn.saves else 0
+    for rerolls in range(most_carried + in_the_pass + 1):
+        _fill_worth(job, row, group, rerolls, allowed)
+        if in_the_pass == free:
+            solve_moment(turn, rerolls, most_carried + free, True)
+        else:
+            solve_branch(turn, rerolls, free, rerolls < most_carried)
+        if rerolls >= in_the_pass:
+            place = job.starts[line_of(routes, row, rerolls - in_the_pass)] + first
             for lane in range(end - first):
                 job.values[place + lane] = numbers(turn.value, 0)[lane]
 

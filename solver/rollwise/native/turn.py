@@ -37,6 +37,8 @@ class Turn(NamedTuple):
     value: Vectors
     #: [option]: -inf if it is not legal.
     worth: Vectors
+    #: [keep]: room to set the values aside.
+    aside: Vectors
 
 
 def new_turn(model: Model, lanes: Lanes) -> Turn:
@@ -56,6 +58,7 @@ def new_turn(model: Model, lanes: Lanes) -> Turn:
         values=values,
         value=values.after(len(keeps.keeps)),
         worth=values.after(len(keeps.keeps) + 1),
+        aside=Vectors.zeros(lanes, keeps.first_roll),
     )
 
 
@@ -99,3 +102,20 @@ def solve_moment(turn: Turn, rerolls: int, most_rerolls: int, is_new: bool) -> N
         if not turn.has_first_roll_scores:
             # To keep no dice is to start the turn.
             turn.value[0] = turn.values[0]
+
+
+@inline
+def solve_branch(turn: Turn, bonus_rolls: int, free: int, goes_on: bool) -> None:
+    """The value of a turn with so many bonus rolls, and at least one free reroll before them.
+
+    If the pass `goes_on`, the keeps are left as the turn with one more bonus roll needs them.
+    """
+    add_reroll(turn, bonus_rolls, True)
+    if goes_on:
+        for keep in range(turn.first_roll):
+            turn.aside[keep] = turn.values[keep]
+    for rerolls in range(bonus_rolls + 1, bonus_rolls + free + 1):
+        solve_moment(turn, rerolls, bonus_rolls + free, False)
+    if goes_on:
+        for keep in range(turn.first_roll):
+            turn.values[keep] = turn.aside[keep]

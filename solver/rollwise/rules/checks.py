@@ -20,6 +20,13 @@ def check_together(rules: Rules) -> None:
         )
     if rules.extra_bonus or rules.joker != "none":
         _check_jokers(rules)
+    has_single_rolls = 1 in (rules.rolls, rules.last_turn_rolls)
+    if rules.bonus_rolls and has_single_rolls and any(box.first_roll for box in rules.boxes):
+        # With no rolls left either way, a position would not tell a first roll from a bonus roll.
+        raise bad_rule(
+            say("bonus-rolls cannot be combined with first-roll where a turn has only one roll."),
+            say("Give each turn two rolls or more, or set bonus-rolls = 0."),
+        )
     for box in rules.boxes:
         _check_box(rules, box)
 
