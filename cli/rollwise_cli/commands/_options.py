@@ -87,11 +87,22 @@ goal = _together(
         help="Play to beat this card, or this final total. Repeat it for more, in playing order.",
     ),
 )
+
+
+def _wanted(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> object:
+    if len(set(given)) <= 1:
+        return given[0] if given else None
+    # The library would take a list of single dice as one set of dice.
+    return [[each] if len(each.strip()) == 1 else each for each in dict.fromkeys(given)]
+
+
 for_ = click.option(
     "--for",
     "for_",
     metavar="WHAT",
-    help="Play for a box or dice such as 333 in this turn, or for upper-bonus.",
+    multiple=True,
+    callback=_wanted,
+    help="Play for a box or dice such as 333 (given twice: for either), upper-bonus or this-turn.",
 )
 why = click.option(
     "--why",

@@ -5,8 +5,9 @@ from typing import Any
 import click
 
 import rollwise
+from rollwise.base.sentences import paragraph, say
 from rollwise.base.text import counted
-from rollwise.cards.card import rerolls
+from rollwise.cards.card import first_moment
 from rollwise.rules.dice import show_dice
 from rollwise_cli.commands import _options as options
 from rollwise_cli.terminal.answers import (
@@ -18,7 +19,7 @@ from rollwise_cli.terminal.answers import (
 )
 from rollwise_cli.terminal.output import say_json, table, tell
 from rollwise_cli.terminal.waiting import with_progress
-from rollwise_cli.wording.answers import BOX_ALONE
+from rollwise_cli.wording.answers import BOX_ALONE, TURN_ALONE, bonus_rolls_counted
 from rollwise_cli.wording.figures import percent, points
 from rollwise_cli.wording.words import box_name, roll_words
 
@@ -53,7 +54,15 @@ def command(dice: tuple[str, ...], as_json: bool, **flags: Any) -> None:
     title = heading(odds)
     if odds.dice:
         title += f", {roll_words(show_dice(odds.dice, poker), odds.rolls_left or 0)}"
-    if odds.scores is None:
+    if odds.goal == "this-turn":
+        most = say(
+            "{title}: the most that this turn can average is {points} points.",
+            title=title,
+            points=points(odds.value),
+        )
+        tell(most, bold=True)
+        tell(paragraph([TURN_ALONE, *bonus_rolls_counted(odds.card)]))
+    elif odds.scores is None:
         _show_chance(odds, title)
     else:
         _show_scores(odds, odds.scores, title, asked["target"])
@@ -65,10 +74,10 @@ def _show_chance(odds: rollwise.Odds, title: str) -> None:
         tell(f"{title}: your chance to win is {chance}.", bold=True)
         tell("Everyone plays to win, and a tie is shared.")
     elif odds.goal == "box":
-        rolls = counted(rerolls(odds.card) + 1, "roll")
+        rolls = counted(first_moment(odds.card).rolls_left + 1, "roll")
         when = "this turn" if odds.dice else f"a turn of {rolls}"
         tell(f"{title}: the best chance {odds.aim} in {when} is {chance}.", bold=True)
-        tell(BOX_ALONE)
+        tell(paragraph([BOX_ALONE, *bonus_rolls_counted(odds.card)]))
     else:
         tell(f"{title}: the best chance {odds.aim} is {chance}.", bold=True)
         tell("This plays for nothing else. Leave out --for to see its chance in play for points.")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rollwise.base.sentences import Sentence, paragraph, say, say_counted
 from rollwise.cards.card import scorings
 from rollwise.cards.moves import Score
+from rollwise.model.budget import Moment
 from rollwise.model.ties import CHANCE_TIE
 from rollwise.rules.describe import ORDER_RULES
 from rollwise.rules.rules import boxes_before
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 ESTIMATE = say("This is an estimate, not an exact answer.")
 BOX_ALONE = say("This plays for nothing else, and jokers don't count.")
+TURN_ALONE = say("This takes no heed of later turns.")
 
 
 class Figures(NamedTuple):
@@ -34,6 +36,9 @@ def advice_figures(advice: Advice, moves: Sequence[Ranked]) -> list[Figures]:
         chance = say("Chance") if advice.exact else say("Est. chance")
         found = [Figures(chance, [percent(move.value) for move in moves])]
         losses = [show_loss(move.loss, share) for move in moves]
+    elif advice.goal == "this-turn":
+        found = [Figures(say("Points this turn"), [points(move.value) for move in moves])]
+        losses = [show_loss(move.loss, points) for move in moves]
     else:
         found = []
         if whys := [move.why for move in moves if move.why]:
@@ -76,8 +81,10 @@ def rerolls_left(count: int) -> Sentence:
 def remarks(advice: Advice, poker: bool = False) -> list[Sentence]:
     """What a player should know beside the best move."""
     if not advice.played_for.needs_card:
-        return [rerolls_left(advice.rolls_left), BOX_ALONE]
-    found = _on_the_rules(advice, poker)
+        return [rerolls_left(advice.rolls_left), BOX_ALONE, *bonus_rolls_counted(advice.card)]
+    if advice.goal == "this-turn":
+        return [TURN_ALONE, *bonus_rolls_counted(advice.card)]
+    found = _on_the_rules(advice, poker) + _on_bonus_rolls(advice, poker)
     if advice.played_for.is_chance:
         found += _on_playing_for_points(advice, poker)
     return found
@@ -111,7 +118,7 @@ def _first_roll_gain(advice: Advice) -> int:
     card, best = advice.card, advice.best
     if not (isinstance(best, Score) and box_of(card.game, best.box).first_roll):
         return 0
-    later = {other.box: other.points for other in scorings(card, advice.dice, 0).values()}
+    later = {other.box: other.points for other in scorings(card, advice.dice, Moment(0)).values()}
     return best.points - later[best.box]
 
 
@@ -123,6 +130,66 @@ def _rerolls_to_save(count: int) -> Sentence:
         "You have {count} rerolls in hand, and those that you don't use are saved.",
         count,
     )
+
+
+def bonus_rolls_counted(card: Card) -> list[Sentence]:
+    """For a goal that ends with this turn, and so has no reason to keep a bonus roll."""
+    if not card.bonus_rolls:
+        return []
+    return [
+        say_counted(
+            "It spends your bonus roll if that helps. To keep it, put bonus-rolls=0 on the card.",
+            "It spends your {count} bonus rolls if that helps. To keep them, put bonus-rolls=0 "
+            "on the card.",
+            card.bonus_rolls,
+        )
+    ]
+
+
+def _on_bonus_rolls(advice: Advice, poker: bool) -> list[Sentence]:
+    card, worth = advice.card, advice.bonus_roll_worth
+    if not card.bonus_rolls:
+        return []
+    if worth is None:
+        return [
+            say_counted(
+                "You also have a bonus roll, for when your rerolls run out.",
+                "You also have {count} bonus rolls, for when your rerolls run out.",
+                card.bonus_rolls,
+            )
+        ]
+    if len(card.open) == 1:
+        return [say("This is your last turn, so a bonus roll is worth nothing afterwards.")]
+    stop = next(ranked for ranked in advice.moves if isinstance(ranked.move, Score))
+    move = doing(stop.move, card.game, poker)
+    if advice.played_for.is_chance:
+        kept, spent = apart(percent, stop.value, stop.value - worth, 2)
+        return [
+            say(
+                "By {move} you save a bonus roll: your chance is then {kept}, "
+                "and would be {spent} without that roll.",
+                move=move,
+                kept=kept,
+                spent=spent,
+            )
+        ]
+    if isinstance(advice.best, Score):
+        return [
+            say(
+                "Save your bonus roll: it adds {worth} points to your later turns, "
+                "and rerolling now would not gain more.",
+                worth=points(worth),
+            )
+        ]
+    return [
+        say(
+            "A bonus roll would add {worth} points to your later turns, but spending it now "
+            "averages {gain} more than {move} and saving it.",
+            worth=points(worth),
+            gain=show_loss(stop.loss, points),
+            move=move,
+        )
+    ]
 
 
 def _on_playing_for_points(advice: Advice, poker: bool) -> list[Sentence]:

@@ -82,6 +82,9 @@ _POINTS = {
         "The upper penalty counts {points} points in favour of {move}."
     ),
     "rerolls-count": pattern("Saved rerolls count {points} points in favour of {move}."),
+    "bonus-rolls-count": pattern(
+        "Having a bonus roll for later counts {points} points in favour of {move}."
+    ),
 }
 
 _STANDINGS = {

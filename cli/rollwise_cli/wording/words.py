@@ -104,6 +104,8 @@ def move_in_short(move: Move, game: Rules | None, poker: bool = False) -> Senten
 
 def move_sentence(move: Move, roll: Dice, game: Rules | None, poker: bool = False) -> Sentence:
     """What to do, in full."""
+    if isinstance(move, Keep) and move.bonus_roll:
+        return paragraph([say("Spend a bonus roll."), _keep_sentence(move, roll, poker)])
     if isinstance(move, Keep):
         return _keep_sentence(move, roll, poker)
     if isinstance(move, Score) and game:

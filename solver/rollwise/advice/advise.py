@@ -11,10 +11,11 @@ import numpy as np
 from rollwise.advice.ranking import Ranked, Ranking, keep_moves, ranked
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
-from rollwise.base.sentences import Argument, all_of, say
+from rollwise.base.sentences import Argument, say
 from rollwise.base.text import quoted
 from rollwise.cards.card import Card, first_moment, moment_of, most_saved, score_of, scorings
 from rollwise.cards.moves import Move, Score
+from rollwise.goals.asked import Wanted, goal_of
 from rollwise.goals.goal import Goal, Outlook, aim_in_words, outlook_on as outlook_on
 from rollwise.goals.points import POINTS, tie_break
 from rollwise.model.budget import Moment
@@ -23,7 +24,6 @@ from rollwise.model.turn import CardTurn
 from rollwise.reading.game import CardLike, GameLike, Opponents, game_of, read_card, read_cards
 from rollwise.rules.dice import DiceLike, read_roll
 from rollwise.rules.lattice import Dice, Floats
-from rollwise.rules.rules import Rules
 
 
 class Advice(NamedTuple):
@@ -40,6 +40,8 @@ class Advice(NamedTuple):
     exact_with: str | None = None
     played_for: Goal = POINTS
     moment: Moment = Moment(0)
+    #: Where a keep would spend a bonus roll: what that roll adds to the best box's value if kept.
+    bonus_roll_worth: float | None = None
 
     @property
     def aim(self) -> str:
@@ -56,14 +58,17 @@ class Advice(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         moves = [move.to_json() for move in self.moves]
-        return heading(self.card, self.goal, self.exact, self.exact_with) | {"moves": moves}
+        data = heading(self.card, self.goal, self.exact, self.exact_with)
+        if self.bonus_roll_worth is not None:
+            data["bonus_roll_worth"] = self.bonus_roll_worth
+        return data | {"moves": moves}
 
 
 def heading(card: Card, goal: str, exact: bool, exact_with: str | None) -> dict[str, Any]:
     """The JSON keys that say what kind of answer this is."""
     data = {"game": card.game.id, "goal": goal, "exact": exact}
     data |= {"exact_with": exact_with} if exact_with else {}
-    return data | ({"to_come": True} if card.total is None else {})
+    return data | ({"to_come": True} if card.total is None and goal != "this-turn" else {})
 
 
 def check_open(card: Card) -> None:
@@ -75,35 +80,6 @@ def check_open(card: Card) -> None:
         )
 
 
-def goal_of(
-    rules: Rules, target: int | None, others: Sequence[Card], for_: DiceLike | None, poker: bool
-) -> Goal:
-    """The goal that these arguments ask for. Each is imported only then, for a quick start."""
-    if (target is not None) + bool(others) + (for_ is not None) > 1:
-        given = {"target": target, "vs": others or None, "for_": for_}
-        names = [name for name, value in given.items() if value is not None]
-        raise InputError(
-            say("These are different goals."),
-            code="several-goals",
-            fix=say("Give just one of {goals}.", goals=all_of(map(Argument, names))),
-        )
-    if target is not None:
-        from rollwise.goals.target import Target
-
-        return Target.in_game(rules, target)
-    if others:
-        from rollwise.goals.duel import Duel
-
-        return Duel(others)
-    if for_ is not None:
-        from rollwise.goals.box import MakeBox
-        from rollwise.goals.upper_bonus import UpperBonus
-
-        is_bonus = UpperBonus.is_named(rules, for_)
-        return UpperBonus(rules) if is_bonus else MakeBox(rules, for_, poker)
-    return POINTS
-
-
 def advise(
     dice: DiceLike,
     *,
@@ -112,14 +88,15 @@ def advise(
     game: GameLike = None,
     target: int | None = None,
     vs: Opponents = None,
-    for_: DiceLike | None = None,
+    for_: Wanted | None = None,
     why: bool = False,
     player: str | None = None,
     progress: Progress | None = None,
 ) -> Advice:
     """Rank every move for these dice: for points, to reach a `target`, or to beat those in `vs`.
 
-    `for_` plays for a box, some dice or "upper-bonus". `why` adds how the turn ends to each move.
+    `for_` plays for a box, some dice, any one of a list of those, "upper-bonus" or "this-turn".
+    `why` adds how the turn ends to each move.
     The defaults are an empty card, the first roll of the turn, and the card's game or Dice Poker.
     """
     rules = game_of(game, card)
@@ -170,7 +147,10 @@ def advice_on(card: Card, roll: Dice, now: Moment, goal: Goal, progress: Progres
     position = _Position(card, roll, now, goal, outlook, tie_break(goal, card, now, progress))
     ranking = Ranking(position.best, position.ranked)
     exact, exact_with = outlook.exact, outlook.exact_with
-    return Advice(card, roll, now.rolls_left, goal.name, ranking, exact, exact_with, goal, now)
+    worth = position.bonus_roll_worth() if now.spends_bonus_roll else None
+    return Advice(
+        card, roll, now.rolls_left, goal.name, ranking, exact, exact_with, goal, now, worth
+    )
 
 
 class _Position(NamedTuple):
@@ -201,6 +181,13 @@ class _Position(NamedTuple):
         expected = self._valued(POINTS, self.for_points)[1] if self.for_points else None
         values = values.clip(0, 1) if self.goal.is_chance else values
         return ranked(moves, values, self.outlook.turn.tie, expected)
+
+    def bonus_roll_worth(self) -> float:
+        card, roll, now, goal, outlook, _ = self
+        kept = goal.stops(card, roll, now, outlook.turn)[1]
+        spent = goal.stops(card, roll, now.after_keep(), outlook.turn)[1]
+        best = first_good(kept, outlook.turn.tie)
+        return max(float(kept[best] - spent[best]), 0.0)
 
     def _valued(self, goal: Goal, outlook: Outlook) -> tuple[Sequence[Move], Floats]:
         moves, values = goal.stops(self.card, self.roll, self.now, outlook.turn)

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from rollwise.advice.advise import check_open, goal_of, heading, moment_for
+from rollwise.advice.advise import check_open, heading, moment_for
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
 from rollwise.base.sentences import Argument, say
 from rollwise.cards.card import Card, has_secured_bonus
+from rollwise.goals.asked import Wanted, goal_of
 from rollwise.goals.forecast import forecast
 from rollwise.goals.goal import Goal, aim_in_words, outlook_on
 from rollwise.goals.points import POINTS
@@ -102,13 +103,13 @@ def odds(
     game: GameLike = None,
     target: int | None = None,
     vs: Opponents = None,
-    for_: DiceLike | None = None,
+    for_: Wanted | None = None,
     player: str | None = None,
     progress: Progress | None = None,
 ) -> Odds:
     """The final score's distribution, and the chance to reach a `target` or to beat `vs`.
 
-    `for_` asks for the chance of a box, some dice or "upper-bonus". `dice` are on the table.
+    `for_` asks about another goal, as in `advise`. `dice` are on the table.
     """
     rules = game_of(game, card)
     if dice is None and rolls_left is not None:
@@ -126,10 +127,11 @@ def odds(
     if typed:
         rolls = 1.0 * (np.arange(len(rolls)) == keeps.roll_number(typed))
         found = found._replace(dice=tuple(sorted(typed)), rolls_left=now.rolls_left)
-    if goal.is_chance:
+    if goal is not POINTS:
         outlook = outlook_on(goal, own, now, progress)
-        chance = min(max(outlook.base + float(rolls @ outlook.turn.best(now)), 0.0), 1.0)
-        found = found._replace(value=chance, exact=outlook.exact, exact_with=outlook.exact_with)
+        value = outlook.base + float(rolls @ outlook.turn.best(now))
+        value = min(max(value, 0.0), 1.0) if goal.is_chance else value
+        found = found._replace(value=value, exact=outlook.exact, exact_with=outlook.exact_with)
     if others or for_ is not None:
         return found
     found = _with_scores(found, forecast(own, now, rolls, progress))

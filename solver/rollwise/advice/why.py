@@ -11,14 +11,14 @@ from rollwise.cards.card import Card, card_at, scorings, state_of
 from rollwise.cards.moves import Keep, Move
 from rollwise.goals.box import MakeBox
 from rollwise.goals.goal import Goal, outlook_on
-from rollwise.goals.points import tie_break
+from rollwise.goals.points import POINTS, tie_break
 from rollwise.model.budget import Moment
 from rollwise.model.options import options
 from rollwise.model.points import PointsTable
 from rollwise.model.policy import CardPolicy, Policy
 from rollwise.model.states import model_of
 from rollwise.model.turn import CardTurn, Turn
-from rollwise.rules.boxes import points_by_roll
+from rollwise.rules.boxes import meets_need, points_by_roll
 from rollwise.rules.lattice import Dice, Floats
 from rollwise.rules.rules import Rules
 from rollwise.store.points import read_points
@@ -56,7 +56,7 @@ class Parts(NamedTuple):
     box: float
     #: The change in what the upper bonus adds, whether it is paid now or later.
     upper_bonus: float
-    #: What the rerolls that are saved add.
+    #: What the rerolls and the bonus rolls that are carried on add.
     rerolls: float
     #: What follows from points in the box for all alike: extra bonuses, jokers and `after`.
     unlocked: float
@@ -86,7 +86,7 @@ def explain(advice: Question, moves: Sequence[Move]) -> list[Why]:
         return [_made_or_not(advice, goal, turn, move) for move in moves]
     ends = _ends(advice, turn, moves)
     whys = [Why(_endings(rules, chances.sum(axis=0))) for chances in ends]
-    if goal.is_chance:
+    if goal != POINTS:
         return whys
     state = state_of(card_at(card, now))
     figures = read_points(rules, state, lambda table: _figures(table, state, now))
@@ -170,11 +170,15 @@ def _made_or_not(advice: Question, goal: MakeBox, turn: Turn, move: Move) -> Why
     else:
         final = 1.0 * (np.arange(len(keeps.rolls)) == keeps.roll_number(advice.dice))
     is_first = now.first and not isinstance(move, Keep)
-    points = points_by_roll(goal.box, rules.dice, rules.wild, is_first)
-    made = turn.stop(now)
-    ends = [
-        Ending(box, chance, float(rolls / chance @ points))
-        for box, rolls in ((goal.box.id, final * made), (None, final * (1 - made)))
-        if (chance := float(rolls.sum()))
-    ]
+    ends = []
+    # A roll that makes several of the boxes counts for the first.
+    for box in goal.boxes:
+        made = final * meets_need(box, rules.dice, rules.wild)
+        if chance := float(made.sum()):
+            points = points_by_roll(box, rules.dice, rules.wild, is_first)
+            ends.append(Ending(box.id, chance, float(made / chance @ points)))
+        final = final - made
+    if chance := float(final.sum()):
+        missed = points_by_roll(goal.boxes[0], rules.dice, rules.wild, is_first)
+        ends.append(Ending(None, chance, float(final / chance @ missed)))
     return Why(tuple(sorted(ends, key=lambda end: -end.chance)))

@@ -230,7 +230,11 @@ def _states(
 
 
 def _with_rerolls(
-    rules: Rules, state: Ints, saved: ArrayLike | None, rolls_left: ArrayLike | None, bonus_rolls: ArrayLike | None
+    rules: Rules,
+    state: Ints,
+    saved: ArrayLike | None,
+    rolls_left: ArrayLike | None,
+    bonus_rolls: ArrayLike | None,
 ) -> tuple[Ints, Ints]:
     """The states with the rerolls that they carry, and the rerolls in hand."""
     model, shape = model_of(rules), state.shape

@@ -147,7 +147,7 @@ def card_at(card: Card, now: Moment) -> Card:
     """
     if not budget_of(card.game).carries:
         return card
-    left_out = max(now.rolls_left - first_moment(card).rolls_left, 0)
+    left_out = max(budget_of(card.game).saved(now) - first_moment(card).rolls_left, 0)
     spent = card.game.bonus_rolls - now.bonus
     return replace(card, saved=card.saved + left_out, bonus_rolls_spent=spent)
 

@@ -1,13 +1,15 @@
-"""The goal `box`: the best chance of meeting a box's need, or of some dice, in this turn."""
+"""The goal `box`: the best chance of meeting a box's need in this turn, or one of several."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
 
+import numpy as np
+
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
-from rollwise.base.sentences import Argument, BoxName, Sentence, say, say_counted
+from rollwise.base.sentences import Argument, BoxName, Sentence, one_of, say, say_counted
 from rollwise.base.text import quoted
 from rollwise.cards.card import Card, could_hold
 from rollwise.cards.moves import Move, Stand
@@ -26,19 +28,22 @@ class MakeBox(Goal):
     name = "box"
     needs_card = False
 
-    def __init__(self, rules: Rules, wanted: DiceLike, poker: bool) -> None:
-        self.box = _box_for(rules, wanted, poker)
-        #: What to make, as a sentence names it.
-        self.wanted = _in_words(self.box, poker)
+    def __init__(self, rules: Rules, wanted: Sequence[DiceLike], poker: bool) -> None:
+        #: Any one of them will do.
+        self.boxes = tuple(dict.fromkeys(_box_for(rules, each, poker) for each in wanted))
+        self.poker = poker
 
     @property
     def aim(self) -> Sentence:
-        return say("to make {wanted}", wanted=self.wanted)
+        wanted = one_of(_in_words(box, self.poker) for box in self.boxes)
+        return say("to make {wanted}", wanted=wanted)
 
     def outlook(self, card: Card, progress: Progress | None) -> Outlook:
         rules = card.game
-        _check_unlocked(card, self.box)
-        is_met = meets_need(self.box, rules.dice, rules.wild).astype(float)
+        for box in self.boxes:
+            _check_unlocked(card, box)
+        meets_one = np.any([meets_need(box, rules.dice, rules.wild) for box in self.boxes], axis=0)
+        is_met = meets_one.astype(float)
         return Outlook(Turn(rules.dice, lambda now: is_met, CHANCE_TIE))
 
     def stops(
@@ -75,8 +80,8 @@ def _box_for(rules: Rules, wanted: DiceLike, poker: bool) -> Box:
     if isinstance(wanted, str) and (own_box(rules, wanted) is not None or not _is_dice(wanted)):
         return rules.boxes[find_box(rules, wanted[:MAX_TYPED], poker)]
     fix = say_counted(
-        "{argument} takes a box, upper-bonus, or up to {count} die in {game}.",
-        "{argument} takes a box, upper-bonus, or up to {count} dice in {game}.",
+        "{argument} takes a box, upper-bonus, this-turn, or up to {count} die in {game}.",
+        "{argument} takes a box, upper-bonus, this-turn, or up to {count} dice in {game}.",
         rules.dice,
         argument=Argument("for_"),
         game=rules.name,

@@ -56,10 +56,6 @@ class Goal(ABC):
         scores = scorings(card, roll, now)
         return list(scores.values()), turn.worth(now).take(list(scores))
 
-    def standing(self, card: Card) -> str:
-        """Where a move that leads to this card leaves the player, as in "12 short". Or empty."""
-        return ""
-
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and vars(self) == vars(other)
 

@@ -47,7 +47,7 @@ def tie_break(
     goal: Goal, card: Card, now: Moment, progress: Progress | None = None
 ) -> Outlook | None:
     """The card's turn for points, if that decides among the moves that are equal for this goal."""
-    if isinstance(goal, Points) or not goal.needs_card:
+    if not (goal.is_chance and goal.needs_card):
         return None
     return outlook_on(POINTS, card, now, progress)
 

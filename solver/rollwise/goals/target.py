@@ -62,10 +62,6 @@ class Target(TableGoal):
         )
         raise TableNeededError(cause, self.name, up_to).fixed_by(to_solve(rules, self.name, up_to))
 
-    def standing(self, card: Card) -> str:
-        lead = total_of(card) - self.score
-        return f"{-lead} short of {self.score}" if lead < 0 else f"on {card.total}"
-
     def cost(self, rules: Rules, resources: Resources) -> Cost:
         from rollwise.tiles.plans import target_plan
 

@@ -16,7 +16,6 @@ from rollwise.model.points import PointsTable, layout_below
 from rollwise.model.securing import securing
 from rollwise.model.states import model_of
 from rollwise.rules.lattice import Floats
-from rollwise.rules.names import own_box, plain
 from rollwise.rules.rules import Rules
 from rollwise.store.cache import cache
 from rollwise.store.cost import cost_of, is_quick, work
@@ -34,11 +33,6 @@ class UpperBonus(Goal):
                 fix=say("Choose a {argument} that has one.", argument=Argument("game")),
             )
         self.rules = rules
-
-    @staticmethod
-    def is_named(rules: Rules, text: object) -> bool:
-        names = ("upperbonus", "bonus", "upper")
-        return isinstance(text, str) and plain(text) in names and own_box(rules, text) is None
 
     @property
     def aim(self) -> Sentence:
@@ -63,12 +57,6 @@ class UpperBonus(Goal):
             return chances
 
         return Outlook(turn_of_steps(model, state, chance), secured)
-
-    def standing(self, card: Card) -> str:
-        if card.upper is None:
-            return ""
-        short = self.rules.bonus_threshold - card.upper
-        return (f"{short} short" if short > 0 else f"on {card.upper}") + " in the upper boxes"
 
 
 def _table(rules: Rules, state: int, progress: Progress | None) -> PointsTable:

@@ -9,10 +9,11 @@ from rollwise.advice.reasons.chances import chance_causes, chance_margin, making
 from rollwise.advice.reasons.hands import hand_explanation
 from rollwise.advice.reasons.jokers import joker_rule
 from rollwise.advice.reasons.points import points_causes, points_details, points_margin
-from rollwise.advice.reasons.prospects import endings
+from rollwise.advice.reasons.prospects import endings, prospect
 from rollwise.advice.reasons.reason import Explanation, Side, reason
 from rollwise.advice.why import explain
 from rollwise.cards.moves import Keep, Move, Score
+from rollwise.goals.points import POINTS
 
 
 def explanation(advice: Advice | HandAdvice, against: Move | None = None) -> Explanation:
@@ -47,6 +48,9 @@ def _on_a_card(advice: Advice, best: Ranked, other: Ranked | None) -> Explanatio
         if isinstance(other.move, Score):
             details += standing(advice, other.move)
         margin, causes = chance_margin(advice, best, other), chance_causes(advice, own, theirs)
+    elif advice.played_for != POINTS:
+        margin = points_margin(theirs, other.loss)
+        causes = [prospect(advice, own, theirs)] if isinstance(best.move, Keep) else []
     else:
         details += points_details(advice, own, theirs)
         margin = points_margin(theirs, other.loss)

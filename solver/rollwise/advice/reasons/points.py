@@ -51,10 +51,14 @@ def points_details(advice: Advice, best: Side, other: Side) -> list[Reason]:
     ]
     gains = _gains(best, other)
     upper = "upper-bonus-counts" if advice.card.game.bonus_points else "upper-penalty-counts"
-    for kind, gain in ((upper, gains.upper_bonus), ("rerolls-count", gains.rerolls)):
+    for kind, gain in ((upper, gains.upper_bonus), (_carried(advice), gains.rerolls)):
         if abs(gain) >= SLIGHT:
             found.append(reason(kind, move=best.move if gain > 0 else other.move, points=abs(gain)))
     return found
+
+
+def _carried(advice: Advice) -> str:
+    return "rerolls-count" if advice.card.game.save_rerolls else "bonus-rolls-count"
 
 
 def _now(side: Side) -> float:
@@ -128,9 +132,10 @@ def _of_the_upper_bonus(advice: Advice, best: Side, other: Side) -> Reason:
 
 
 def _of_saved_rerolls(advice: Advice, best: Side, other: Side) -> Reason:
-    if isinstance(best.move, Score) and isinstance(other.move, Keep):
+    stops_early = isinstance(best.move, Score) and isinstance(other.move, Keep)
+    if stops_early and advice.card.game.save_rerolls:
         return reason("saves-rerolls", move=best.move, points=_parts(best).rerolls)
-    return reason("rerolls-count", move=best.move, points=_gains(best, other).rerolls)
+    return reason(_carried(advice), move=best.move, points=_gains(best, other).rerolls)
 
 
 def _of_the_extra_bonus(advice: Advice, best: Side, other: Side) -> Reason:

@@ -8,6 +8,7 @@ from rollwise.advice.advise import Advice
 from rollwise.advice.reasons.reason import RARE, SLIGHT, Reason, Side, reason
 from rollwise.cards.card import Card, scorings
 from rollwise.cards.moves import Keep, Score, is_miss
+from rollwise.model.budget import Moment
 from rollwise.model.ties import CHANCE_TIE
 from rollwise.rules.boxes import Box
 
@@ -86,7 +87,7 @@ def nothing_to_lose(advice: Advice, best: Side, other: Side) -> Reason | None:
 def is_sure_after(card: Card, keep: Keep, score: Score) -> bool:
     """Whether every roll that the keep can become scores at least so much in that box."""
     for thrown in combinations_with_replacement(range(1, 7), card.game.dice - len(keep.dice)):
-        offers = scorings(card, tuple(sorted(keep.dice + thrown)), 0).values()
+        offers = scorings(card, tuple(sorted(keep.dice + thrown)), Moment(0)).values()
         if not any(offer == score and offer.points >= score.points for offer in offers):
             return False
     return True

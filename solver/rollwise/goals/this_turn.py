@@ -1,0 +1,22 @@
+"""The goal `this-turn`: the most points in this turn, bonuses included, whatever comes after."""
+
+from __future__ import annotations
+
+from rollwise.base.progress import Progress
+from rollwise.base.sentences import say
+from rollwise.cards.card import Card, state_of
+from rollwise.goals.goal import Goal, Outlook
+from rollwise.goals.values import values_of_steps
+from rollwise.model.states import model_of
+from rollwise.model.ties import POINTS_TIE
+
+
+class ThisTurn(Goal):
+    name = "this-turn"
+    is_chance = False
+    aim = say("for the most points in this turn")
+
+    def outlook(self, card: Card, progress: Progress | None) -> Outlook:
+        model, state = model_of(card.game), state_of(card)
+        values = values_of_steps(model, state, lambda steps: steps.gain.astype(float))
+        return Outlook(values.turn(POINTS_TIE))
