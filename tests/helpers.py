@@ -36,6 +36,11 @@ def rolls(game):
     return st.one_of(st.tuples(*[die] * game.dice), die.map(lambda face: (face,) * game.dice))
 
 
+def most_rolls_left(card):
+    is_last = len(card.open) == 1
+    return ((is_last and card.game.last_turn_rolls) or card.game.rolls) - 1 + card.saved
+
+
 @st.composite
 def cards(draw, game, open_boxes):
     """A card from legal play, with so many boxes open."""
@@ -43,10 +48,10 @@ def cards(draw, game, open_boxes):
     while len(card.open) > open_boxes:
         roll = draw(rolls(game))
         # Few rerolls are saved, since each makes the slow solver slower.
-        most = game.rolls - 1 + card.saved
-        left = draw(st.integers(0, min(most, game.rolls)))
+        left = draw(st.integers(0, min(most_rolls_left(card), game.rolls)))
         score = draw(st.sampled_from(rollwise.score(roll, card=card, rolls_left=left)))
-        card = card.fill(score.box, roll, left)
+        spends = card.bonus_rolls and not left and draw(st.integers(0, 9)) == 9
+        card = card.fill(score.box, roll, left, bonus_rolls=card.bonus_rolls - spends)
     return card
 
 
@@ -56,18 +61,21 @@ def sometimes(draw, **keys):
 
 
 @st.composite
-def small_games(draw, most_dice=4, most_boxes=5):
-    """A random mix of all the keys that a rule file has."""
+def small_games(draw, most_dice=4, most_boxes=5, uneven_turns=False):
+    """A random mix of the keys for a card with one column.
+
+    Only with `uneven_turns` does it have bonus rolls, or a last turn with rolls of its own.
+    """
     dice = draw(st.integers(1, most_dice))
     small, face, signed = st.integers(1, dice), st.integers(1, 6), st.integers(-6, 6)
     points = st.one_of(st.sampled_from(["sum", "matching"]), st.integers(0, 12))
     some_dice = st.lists(face, min_size=1, max_size=2)
     sums = st.integers(dice, 6 * dice)
     total = st.one_of(sums, st.lists(sums, min_size=2, max_size=2).map(sorted))
+    groups = st.lists(small, min_size=1, max_size=2)
     needs = st.one_of(
-        st.fixed_dictionaries(
-            {"groups": st.lists(small, min_size=1, max_size=2), "same-face": st.booleans()}
-        ),
+        st.fixed_dictionaries({"groups": groups, "same-face": st.booleans()}),
+        st.fixed_dictionaries({"groups": groups, "exact": st.booleans()}),
         st.fixed_dictionaries({"run": small}),
         st.fixed_dictionaries({"faces": some_dice | st.lists(some_dice, min_size=1, max_size=3)}),
         st.fixed_dictionaries({"total": total}),
@@ -77,7 +85,9 @@ def small_games(draw, most_dice=4, most_boxes=5):
     scoring = {"plus": signed, "miss": signed, "first-roll": first_roll}
     faces = draw(st.sets(face, max_size=most_boxes - 2))
     boxes = {f"face-{face}": {"face": face} for face in faces}
-    boxes["alike"] = {"groups": [dice], "points": draw(points)}
+    counting = sometimes(draw, count=small) if draw(st.booleans()) else {}
+    counting |= sometimes(draw, face_values=st.lists(st.integers(1, 9), min_size=6, max_size=6))
+    boxes["alike"] = {"groups": [counting.get("count", dice)], "points": draw(points)}
     for number in range(draw(st.integers(0, most_boxes - len(boxes)))):
         boxes[f"box-{number}"] = {**draw(needs), "points": draw(points)}
     for id, box in boxes.items():
@@ -95,12 +105,18 @@ def small_games(draw, most_dice=4, most_boxes=5):
     all_alike = st.fixed_dictionaries(
         {"joker": st.sampled_from(JOKERS), "extra_bonus": st.sampled_from([0, 7])}
     )
+    turns = {"rolls": draw(st.integers(1, 5))}
+    if uneven_turns:
+        turns |= sometimes(draw, last_turn_rolls=st.integers(1, 4))
+        is_refused = 1 in turns.values() and any("first-roll" in box for box in boxes.values())
+        turns["bonus_rolls"] = 0 if is_refused else draw(st.integers(0, 2))
     return house(
         dice=dice,
-        rolls=draw(st.integers(1, 5)),
+        **turns,
+        **counting,
         upper_bonus=draw(bonus) | sometimes(draw, otherwise=signed),
         boxes=boxes,
-        **(sometimes(draw, wild=face) or draw(all_alike)),
+        **(sometimes(draw, wild=face) or ({} if "count" in counting else draw(all_alike))),
         **sometimes(draw, order=st.sampled_from(ORDERS), save_rerolls=st.booleans()),
     )
 

@@ -2,7 +2,8 @@
 
 It is written from the words of the rules, and shares only the rules' data with the product: no
 lattice, options, merged states or windows. A card here is (open box ids, upper subtotal, whether
-the box for all alike holds points, saved rerolls).
+the box for all alike holds points, spare rerolls). Those are the saved ones and the bonus rolls,
+and `rolls_left` here counts them too.
 """
 
 from collections import Counter
@@ -41,10 +42,18 @@ def parts(roll):
     return {part for size in range(len(roll) + 1) for part in combinations(roll, size)}
 
 
+def added(box, dice):
+    return sum(box.counting.face_values[die - 1] for die in dice)
+
+
+def takes_all_of_its_faces(part, roll):
+    return all(part.count(die) == roll.count(die) for die in part)
+
+
 def when_met(box, roll, matching, first):
     if box.kind == "any" and box.total:
-        matching = sum(roll)
-    score = {"matching": matching, "sum": sum(roll)}.get(box.points, box.points) + box.plus
+        matching = added(box, roll)
+    score = {"matching": matching, "sum": added(box, roll)}.get(box.points, box.points) + box.plus
     return score * box.first_roll.times + box.first_roll.plus if first and box.first_roll else score
 
 
@@ -53,8 +62,14 @@ def points(box, roll, first=False, wild=None):
     if wild:
         readings = product(*(range(1, 7) if die == wild else [die] for die in roll))
         return max(points(box, tuple(sorted(reading)), first) for reading in readings)
-    matching = [sum(part) for part in parts(roll) if meets(box, part)]
-    if not matching or (box.total and not box.total[0] <= sum(roll) <= box.total[1]):
+    if len(roll) > (count := box.counting.dice or len(roll)):
+        return max(points(box, counted, first) for counted in combinations(roll, count))
+    matching = [
+        added(box, part)
+        for part in parts(roll)
+        if meets(box, part) and (not box.exact or takes_all_of_its_faces(part, roll))
+    ]
+    if not matching or (box.total and not box.total[0] <= added(box, roll) <= box.total[1]):
         return box.miss
     return when_met(box, roll, max(matching), first)
 
@@ -66,7 +81,7 @@ def joker_points(box, roll, first):
         "run": int,
         "any": lambda _: 0,
     }
-    return when_met(box, roll, sum(roll[: sizes[box.kind](box.needs)]), first)
+    return when_met(box, roll, added(box, roll[: sizes[box.kind](box.needs)]), first)
 
 
 @cache
@@ -106,12 +121,13 @@ def turn_with_rerolls(dice, stop):
 class Solver:
     def __init__(self, rules):
         self.rules = rules
-        all_alike = ("groups", (rules.dice,), None)
+        all_alike = ("groups", (rules.count or rules.dice,), None)
         alike = [box for box in rules.boxes if (box.kind, box.needs, box.total) == all_alike]
         self.alike = alike[0] if alike else None
         self.uppers = [box for box in rules.boxes if box.kind == "face"]
         self.has_first_rolls = any(box.first_roll for box in rules.boxes)
-        moments = [True] if rules.rolls == 1 else [False, True]
+        most_rolls = max(rules.rolls, rules.last_turn_rolls or 0) + rules.bonus_rolls
+        moments = [True] if most_rolls == 1 else [False, True]
         self.can_fall = any(
             min(every_score(box, rules.dice, first, rules.wild) | {box.miss * bool(box.after)}) < 0
             for box in self.uppers
@@ -122,7 +138,7 @@ class Solver:
     def card(self, card):
         """The product's card as ours."""
         armed = self.alike and (card.points[self.rules.boxes.index(self.alike)] or 0) > 0
-        return frozenset(card.open), card.upper or 0, bool(armed), card.saved
+        return frozenset(card.open), card.upper or 0, bool(armed), card.saved + card.bonus_rolls
 
     def bonus(self, is_open, upper):
         """The upper bonus that stands on a card."""
@@ -132,12 +148,19 @@ class Solver:
             return reached[-1] if reached else otherwise
         return reached[-1] if reached and not self.can_fall and tiers[0][0] > 0 else 0
 
+    def rolls(self, card):
+        """The most rolls that the card's turn can have."""
+        is_last = len(card[0]) == 1
+        return ((is_last and self.rules.last_turn_rolls) or self.rules.rolls) + card[3]
+
     def fills(self, card, roll, rolls_left=None):
         """For each legal box: its points, the gain with bonuses, and the next card."""
-        most = self.rules.rolls - 1 + card[3]
+        most = self.rolls(card) - 1
         left = most if rolls_left is None else rolls_left
         first = self.has_first_rolls and left == most
-        return self._fills(card[:3], roll, first, left if self.rules.save_rerolls else 0)
+        return self._fills(
+            card[:3], roll, first, left if self.rules.save_rerolls else min(left, card[3])
+        )
 
     def _fills(self, card, roll, first, saved):
         rules, (is_open, upper, armed) = self.rules, card
@@ -188,14 +211,14 @@ class Solver:
             ends = self.fills(position[0], roll, rolls_left).values()
             return max(self.after(position, gain, card) for _, gain, card in ends)
 
-        if self.rules.save_rerolls or self.has_first_rolls:
+        if self.rules.save_rerolls or self.has_first_rolls or position[0][3]:
             return turn_with_rerolls(self.rules.dice, stop)
         return turn(self.rules.dice, lambda roll: stop(roll, 0))
 
     def _value(self, position):
         match position:
-            case ((is_open, _, _, saved), *_) if is_open:
-                return self.turn(position)((), self.rules.rolls + saved)
+            case (card, *_) if card[0]:
+                return self.turn(position)((), self.rolls(card))
             case (_,):
                 return 0
             case (_, needed):

@@ -9,7 +9,7 @@ from pytest import approx
 
 import rollwise
 import slow
-from helpers import GAMES, cards, rolls, small_games
+from helpers import GAMES, cards, most_rolls_left, rolls, small_games
 from rollwise.base.progress import Meter
 from rollwise.cards.card import state_of
 from rollwise.model.positions import Positions
@@ -23,7 +23,7 @@ EXECUTORS = (Numpy(), Native())
 
 
 def position(data, card):
-    return data.draw(rolls(card.game)), data.draw(st.integers(0, card.game.rolls - 1 + card.saved))
+    return data.draw(rolls(card.game)), data.draw(st.integers(0, most_rolls_left(card)))
 
 
 def check_points(data, game, open_boxes):
@@ -35,18 +35,18 @@ def check_points(data, game, open_boxes):
     assert sum(odds.scores.chances.values()) == approx(1, abs=1e-12)
 
     roll, left = position(data, card)
-    advice = rollwise.advise(roll, card=card, rolls_left=left)
-    expected = {move: card.total + v for move, v in solver.moves((ours,), roll, left).items()}
+    advice, rerolls = rollwise.advise(roll, card=card, rolls_left=left), left + card.bonus_rolls
+    expected = {move: card.total + v for move, v in solver.moves((ours,), roll, rerolls).items()}
     assert len(advice.moves) == len(expected)
     assert slow.by_move(advice) == approx(expected, abs=1e-9)
     assert advice.best == advice.moves[0].move
-    for box, (points, gain, later) in solver.fills(ours, tuple(sorted(roll)), left).items():
+    for box, (points, gain, later) in solver.fills(ours, tuple(sorted(roll)), rerolls).items():
         after = card.fill(box, roll, left)
-        assert (after.total - card.total, after.saved) == (gain, later[3])
+        assert (after.total - card.total, after.saved + after.bonus_rolls) == (gain, later[3])
         assert after.points[[b.id for b in game.boxes].index(box)] == points
         assert game.card(str(after)) == after
 
-    asked = np.array([state]), np.array([roll], np.uint8), np.array([left]), np.ones(1) * card.total
+    asked = *map(np.array, ([state], [roll], [rerolls])), np.ones(1) * card.total
     for run in EXECUTORS:
         table = blank_table(model_of(game), state)
         fill(table, run, Meter(None, "", 0))
@@ -89,6 +89,7 @@ def check_batch(card, roll, left, advice):
         total=card.total,
         rolls_left=left,
         saved=card.saved,
+        bonus_rolls=card.bonus_rolls,
     )
     check_values(batch.values[0], batch.best[0], roll, advice)
 
@@ -96,7 +97,7 @@ def check_batch(card, roll, left, advice):
 def check_target(data, game, open_boxes):
     card, solver = data.draw(cards(game, open_boxes)), slow.solver(game)
     target, (roll, left) = max(card.total + data.draw(st.integers(-5, 45)), 0), position(data, card)
-    expected = solver.moves((solver.card(card), target - card.total), roll, left)
+    expected = solver.moves((solver.card(card), target - card.total), roll, left + card.bonus_rolls)
     check_race(expected, roll, card=card, rolls_left=left, target=target)
 
 
@@ -107,7 +108,8 @@ def check_duel(data, game, open_boxes):
     other = type(other)(**vars(other) | {"total": card.total + data.draw(st.integers(-25, 25))})
     roll, left = position(data, card)
     duel = (solver.card(card), card.total - other.total, solver.card(other))
-    check_race(solver.moves(duel, roll, left), roll, card=card, rolls_left=left, vs=other)
+    expected = solver.moves(duel, roll, left + card.bonus_rolls)
+    check_race(expected, roll, card=card, rolls_left=left, vs=other)
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -116,7 +118,9 @@ def test_every_roll_scores_as_the_rules_say(name):
     for roll, _ in slow.throws((), game.dice):
         for left in (0, game.rolls - 1):
             scores = rollwise.score(roll, game=game, rolls_left=left)
-            expected = slow.solver(game).fills(slow.solver(game).card(game.card()), roll, left)
+            expected = slow.solver(game).fills(
+                slow.solver(game).card(game.card()), roll, left + game.bonus_rolls
+            )
             assert {s.box: s.points for s in scores} == {b: p for b, (p, *_) in expected.items()}
 
 
@@ -135,23 +139,23 @@ def test_a_built_in_game_agrees_on_points(name, data):
 @given(data=st.data())
 def test_a_built_in_game_agrees_on_targets_and_duels(name, data):
     game = rollwise.game(name)
-    check_target(data, game, 1 if game.save_rerolls else 2)
+    check_target(data, game, 1 if game.save_rerolls or game.bonus_rolls else 2)
     check_duel(data, game, 1)
 
 
 @settings(max_examples=80)
-@given(game=small_games(), data=st.data())
+@given(game=small_games(uneven_turns=True), data=st.data())
 def test_a_random_game_agrees_on_points(game, data):
     check_batch(*check_points(data, game, data.draw(st.integers(1, len(game.boxes)))))
 
 
 @settings(max_examples=60)
-@given(game=small_games(3, 4), data=st.data())
+@given(game=small_games(3, 4, uneven_turns=True), data=st.data())
 def test_a_random_game_agrees_on_targets(game, data):
     check_target(data, game, data.draw(st.integers(1, len(game.boxes))))
 
 
 @settings(max_examples=60)
-@given(game=small_games(2, 4), data=st.data())
+@given(game=small_games(2, 4, uneven_turns=True), data=st.data())
 def test_a_random_game_agrees_on_duels(game, data):
     check_duel(data, game, data.draw(st.integers(1, min(len(game.boxes), 3))))

@@ -57,6 +57,45 @@ def test_house_rules_are_worth(game, value):
     assert expected_score(game.card()) == approx(value, abs=1e-7)
 
 
+def only(*boxes, **keys):
+    """Dice Poker with just these boxes."""
+    others = [box.id for box in rollwise.game("dice-poker").boxes if box.id not in boxes]
+    return house("dice-poker", without=others, **keys)
+
+
+POKER_D_AS = [9, 10, 11, 12, 13, 14]
+EXACT_PAIR = {"pair": {"groups": [2], "points": "matching", "exact": True}}
+FOUR_BOXES = ("ones", "sixes", "full-house", "chance")
+FOR_THE_SUM = {"full-house": {"points": "sum"}}
+YAMB_BOXES = {
+    "sixes": {"face": 6},
+    "straight": {"run": 5, "points": "sum", "plus": 30},
+    "five-of-a-kind": {"groups": [5], "points": "matching", "plus": 60},
+}
+
+
+@pytest.mark.parametrize(
+    ("game", "value"),
+    [
+        (only("large-straight", "five-of-a-kind", bonus_rolls=1), 24.294222638),
+        (only("full-house", "chance", bonus_rolls=2), 43.136909642),
+        (only("fives", "sixes", face_values=POKER_D_AS), 63.634990139),
+        (house(boxes=EXACT_PAIR), 9.926673360),
+        (only(*FOUR_BOXES, boxes=FOR_THE_SUM, order="lower-first"), 50.705610246),
+        (only(*FOUR_BOXES, boxes=FOR_THE_SUM, order="upward"), 45.044430206),
+        (house(dice=6, count=5, last_turn_rolls=5, boxes=YAMB_BOXES), 90.618350200),
+    ],
+)
+def test_a_few_boxes_under_one_rule_are_worth(game, value):
+    assert expected_score(game.card()) == approx(value, abs=1e-9)
+
+
+def test_the_most_points_in_this_turn():
+    card = "open=fh+ss+ls+five-of-a-kind"
+    advice = rollwise.advise("22445", card=card, rolls_left=1, for_="this-turn")
+    assert (advice.best, advice.moves[0].value) == (Keep(245), approx(10.277778, abs=1e-6))
+
+
 def test_saved_rerolls_add_32_points_to_yatzy():
     assert rollwise.solve(house("yatzy", save_rerolls=True)).value == approx(
         280.4109275551, abs=1e-9

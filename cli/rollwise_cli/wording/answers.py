@@ -177,7 +177,7 @@ def _on_bonus_rolls(advice: Advice, poker: bool) -> list[Sentence]:
         return [
             say(
                 "Save your bonus roll: it adds {worth} points to your later turns, "
-                "and rerolling now would not gain more.",
+                "and no reroll now gains more than that.",
                 worth=points(worth),
             )
         ]

@@ -20,7 +20,7 @@ from rollwise.batches.arrays import (
     roll_numbers,
 )
 from rollwise.batches.batch import BatchAdvice, batch_advice
-from rollwise.cards.card import Card, empty_card, moment_of, state_of
+from rollwise.cards.card import Card, card_at, empty_card, moment_of, state_of
 from rollwise.model.budget import Moment
 from rollwise.model.move_numbers import held_places, hold_count
 from rollwise.model.positions import Positions
@@ -45,8 +45,10 @@ class ManyGames:
         self.dice = np.ones((count, game.dice), np.uint8)
         #: The bits of the dice that are held for the next roll.
         self.hold = np.empty(count, np.int64)
-        #: The rerolls in hand once the dice are rolled.
+        #: All the rerolls in hand once the dice are rolled.
         self.rerolls = np.empty(count, np.int64)
+        #: The bonus rolls in hand when the turn began.
+        self._bonus_rolls = np.empty(count, np.int64)
         self._is_held = held_places(game.dice).astype(bool)
         #: For a row, the card that was last asked for. It serves a whole turn.
         self._cards: dict[int, Card] = {}
@@ -63,6 +65,7 @@ class ManyGames:
             for points, flag in zip(card.points, is_open, strict=True)
         ]
         self.upper[rows], self.total[rows] = card.upper, card.total
+        self._bonus_rolls[rows] = card.bonus_rolls
         self.extra_bonus[rows], self.hold[rows] = card.extra_bonus, 0
         self._cards.clear()
 
@@ -88,6 +91,8 @@ class ManyGames:
         """End the turn with a legal option. Both are arrays, or both are numbers."""
         model, state, boxes = self.model, self.state[rows], self.model.box[option]
         after, gain = model.step(state, option, self.rerolls[rows])
+        if self.game.bonus_rolls:
+            self._bonus_rolls[rows] = self.bonus_rolls(rows)
         self.state[rows], self.rerolls[rows] = after, model.rerolls(after)
         self.is_open[rows, boxes], self.points[rows, boxes] = False, model.points[option]
         self.upper[rows] += model.points[option] * (boxes < model.uppers)
@@ -109,6 +114,17 @@ class ManyGames:
         for _ in self.game.boxes:
             yield from self.turn(rng)
 
+    def bonus_rolls(self, rows: Any) -> Any:
+        """Those in hand. They are the last rerolls to be spent."""
+        return np.minimum(self._bonus_rolls[rows], self.rerolls[rows])
+
+    def saved(self, rows: Any) -> Any:
+        """The rerolls that were saved before this turn."""
+        return self.model.carried(self.state[rows]) - self._bonus_rolls[rows]
+
+    def rolls_left(self, rows: Any) -> Any:
+        return self.rerolls[rows] - self.bonus_rolls(rows)
+
     def is_over(self) -> Flags:
         is_over: Flags = self.turns_left == 0
         return is_over
@@ -120,18 +136,26 @@ class ManyGames:
         return batch_advice(self.game, positions, threads)
 
     def cards(self, rows: Ints) -> CardArrays:
-        state, is_open = self.state[rows], self.is_open.take(rows, axis=0)
-        armed, saved = self.model.is_armed(state), self.model.carried(state)
-        return CardArrays(self.game, is_open, self.upper[rows], armed, self.total[rows], saved)
+        return CardArrays(
+            self.game,
+            open=self.is_open.take(rows, axis=0),
+            upper=self.upper[rows],
+            armed=self.model.is_armed(self.state[rows]),
+            total=self.total[rows],
+            saved=self.saved(rows),
+            bonus_rolls=self.bonus_rolls(rows),
+        )
 
     def positions(self, rows: Ints) -> PositionArrays:
         cards, dice = arrays_of(self.cards(rows)), self.dice.take(rows, axis=0).astype(np.int64)
-        return PositionArrays(self.game, **cards, dice=dice, rolls_left=self.rerolls[rows])
+        return PositionArrays(self.game, **cards, dice=dice, rolls_left=self.rolls_left(rows))
 
     def card(self, row: int) -> Card:
         card = self._cards.get(row)
         if card is None or len(card.open) != self.turns_left.item(row):
             card = self._cards[row] = self._new_card(row)
+        if (in_hand := self.rerolls.item(row)) < card.bonus_rolls:
+            return card_at(card, Moment(in_hand, False, in_hand))
         return card
 
     def _new_card(self, row: int) -> Card:
@@ -146,12 +170,14 @@ class ManyGames:
             self.upper.item(row),
             self.total.item(row),
             self.extra_bonus.item(row),
-            self.model.carried(self.state.item(row)),
+            int(self.saved(row)),
+            self.game.bonus_rolls - self._bonus_rolls.item(row),
         )
 
     def position(self, row: int) -> tuple[Card, Dice, int]:
         """One game's card, roll and rolls left."""
-        return self.card(row), tuple(self.dice[row].tolist()), self.rerolls.item(row)
+        card, rerolls = self.card(row), self.rerolls.item(row)
+        return card, tuple(self.dice[row].tolist()), rerolls - card.bonus_rolls
 
     def moment(self, row: int) -> Moment:
         card, _, rolls_left = self.position(row)

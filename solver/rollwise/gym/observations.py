@@ -51,6 +51,8 @@ def _part_spaces(game: Game) -> dict[str, Any]:
     }
     if game.save_rerolls:
         parts["saved"] = between(0, most_saved)
+    if game.bonus_rolls:
+        parts["bonus_rolls"] = between(0, game.bonus_rolls)
     return parts
 
 
@@ -62,8 +64,9 @@ def _parts(games: ManyGames, rows: Any) -> dict[str, Any]:
         "upper": games.upper[rows],
         "armed": model.is_armed(state),
         "total": games.total[rows],
-        "rolls_left": games.rerolls[rows],
-        "saved": model.carried(state),
+        "rolls_left": games.rolls_left(rows),
+        "saved": games.saved(rows),
+        "bonus_rolls": games.bonus_rolls(rows),
     }
 
 

@@ -38,6 +38,7 @@ GAMES = [
     house(dice=3, boxes=BOXES, upper_bonus=BONUS, joker="forced", extra_bonus=40),
     house(dice=3, boxes=BOXES, upper_bonus=BONUS | {"points": 0, "otherwise": -15}, joker="free"),
     house(dice=3, rolls=2, boxes=BOXES, save_rerolls=True),
+    house(dice=3, rolls=2, boxes=BOXES, bonus_rolls=1),
 ]
 
 
@@ -51,13 +52,15 @@ class Facts:
         self.ends, self.follow = cache(self._ends), cache(self._follow)
 
     def _follow(self, roll, left):
-        advice = rollwise.advise(roll, card=self.card, rolls_left=left, **self.goal)
+        in_hand = min(left, self.card.bonus_rolls)
+        card = replace(self.card, bonus_rolls_spent=self.game.bonus_rolls - in_hand)
+        advice = rollwise.advise(roll, card=card, rolls_left=left - in_hand, **self.goal)
         return self._ends(advice.best, roll, left)
 
     def _ends(self, move, roll=None, left=None):
         """The chance of each (box, points, gain, next card, roll), if the advice is followed."""
         if roll is None:
-            roll, left = self.advice.dice, self.advice.rolls_left
+            roll, left = self.advice.dice, self.advice.rolls_left + self.card.bonus_rolls
         if isinstance(move, Score):
             fills = self.solver.fills(self.solver.card(self.card), roll, left)
             return {(move.box, *fills[move.box], roll): 1.0}
@@ -241,6 +244,7 @@ CLAIMS = {
     "upper-bonus-counts": counts("from_bonus"),
     "upper-penalty-counts": counts("from_bonus"),
     "rerolls-count": counts("from_rerolls"),
+    "bonus-rolls-count": counts("from_rerolls"),
     "needs-this-turn": lambda f, points: (
         len(f.card.open) == 1 and f.card.total + points == f.enough()
     ),

@@ -37,8 +37,9 @@ def check_against_the_slow_solver(game, count):
     for n in range(count):
         is_open = frozenset(np.compress(sample.open[n], ids).tolist())
         upper = int(sample.upper[n]) if game.bonus.tiers else 0
-        card = is_open, upper, bool(sample.armed[n]), int(sample.saved[n])
-        dice, rolls_left = tuple(sample.dice[n].tolist()), int(sample.rolls_left[n])
+        bonus_rolls = int(sample.bonus_rolls[n])
+        card = is_open, upper, bool(sample.armed[n]), int(sample.saved[n]) + bonus_rolls
+        dice, rolls_left = tuple(sample.dice[n].tolist()), int(sample.rolls_left[n]) + bonus_rolls
         values = slow_values(game, card, dice, rolls_left)
         assert labels.values[n] == approx(values + sample.total[n], abs=1e-9)
         assert loss[n] == approx(values.max() - values, abs=1e-8)
@@ -50,7 +51,7 @@ def check_against_the_slow_solver(game, count):
 
 
 @settings(max_examples=25)
-@given(small_games(most_dice=2, most_boxes=4))
+@given(small_games(most_dice=2, most_boxes=4, uneven_turns=True))
 def test_sampled_positions_are_labelled_as_the_slow_solver_would(game):
     check_against_the_slow_solver(game, 20)
 

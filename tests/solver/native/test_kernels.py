@@ -40,6 +40,7 @@ RULES = {
     "jokers": {"joker": "forced", "extra_bonus": 7, "rolls": 4},
     "in order": {"order": "upper-first", "rolls": 2},
     "saved rerolls": {"save_rerolls": True},
+    "bonus rolls": {"boxes": ODD_BOXES, "bonus_rolls": 2, "rolls": 2, "last_turn_rolls": 3},
     "first rolls and penalties": {"boxes": ODD_BOXES},
     "all at once": {"boxes": ODD_BOXES, "save_rerolls": True, "rolls": 2, "joker": "free"},
 }
