@@ -15,7 +15,10 @@ from rollwise_cli.views.request import Json, Request
 MOST_BUILD_SECONDS = 240
 
 #: By an error's code: a fix that uses the page's own controls.
-FIXES: dict[str, Sentence] = {}
+FIXES = dict.fromkeys(
+    ("box-locked", "needs-opponents-total", "needs-total", "no-upper-bonus"),
+    say("Choose another goal in the menu."),
+)
 
 
 def for_page(error: RollwiseError) -> Sentence:

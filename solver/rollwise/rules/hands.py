@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rollwise.base.sentences import Argument, Sentence, all_of, one_of, say, say_counted
+from rollwise.base.sentences import Argument, Sentence, Worded, all_of, one_of, say, say_counted
 from rollwise.base.text import quoted, whole
 from rollwise.rules.dice import POKER_FACES, read_dice
 from rollwise.rules.keys import bad_rule
@@ -224,8 +224,8 @@ def house_sentences(house: HouseRules) -> list[Sentence]:
     return found
 
 
-def hand_name(house: HouseRules, roll: Dice, poker: bool = True) -> str:
-    return str(hand_words(house, roll, poker))
+def hand_name(house: HouseRules, roll: Dice, poker: bool = True) -> Worded:
+    return Worded(hand_words(house, roll, poker))
 
 
 def sentences(house: HouseRules) -> list[str]:

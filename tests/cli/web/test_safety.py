@@ -3,6 +3,7 @@ import mimetypes
 import socket
 import sys
 import threading
+import time
 
 import httpx
 import pytest
@@ -107,6 +108,37 @@ def test_work_past_the_time_limit_is_stopped(client, monkeypatch):
     monkeypatch.setattr(lanes, "MOST_SECONDS", 0)
     answer = client.post("/api/odds", json={"card": "open=chance"})
     assert (answer.status_code, "limit of 0 s" in answer.json()["error"]) == (422, True)
+
+
+def test_work_stops_when_its_client_leaves(monkeypatch):
+    started, ended, reports = threading.Event(), threading.Event(), []
+
+    def endless(*_, progress, **__):
+        started.set()
+        try:
+            while len(reports) < 3000:
+                reports.append(progress("Working", 0.5))
+                time.sleep(0.01)
+        finally:
+            ended.set()
+
+    messages = [{"type": "http.request", "body": b"{}"}]
+
+    async def receive():
+        if messages:
+            return messages.pop()
+        await asyncio.to_thread(started.wait, 60)
+        return {"type": "http.disconnect"}
+
+    async def send(message):
+        pass
+
+    monkeypatch.setattr(rollwise, "odds", endless)
+    headers = [(b"host", b"localhost"), (b"content-type", b"application/json")]
+    asked = {"type": "http", "method": "POST", "path": "/api/odds", "query_string": b""}
+    asyncio.run(create_app(Catalog())(asked | {"headers": headers}, receive, send))
+    assert ended.is_set()
+    assert len(reports) < 3000
 
 
 def test_serve_listens_on_loopback(address):
