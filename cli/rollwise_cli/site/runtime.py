@@ -126,10 +126,9 @@ def run(command: Sequence[str], folder: str, failure: Sentence, fix: Sentence) -
     if ended.returncode:
         lines = ended.stderr.decode(errors="replace").strip().splitlines()
         cause = " ".join([line for line in lines if "error" in line.lower()][:3] or lines[-1:])
+        cause = cause[:400] or f"status {ended.returncode}"
         raise RollwiseError(
             failure,
             code="program-failed",
-            fix=paragraph(
-                [fix, say("The cause: {cause}", cause=cause[:400] or f"status {ended.returncode}")]
-            ),
+            fix=paragraph([fix, say("The cause: {cause}", cause=cause)]),
         )

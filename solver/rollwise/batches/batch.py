@@ -23,7 +23,7 @@ from rollwise.model.ties import points_lost
 from rollwise.model.upper import keep_the_order
 from rollwise.native.executors import SMALL_ANSWER, executor
 from rollwise.reading.game import GameLike, game as find_game
-from rollwise.rules.describe import ORDER_WORDS
+from rollwise.rules.describe import ORDER_RULES
 from rollwise.rules.dice import DiceLike, read_roll
 from rollwise.rules.lattice import Floats, Ints
 from rollwise.rules.names import find_box
@@ -206,9 +206,7 @@ def _states(
     _refuse(bits == 0, say("the card is full."))
     if rules.order != "any":
         in_order = keep_the_order(rules, bits, range(model.boxes))
-        _refuse(
-            ~in_order, say("{order} in {game}.", order=ORDER_WORDS[rules.order], game=rules.name)
-        )
+        _refuse(~in_order, ORDER_RULES[rules.order])
     subtotal = np.zeros(count, np.int64)
     if rules.bonus.tiers:
         all_open, section = (1 << model.uppers) - 1, model.upper

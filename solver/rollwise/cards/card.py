@@ -13,7 +13,7 @@ from rollwise.model.budget import Moment, budget_of
 from rollwise.model.options import Option, armed_bit, bits_of, legal_options, options
 from rollwise.model.states import model_of
 from rollwise.model.upper import upper_section
-from rollwise.rules.describe import ORDER_WORDS
+from rollwise.rules.describe import ORDER_RULES
 from rollwise.rules.dice import DiceLike, read_roll, show_dice
 from rollwise.rules.lattice import Dice
 from rollwise.rules.names import find_box
@@ -328,7 +328,7 @@ def scoring(card: Card, box: int, roll: Dice, now: Moment | int | None = None) -
     allowed = one_of(rules.boxes[option.box].id for option in legal)
     if open_bits(card) & bits_of(boxes_before(rules, box)):
         raise InputError(
-            say("In {game}, {order}.", game=rules.name, order=ORDER_WORDS[rules.order]),
+            ORDER_RULES[rules.order],
             code="out-of-order",
             fix=say("Choose {boxes}.", boxes=allowed),
         )

@@ -69,8 +69,9 @@ def _table(rules: Rules, state: int, progress: Progress | None) -> PointsTable:
                 say(
                     "The upper bonus from so early a card of {game} would take {cost}.",
                     game=rules.name,
-                    cost=cost_of(layout.states, turns, 8 * layout.size, 0, None),
+                    cost=cost_of(layout.states, turns, 8 * layout.size, 0, None).sentence,
                 ),
+                code="too-slow",
                 fix=say("Ask about a later card."),
             )
         table = solve_in_memory(model, state, say("Working out the upper bonus"), progress)
