@@ -17,7 +17,7 @@ from stable_baselines3.common.vec_env import VecNormalize
 from common import own_tables
 
 ID, GAME = "rollwise.gym:Rollwise-v1", "yahtzee"
-STEPS, GAMES = 400_000, 200
+STEPS, GAMES = 200_000, 200
 LEAST_GAIN = 25
 
 

@@ -26,14 +26,19 @@ def test_it_passes_gymnasiums_checker(id, keywords):
     check_env(gymnasium.make(id, game="yahtzee", render_mode="ansi", **keywords).unwrapped)
 
 
+def rerolls(game, card):
+    """All those of the turn of a slow solver's card."""
+    return ((len(card[0]) == 1 and game.last_turn_rolls) or game.rolls) - 1 + card[3]
+
+
 @settings(max_examples=25)
-@given(small_games(most_dice=2, most_boxes=4))
+@given(small_games(most_dice=2, most_boxes=4, uneven_turns=True))
 def test_masks_rewards_and_losses_are_the_slow_solvers(game):
     env, solver = gymnasium.make(ID, game=game), slow.solver(game)
     env.action_space.seed(0)
     for seed in range(3):
         (observation, info), card, total = env.reset(seed=seed), solver.card(game.card()), 0
-        left, is_over = game.rolls - 1, False
+        left, is_over = rerolls(game, card), False
         while not is_over:
             dice, action = tuple(observation["dice"].tolist()), env.action_space.sample()
             moves = [rollwise.number_to_move(n, dice, game=game) for n in range(env.action_space.n)]
@@ -46,10 +51,11 @@ def test_masks_rewards_and_losses_are_the_slow_solvers(game):
             gain, left = 0, left - 1
             if isinstance(key, str):
                 _, gain, card = solver.fills(card, dice, left + 1)[key]
-                left, total = game.rolls - 1 + card[3], total + gain
+                left, total = rerolls(game, card), total + gain
             assert (reward, is_over, is_cut) == (gain, not card[0], False)
             assert info["loss"] == approx(max(values.values()) - values[key], abs=1e-8)
-            assert (observation["total"], observation["rolls_left"]) == (total, left)
+            in_hand = observation["rolls_left"] + observation.get("bonus_rolls", 0)
+            assert (observation["total"], in_hand) == (total, left)
             assert observation in env.observation_space
 
 
@@ -189,6 +195,7 @@ def test_a_game_may_start_from_a_card(make):
 @pytest.mark.parametrize(
     ("options", "code"),
     [
+        ("ones=3", "bad-options"),
         ({"crad": "ones=3"}, "unknown-option"),
         ({"card": "open=none, total=200"}, "card-full"),
         ({"card": "open=chance"}, "needs-total"),
@@ -221,6 +228,15 @@ def test_the_opponent_takes_every_other_turn_and_the_reward_is_the_result():
         seats.add(tuple(asked))
         results.add(rewards[-1])
     assert (seats, results) == ({(0, 0, 0), (-1, -1, -1)}, {-1, 0, 1})
+
+
+def test_bonus_rolls_are_spent_after_the_free_ones_and_do_not_come_back():
+    boxes = {name: {"faces": [5], "points": 10} for name in ("a", "b")}
+    env = gymnasium.make(FLAT, game=house(dice=1, rolls=2, bonus_rolls=2, boxes=boxes))
+    env.reset(seed=0)
+    seen = [env.step(action)[0][[12, -1]].tolist() for action in (0, 0, 1, 0, 0)]
+    assert seen == [[0, 2], [0, 1], [1, 1], [0, 1], [0, 0]]
+    assert env.unwrapped.action_masks().tolist() == [False, False, True]
 
 
 def test_a_copy_plays_on_by_itself():

@@ -64,7 +64,7 @@ class ManyGames:
             0 if flag else _NOT_GIVEN if points is None else points
             for points, flag in zip(card.points, is_open, strict=True)
         ]
-        self.upper[rows], self.total[rows] = card.upper, card.total
+        self.upper[rows], self.total[rows] = card.upper or 0, card.total or 0
         self._bonus_rolls[rows] = card.bonus_rolls
         self.extra_bonus[rows], self.hold[rows] = card.extra_bonus, 0
         self._cards.clear()
@@ -116,7 +116,8 @@ class ManyGames:
 
     def bonus_rolls(self, rows: Any) -> Any:
         """Those in hand. They are the last rerolls to be spent."""
-        return np.minimum(self._bonus_rolls[rows], self.rerolls[rows])
+        at_first = self._bonus_rolls[rows]
+        return np.minimum(at_first, self.rerolls[rows]) if self.game.bonus_rolls else at_first
 
     def saved(self, rows: Any) -> Any:
         """The rerolls that were saved before this turn."""

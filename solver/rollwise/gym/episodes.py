@@ -12,8 +12,7 @@ from rollwise.base.errors import InputError
 from rollwise.base.sentences import Argument, all_of, say
 from rollwise.base.text import quoted
 from rollwise.batches.many_games import ManyGames
-from rollwise.cards.card import Card, boxes_total, empty_card, possible_uppers, state_of
-from rollwise.gym.observations import total_range
+from rollwise.cards.card import Card, boxes_total, empty_card, possible_uppers
 from rollwise.model.move_numbers import hold_count
 from rollwise.reading.game import Game, GameLike, game as find_game, read_cards
 from rollwise.rules.dice import show_dice
@@ -106,6 +105,12 @@ class Episodes:
 
     def _cards(self, options: Mapping[str, Any]) -> tuple[Card, Card | None]:
         """The agent's first card, and the opponent's if it is given."""
+        if not isinstance(options, Mapping):
+            raise InputError(
+                say("The options must be a mapping, not {given}.", given=quoted(options)),
+                code="bad-options",
+                fix=say("Give a card under the key {key}.", key=quoted("card")),
+            )
         known = ["card", "vs"] if self.others else ["card"]
         for name in options:
             if name not in known:
@@ -139,13 +144,6 @@ class Episodes:
                 code="needs-total",
                 fix=say("Add total=N to the card."),
             )
-        to_come = self.own.model.bounds(state_of(card))
         total = boxes_total(card) if card.total is None else card.total
-        low, high = total_range(self.own.model)
-        if total + to_come.least < low or total + to_come.most > high:
-            raise InputError(
-                say("No game has a total of {total} with these boxes open.", total=total),
-                code="impossible-total",
-            )
         upper = possible_uppers(card)[0] if card.upper is None else card.upper
         return replace(card, upper=upper, total=total)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,17 @@ _UNITS = {"upper": 100, "total": 100}
 _OF_THE_ROLL = ("dice", "rolls_left")
 #: [pips, face]: 1 where they are the same.
 _FACES = np.eye(7, dtype=np.float32)[:, 1:].copy()
+#: How to read each part. A game has only some of them.
+_PARTS: dict[str, Callable[[ManyGames, Any], Any]] = {
+    "dice": lambda games, rows: games.dice[rows],
+    "open": lambda games, rows: games.is_open[rows],
+    "upper": lambda games, rows: games.upper[rows],
+    "armed": lambda games, rows: games.model.is_armed(games.state[rows]),
+    "total": lambda games, rows: games.total[rows],
+    "rolls_left": ManyGames.rolls_left,
+    "saved": ManyGames.saved,
+    "bonus_rolls": ManyGames.bonus_rolls,
+}
 
 
 def total_range(model: Model) -> tuple[int, int]:
@@ -56,20 +68,6 @@ def _part_spaces(game: Game) -> dict[str, Any]:
     return parts
 
 
-def _parts(games: ManyGames, rows: Any) -> dict[str, Any]:
-    model, state = games.model, games.state[rows]
-    return {
-        "dice": games.dice[rows],
-        "open": games.is_open[rows],
-        "upper": games.upper[rows],
-        "armed": model.is_armed(state),
-        "total": games.total[rows],
-        "rolls_left": games.rolls_left(rows),
-        "saved": games.saved(rows),
-        "bonus_rolls": games.bonus_rolls(rows),
-    }
-
-
 class Named:
     """The arrays that `advise_batch` takes, by their names."""
 
@@ -78,8 +76,10 @@ class Named:
         self._types = {name: part.dtype for name, part in self.space.items()}
 
     def observe(self, sides: list[ManyGames], rows: Any) -> dict[str, Any]:
-        parts = _parts(sides[0], rows)
-        return {name: np.array(parts[name], kind) for name, kind in self._types.items()}
+        [games] = sides
+        return {
+            name: np.array(_PARTS[name](games, rows), kind) for name, kind in self._types.items()
+        }
 
 
 class _Field(NamedTuple):
@@ -120,8 +120,7 @@ class Flat:
         flat[..., self._dice] = faces.reshape(*count, -1)
         flat[..., self._counts] = self._each_die @ faces
         for games, fields in zip(sides, self._fields, strict=True):
-            parts = _parts(games, rows)
             for name, place in fields:
-                flat[..., place] = parts[name]
+                flat[..., place] = _PARTS[name](games, rows)
         flat /= self._units
         return flat

@@ -48,6 +48,7 @@ class _ManyEnvs(VectorEnv[Any, Any, Any]):
         game: GameLike,
         opponent: Policy | None,
         threads: int | None,
+        /,
         *,
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
