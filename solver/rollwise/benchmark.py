@@ -19,7 +19,7 @@ from rollwise.base.progress import Meter, Progress
 from rollwise.base.sentences import Worded, say
 from rollwise.batches.batch import advise_batch
 from rollwise.model.states import model_of
-from rollwise.native.executors import Native
+from rollwise.native.executors import in_machine_code
 from rollwise.native.processor import described
 from rollwise.native.threads import thread_count
 from rollwise.reading.game import game
@@ -38,7 +38,7 @@ def bench(*, threads: int | None = None, progress: Progress | None = None) -> di
     counts = sorted({1 << power for power in range(most.bit_length())} | {most})
     dice = np.random.RandomState(0).randint(1, 7, (_POSITIONS, 5))
     compiling = _seconds(lambda: advise_batch(dice[:_QUERIES], progress=progress))
-    compiling += _seconds(lambda: Native().prepare_rows(blank_table(model_of(game()), 0)))
+    compiling += _seconds(lambda: in_machine_code().prepare_rows(blank_table(model_of(game()), 0)))
 
     solves, signature = {}, hashlib.sha256()
     for number, rules in enumerate(map(game, GAMES)):
@@ -47,7 +47,7 @@ def bench(*, threads: int | None = None, progress: Progress | None = None) -> di
         times: dict[int, list[float]] = {count: [] for count in counts}
         for count in counts * _REPEATS:
             solved = blank_table(model_of(rules), model_of(rules).first_state)
-            times[count].append(fill(solved, Native(count), Meter(None, "", 0)))
+            times[count].append(fill(solved, in_machine_code(count), Meter(None, "", 0)))
         table, states, fastest = solved.values, solved.layout.states, median(times[most])
         solves[rules.id] = {
             "value": float(solved.take(solved.model.first_state)),

@@ -14,12 +14,12 @@ from rollwise.base.progress import Meter
 from rollwise.cards.card import state_of
 from rollwise.model.positions import Positions
 from rollwise.model.states import model_of
-from rollwise.native.executors import Native, Numpy
+from rollwise.native.executors import in_machine_code, in_numpy
 from rollwise.store import races
 from rollwise.store.cache import cache
 from rollwise.store.points import blank_table, fill
 
-EXECUTORS = (Numpy(), Native())
+EXECUTORS = (in_numpy(), in_machine_code())
 
 
 def position(data, card):
