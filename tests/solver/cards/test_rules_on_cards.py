@@ -19,7 +19,7 @@ def scores(dice, **question):
 def test_in_forced_order_only_the_next_box_is_offered():
     card = rollwise.game("yatzy-forced").card("ones=2")
     assert scores("22666", card=card) == {"twos": 4}
-    with pytest.raises(InputError, match="from the top of the card down: choose twos"):
+    with pytest.raises(InputError, match=r"from the top of the card down\. Choose twos"):
         card.fill("sixes", "22666")
 
 
@@ -31,7 +31,7 @@ def test_in_forced_order_only_the_next_box_is_offered():
         (SCHOOL, "ones=0, chance=20", "All upper boxes are filled before any lower one"),
         (SCHOOL, "sixes=-5", "cannot hold -5"),
         ("generala", "double-generala=100", "until Generala holds points"),
-        ("generala", "open=double-generala", "add five-of-a-kind=50 or five-of-a-kind=0"),
+        ("generala", "open=double-generala", "Add five-of-a-kind=50 or five-of-a-kind=0"),
         ("yatzy", "chance=-", "what a dash or an x means. Leave an open box blank"),
         ("yatzy", "ones=2, saved=1", "does not save rerolls"),
         (SAVING, "ones=2, saved=3", "can save 0 to 2"),
