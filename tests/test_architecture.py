@@ -1,7 +1,7 @@
 import ast
 import re
-
-import pytest
+from functools import cache
+from string import Formatter
 
 import rollwise
 from helpers import GAMES, ROOT
@@ -25,6 +25,7 @@ LAYERS = [
     "rollwise.cheat_sheet",
     "rollwise.coach",
     "rollwise.simulation",
+    "rollwise.gym",
     "rollwise",
     "rollwise_cli.wording",
     "rollwise_cli.terminal",
@@ -34,11 +35,18 @@ LAYERS = [
     "rollwise_cli.commands",
     "rollwise_cli",
 ]
-SOURCES = {
-    ".".join(path.relative_to(ROOT / top).with_suffix("").parts): path.read_text("utf-8")
+PATHS = {
+    ".".join(path.relative_to(ROOT / top).with_suffix("").parts).removesuffix(".__init__"): path
     for top in ("solver", "cli", "tables")
     for path in (ROOT / top).rglob("*.py")
 }
+SOURCES = {module: path.read_text("utf-8") for module, path in PATHS.items()}
+
+
+@cache
+def nodes(module):
+    """Every node, so nothing hides in a function or under TYPE_CHECKING."""
+    return list(ast.walk(ast.parse(SOURCES[module])))
 
 
 def layer(module):
@@ -46,11 +54,14 @@ def layer(module):
 
 
 def imports(module):
-    for node in ast.walk(ast.parse(SOURCES[module])):
+    for node in nodes(module):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            assert not node.level, f"{module} has a relative import"
+            for alias in node.names:
+                inner = f"{node.module}.{alias.name}"
+                yield inner if inner in SOURCES else node.module
 
 
 def test_imports_run_one_way():
@@ -59,22 +70,54 @@ def test_imports_run_one_way():
     assert len(SOURCES) > 50
 
 
+def test_every_package_has_a_layer():
+    packages = {module for module, path in PATHS.items() if path.name == "__init__.py"}
+    assert {name for name in packages if name.count(".") < 2} == set(LAYERS)
+
+
 def test_the_library_never_prints():
     library = [module for module in SOURCES if not module.startswith("rollwise_cli")]
     assert not [m for m in library if re.search(r"\bprint\(|\bsys\.std", SOURCES[m])]
     assert not {"click", "rich"} & {o.split(".")[0] for m in library for o in imports(m)}
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_no_code_branches_on_a_games_name(game):
-    for module, source in SOURCES.items():
-        tests = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Compare)]
-        assert not any(f"'{game}'" in ast.unparse(test) for test in tests), module
+def test_no_code_branches_on_a_games_name():
+    for module in SOURCES:
+        for test in (node for node in nodes(module) if isinstance(node, ast.Compare)):
+            constants = [node.value for node in ast.walk(test) if isinstance(node, ast.Constant)]
+            assert not set(constants) & set(GAMES), f"{module}:{test.lineno}"
 
 
 def test_the_public_names_are_the_typed_and_the_documented_ones():
-    typed = re.findall(r"(\w+) as \1\b", SOURCES["rollwise.__init__"])
+    typed = re.findall(r"(\w+) as \1\b", SOURCES["rollwise"])
     assert sorted(typed) == rollwise.__all__
     manual = (ROOT / "docs/library.md").read_text("utf-8")
     assert [name for name in rollwise.__all__ if f"`{name}" not in manual] == []
     assert all(getattr(rollwise, name) for name in rollwise.__all__)
+
+
+def calls(names):
+    for module in SOURCES:
+        for node in nodes(module):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", None) in names:
+                yield f"{module}:{node.lineno}", node
+
+
+def test_every_sentence_is_a_literal_whose_places_are_named_and_filled():
+    faults, count = [], 0
+    for where, call in calls({"say", "say_counted", "pattern"}):
+        given = {keyword.arg for keyword in call.keywords}
+        if call.func.id == "say_counted":
+            given.add("count")
+        for text in call.args[:2]:
+            count += 1
+            if not isinstance(text, ast.Constant):
+                faults.append(f"{where} is not a literal")
+                continue
+            places = {place for _, place, _, _ in Formatter().parse(text.value)} - {None}
+            if not all(place.isidentifier() for place in places):
+                faults.append(f"{where} has a place with no name")
+            if call.func.id != "pattern" and None not in given and places - given:
+                faults.append(f"{where} leaves a place empty")
+    assert faults == []
+    assert count > 500
