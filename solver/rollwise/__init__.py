@@ -23,7 +23,8 @@ _HOMES = {
     "match.match": "Match",
     "coach.bots": "bot_move",
     "cheat_sheet.sheet": "CheatSheet cheatsheet",
-    "records.records": "read_record write_record",
+    "records.records": "read_record",
+    "records.writing": "write_record",
     "coach.review": "Review review",
     "batches.sampling": "sample_positions",
     "simulation.simulate": "Simulation simulate",
@@ -80,7 +81,8 @@ if TYPE_CHECKING:
     )
     from rollwise.match.match import Match as Match
     from rollwise.reading.game import Game as Game, game as game, games as games
-    from rollwise.records.records import read_record as read_record, write_record as write_record
+    from rollwise.records.records import read_record as read_record
+    from rollwise.records.writing import write_record as write_record
     from rollwise.rules.hands import HouseRules as HouseRules
     from rollwise.simulation.simulate import Simulation as Simulation, simulate as simulate
     from rollwise.store.cost import Cost as Cost

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
+from itertools import takewhile
 
-from rollwise import HouseRules, InputError, Match
+from rollwise import Match
+from rollwise.base.sentences import say
 from rollwise.base.text import whole
-from rollwise.match.history import at_start
-from rollwise.match.seating import player_names
+from rollwise.match.events import Entry
+from rollwise.match.parser import after_writing
+from rollwise.match.variants import variant
 from rollwise_cli.views.request import Request
+
+_THE_SEAT = say("The seat")
 
 
 def acted(match: Match, request: Request) -> Match:
@@ -22,61 +25,66 @@ def acted(match: Match, request: Request) -> Match:
 
 
 def _moved(match: Match, request: Request) -> Match:
+    """With real dice the page sends a whole turn: its last `dice`, and any `rolls` before them."""
     move = request.need("move", str, list)
     if not request.has("dice"):
         return match.play(move)
-    dice, left, rolls = (
-        request.need("dice", list),
-        request.need("left", int),
-        request.parts("rolls"),
-    )
-    if left + len(rolls) == match.variant.rerolls(match):
-        for roll in rolls:
-            if not roll.has("keep"):
-                break
+    dice, left = request.need("dice", list), request.need("left", int)
+    spent, rolls = request.get("spent", int) or 0, request.parts("rolls")
+    if _leaves_no_roll_out(match, len(rolls), left, spent):
+        for roll in takewhile(lambda roll: roll.has("keep"), rolls):
             match = match.roll(roll.need("dice", list)).play(roll.need("keep", list))
-    return match.enter(move if match.cards else None, dice=dice, rolls_left=left)
+    box = move if match.cards else None
+    return match.enter(box, dice=dice, rolls_left=left, bonus_rolls_used=spent)
 
 
-def _written(match: Match, request: Request) -> Match:
+def _leaves_no_roll_out(match: Match, earlier_rolls: int, left: int, spent: int) -> bool:
+    moments = match.variant.first_moment(match.situation).onward()
+    ends = [(moment.rolls_left, moments[0].bonus - moment.bonus) for moment in moments]
+    return (earlier_rolls, (left, spent)) in enumerate(ends)
+
+
+def written_entry(request: Request) -> tuple[int, Entry]:
     write = request.part("write")
-    seat, box, points = write.need("seat", int), write.need("box", str), write.get("points", int)
-    if seat == match.seat and match.wants_dice and points is not None:
-        # Points that cannot be this turn's are those of an earlier one.
-        with suppress(InputError):
-            if not request.flag("had_dice"):
-                return match.enter(box, points=points, rolls_left=write.get("left", int))
-    return match.correct(seat, box, points)
+    entry = Entry(
+        write.need("box", str),
+        write.get("points", int),
+        rolls_left=write.get("left", int),
+        bonus_rolls_used=write.get("spent", int) or 0,
+    )
+    return write.need("seat", int), entry
 
 
 def _hand_corrected(match: Match, request: Request) -> Match:
     """The match with another hand for one player, and all else as it was."""
     hand = request.part("hand")
-    seat = whole(hand.need("seat", int), "The seat", 0, len(match.hands) - 1)
-    again = replace(at_start(match), shown=match.shown)
+    seat = whole(hand.need("seat", int), _THE_SEAT, 0, len(match.hands) - 1)
+    again = match.before_roll(0)
     for step in match.steps:
         if step.seat == seat and not step.ends_turn:
             continue
-        left = min(step.rolls_left, again.variant.rerolls(again))
         if step.seat == seat or step.known != "rolls":
             dice = hand.need("dice", list) if step.seat == seat else step.dice
+            left = min(step.rolls_left, again.variant.first_moment(again.situation).rolls_left)
             again = again.enter(dice=dice, rolls_left=left)
         else:
             again = again.roll(step.dice)
-            again = again.play(step.move) if again.pending and step.move else again
+            if again.pending and step.move:
+                again = again.play(step.move)
     return again
 
 
 def _renamed(match: Match, request: Request) -> Match:
     rename, names = request.part("rename"), list(match.players)
-    names[whole(rename.need("seat", int), "The seat", 0, len(names) - 1)] = rename.need("name", str)
-    return replace(match, players=player_names(names, match.variant.players))
+    seat = whole(rename.need("seat", int), _THE_SEAT, 0, len(names) - 1)
+    names[seat] = rename.need("name", str)
+    return match.renamed(names)
 
 
 def _joined(match: Match, request: Request) -> Match:
     """A new match from these cards, in which a new player takes the last seat and catches up."""
     return Match.start(
-        match.game,
+        match.variant,
         [*match.players, request.need("add", str)],
         bots=[*match.bots, None],
         own_dice=match.own_dice,
@@ -85,19 +93,20 @@ def _joined(match: Match, request: Request) -> Match:
 
 
 def _again(match: Match, request: Request) -> Match:
-    game = request.catalog.any_game(request.need("again", str))
+    """The same players in a new game. House rules stay if the game does."""
+    kind = variant(request.catalog.any_game(request.need("again", str)))
+    if kind.id == match.variant.id:
+        kind = match.variant
     players, bots = match.players, match.bots
-    if isinstance(game, HouseRules):
-        game = match.game if isinstance(match.game, HouseRules) else game
-        if not players[1:]:
-            players, bots = (*players, "Opponent"), (*bots, None if match.own_dice else "medium")
-    return Match.start(game, players, bots=bots, own_dice=match.own_dice)
+    if len(players) < kind.players[0]:
+        players, bots = (*players, "Opponent"), (*bots, None if match.own_dice else "medium")
+    return Match.start(kind, players, bots=bots, own_dice=match.own_dice)
 
 
 _ACTIONS: dict[str, Callable[[Match, Request], Match]] = {
     "move": _moved,
     "dice": lambda match, request: match.roll(request.need("dice", list)),
-    "write": _written,
+    "write": lambda match, request: after_writing(match, *written_entry(request)),
     "hand": _hand_corrected,
     "rename": _renamed,
     "add": _joined,

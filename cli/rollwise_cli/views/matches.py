@@ -6,15 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 import rollwise
-from rollwise import HouseRules, InputError, Keep, Match, Move, RollwiseError, Stand, TooLargeError
+from rollwise import InputError, Keep, Match, Move, RollwiseError, TooLargeError
 from rollwise.base.sentences import Sentence, say
 from rollwise.coach.review import judge, position_of
-from rollwise.match.history import at_time, before, roll_time
-from rollwise.match.steps import Step
-from rollwise.rules.hands import hand_name
+from rollwise.match.situation import Step
 from rollwise_cli.views.actions import acted
 from rollwise_cli.views.cards import card_view
-from rollwise_cli.views.positions import ending_of, position_in
+from rollwise_cli.views.positions import ending_of, house_of, position_in, rolls_in_hand
 from rollwise_cli.views.refusals import refusal
 from rollwise_cli.views.request import Json, Request
 from rollwise_cli.wording.reasons import reasons_for
@@ -33,18 +31,18 @@ def table(request: Request) -> Json:
     match = request.catalog.match(request.need("record", str), request.get("game", str))
     # The page shows poker faces in poker dice, and only there.
     match = replace(match, poker=match.variant.poker)
-    known, match = len(match.steps) - bool(match.pending), acted(match, request)
+    known = match.situation.moves_made
+    match = acted(match, request)
     said = _coach(match, known, request) if request.has("move") and request.flag("coach") else {}
     try:
         while not _waits_for_a_person(match):
             match = match.play(_bot_move(match, request, said)) if match.pending else match.roll()
     except RollwiseError as error:
         said["setback"] = refusal(error, request)
-        said["note"] = f"{match.players[match.seat]} cannot play yet."
+        said["note"] = say("{player} cannot play yet.", player=match.players[match.seat])
     match, turn = _without_open_turn(match)
-    return (
-        _view(match, "note" in said) | said | {"game": request.catalog.id_of(match), "turn": turn}
-    )
+    view = _view(match, is_stuck="note" in said)
+    return view | said | {"game": request.catalog.id_of(match), "turn": turn}
 
 
 def _bot_move(match: Match, request: Request, said: Json) -> Move:
@@ -52,8 +50,7 @@ def _bot_move(match: Match, request: Request, said: Json) -> Move:
         return rollwise.bot_move(match, request.progress)
     except TooLargeError:
         move = match.advice(progress=request.progress).best
-        bot = match.players[match.seat]
-        said["remark"] = f"{bot} played for points: the odds of winning are too much work here."
+        said["remark"] = say("{player} played for points: the odds of winning are too much work here.", player=match.players[match.seat])
         return move
 
 
@@ -63,23 +60,19 @@ def _waits_for_a_person(match: Match) -> bool:
 
 def _without_open_turn(match: Match) -> tuple[Match, Json | None]:
     """A turn with real dice stays with the page until it ends, so hand it one that has begun."""
-    first = len(match.steps)
-    while first and not match.steps[first - 1].ends_turn:
-        first -= 1
-    steps = match.steps[first:]
+    steps = match.situation.open_turn
     if not (steps and match.own_dice) or match.bots[match.seat]:
         return match, None
-    rolls = [{"dice": step.dice, "keep": getattr(step.move, "dice", None)} for step in steps[:-1]]
-    last = steps[-1]
-    turn = {"dice": last.dice, "rolls": rolls, "left": last.rolls_left, "held": None}
-    if isinstance(last.move, Keep):
-        rolls.append({"dice": last.dice, "keep": last.move.dice})
-        turn |= {"dice": last.move.dice, "left": last.rolls_left - 1}
-    earlier = at_time(match, roll_time(first))
-    # Corrections made during the turn would otherwise be taken back with it.
-    for late in match.corrections[len(earlier.corrections) :]:
-        earlier = earlier.correct(late.seat, late.box, late.points, instead_of=late.instead_of)
-    return earlier, turn
+    rolls = [
+        {"dice": step.dice, "keep": step.move.dice} for step in steps if isinstance(step.move, Keep)
+    ]
+    if step := match.pending:
+        dice, now = step.dice, step.moment
+    else:
+        dice, now = match.kept, match.referee.next_moment()
+    spent = steps[0].moment.bonus - now.bonus
+    turn = {"dice": dice, "rolls": rolls, "left": now.rolls_left, "spent": spent, "held": None}
+    return match.without_steps_from(len(match.steps) - len(steps)), turn
 
 
 def _coach(match: Match, first: int, request: Request) -> Json:
@@ -104,25 +97,33 @@ def _coach(match: Match, first: int, request: Request) -> Json:
 
 
 def _view(match: Match, is_stuck: bool) -> Json:
+    kind, now = match.variant, match.situation
     view = {
         "record": rollwise.write_record(match),
         "players": [_seat_view(match, seat) for seat in range(len(match.players))],
         "seat": match.seat,
+        "own_dice": match.own_dice,
         "can_undo": _can_undo(match),
-        "rules": None if match.cards else match.variant.sentences(),
+        "house": house_of(kind),
+        "rules": None if match.cards else kind.sentences(),
     }
-    if match.is_over or is_stuck:
-        return view | (ending_of(match) if match.is_over else {})
-    view |= {
-        "position": position_in(match),
-        "rerolls": match.variant.rerolls(match),
-        "needs_rolls": match.variant.needs_rolls_left(match),
-        "shows_first": match.variant.is_open and not match.shown,
-    }
-    if step := match.pending:
+    if match.is_over:
+        return view | ending_of(match)
+    if is_stuck:
+        return view
+    first, step = kind.first_moment(now), match.pending
+    view |= rolls_in_hand(first, step.moment if step else first)
+    view["position"] = position_in(match)
+    view["needs_rolls"] = kind.needs_rolls_left(now)
+    view["shows_first"] = kind.must_show(now)
+    if step:
         number = len(match.steps) - 1
-        thrown = {"dice": sorted(step.dice), "left": step.rolls_left, "number": number}
-        view["thrown"] = thrown | {"kept": before(match, number).kept}
+        view["thrown"] = {
+            "dice": sorted(step.dice),
+            "left": step.rolls_left,
+            "number": number,
+            "kept": match.before_roll(number).kept,
+        }
     return view
 
 
@@ -134,7 +135,7 @@ def _can_undo(match: Match) -> bool:
 
 def _seat_view(match: Match, seat: int) -> Json:
     steps = [step for step in match.steps if step.seat == seat]
-    ended = [step.turn for step in steps if step.ends_turn]
+    last_turn = next((step.turn for step in reversed(steps) if step.ends_turn), None)
     turn = [
         {
             "dice": sorted(step.dice),
@@ -142,17 +143,15 @@ def _seat_view(match: Match, seat: int) -> Json:
             "words": step_words(step, step.move),
         }
         for step in steps
-        if step.move and [step.turn] == ended[-1:]
+        if step.move and step.turn == last_turn
     ]
     view: Json = {"name": match.players[seat], "bot": match.bots[seat], "turn": turn}
-    if not isinstance(match.game, HouseRules):
-        return view | {"card": card_view(match.cards[seat])}
-    stands = any(isinstance(step.move, Stand) for step in steps)
-    dice = match.hands[seat] if stands else match.shown if seat else ()
-    if not dice:
-        return view
-    name = hand_name(match.game, dice, poker=True)
-    return view | {"hand": {"dice": sorted(dice), "name": name, "stands": stands}}
+    if match.cards:
+        view["card"] = card_view(match.cards[seat])
+    for hand in match.variant.hands_on_show(match.situation, poker=True):
+        if hand.seat == seat:
+            view["hand"] = {"dice": sorted(hand.dice), "name": hand.name, "stands": hand.stands}
+    return view
 
 
 def step_words(step: Step, move: Move) -> Sentence:

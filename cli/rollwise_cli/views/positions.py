@@ -7,13 +7,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from rollwise import Card, HouseRules, InputError, Match
-from rollwise.base.text import listed, whole
-from rollwise.cards.card import rerolls
-from rollwise.cards.corrections import corrected
-from rollwise.match.variants import variant
+from rollwise import Card, InputError, Match
+from rollwise.base.sentences import Sentence, all_of, say, say_counted
+from rollwise.base.text import whole
+from rollwise.cards.card import card_at, moment_of
+from rollwise.match.variants import OneSeat, Variant, variant
+from rollwise.model.budget import Moment
 from rollwise.rules.dice import read_roll, show_dice
 from rollwise.rules.hands import DICE
+from rollwise_cli.views.actions import written_entry
 from rollwise_cli.views.cards import card_view
 from rollwise_cli.views.request import Json, Request, house_keys
 
@@ -22,22 +24,22 @@ _FIRST_SEAT = {"beat": None, "facing": None, "tied": 1, "after": 1}
 
 def position_in(match: Match) -> Json:
     """What the player whose turn it is knows."""
-    seat, house = match.seat, match.game
-    if not isinstance(house, HouseRules):
-        others = match.cards[seat + 1 :] + match.cards[:seat]
-        return {"card": str(match.cards[seat]), "vs": [str(card) for card in others]}
-    position = house_keys(house) | _FIRST_SEAT | {"after": len(match.players) - 1 - seat}
-    if not match.hands:
-        return position | {"facing": sorted(match.shown) or None}
-    best, took = sorted(match.hands[match.leaders[0]]), match.variant.rerolls(match) + 1
-    return position | {"beat": best, "tied": len(match.leaders), "took": took}
+    return (house_of(match.variant) or {}) | match.variant.position(match.situation)
+
+
+def house_of(kind: Variant) -> Json | None:
+    return house_keys(kind.house) if kind.house else None
+
+
+def rolls_in_hand(first: Moment, now: Moment) -> Json:
+    return {"rerolls": first.rolls_left, "bonus_rolls": now.bonus}
 
 
 def cards_in(request: Request) -> list[Card]:
     """The player's card, and then the opponents' in the order in which they move."""
     position, game = request.part("position"), request.game()
     texts = [position.get("card", str), *position.each("vs", str)]
-    whole(len(texts), "The number of players", 1, variant(game).players[-1])
+    whole(len(texts), say("The number of players"), 1, variant(game).players[-1])
     return [game.card(text) for text in texts]
 
 
@@ -56,7 +58,8 @@ def seat_in(position: Request) -> dict[str, Any]:
     if not house.in_the_open:
         return seat
     if not (facing := position.get("facing", list)):
-        raise InputError("In the open, the advice depends on the other's roll: enter it.")
+        cause = say("In the open, the advice depends on the other's roll.")
+        raise InputError(cause, code="shown-roll-needed", fix=say("Enter it."))
     return {"house": house, "vs": poker_faces(facing)}
 
 
@@ -65,56 +68,86 @@ def table(request: Request) -> Json:
 
 
 def _poker_table(request: Request) -> Json:
-    # The next hand has a hand to beat of its own.
-    position = request.need("position", dict) | (_FIRST_SEAT if request.has("move") else {})
-    seat, kind = request.part("position"), variant(request.part("position").house())
-    is_capped = position.get("beat") and seat.flag("leader_sets_rolls")
-    return {
+    position, seat = request.need("position", dict), request.part("position")
+    kind = variant(seat.house())
+    rolls = kind.rolls
+    if request.has("move"):
+        # The next hand has a hand to beat of its own.
+        position = position | _FIRST_SEAT
+    elif position.get("beat") and seat.flag("leader_sets_rolls"):
+        rolls = min(seat.get("took", int) or rolls, rolls)
+    first = Moment(rolls - 1, first=True)
+    return rolls_in_hand(first, first) | {
         "game": kind.id,
+        "house": house_of(kind),
+        "own_dice": True,
         "source": position,
         "position": position,
         "players": [{"name": "You", "turn": []}],
         "seat": 0,
-        "rerolls": min((is_capped and seat.get("took", int)) or kind.rolls, kind.rolls) - 1,
         "rules": kind.sentences(),
     }
 
 
 def _card_table(request: Request) -> Json:
-    cards = cards_in(request)
-    if request.has("write"):
-        write = request.part("write")
-        seat = whole(write.need("seat", int), "The seat", 0, len(cards) - 1)
-        cards[seat] = corrected(cards[seat], write.need("box", str), write.get("points", int))
-    elif request.has("move"):
-        cards[0] = cards[0].fill(
-            request.need("move", str), request.need("dice", list), request.need("left", int)
-        )
-    own, *others = cards
-    position = request.need("position", dict) | {"card": str(own), "vs": list(map(str, others))}
-    names = ["You", *(f"Opponent {n}" if others[1:] else "Opponent" for n in range(1, len(cards)))]
-    players = zip(names, cards, strict=True)
-    return {
-        "game": own.game.id,
+    match = _after_action(request)
+    position = request.need("position", dict) | position_in(match)
+    players = zip(match.players, match.cards, strict=True)
+    first = match.variant.first_moment(match.situation)
+    view = rolls_in_hand(first, first) | {
+        "game": match.variant.id,
+        "house": None,
+        "own_dice": True,
         "source": position,
         "players": [{"name": name, "card": card_view(card), "turn": []} for name, card in players],
         "seat": 0,
-        "rerolls": rerolls(own),
-    } | ({"position": position} if own.open else _ending(names, cards))
+    }
+    return view | ({"position": position} if match.cards[0].open else _own_ending(match))
 
 
-def _ending(names: list[str], cards: list[Card]) -> Json:
+def _after_action(request: Request) -> Match:
+    """The cards as a match in which only the first seat plays."""
+    own, *others = cards_in(request)
+    names = [f"Opponent {number}" for number in range(1, len(others) + 1)]
+    names = ["You", "Opponent"] if len(others) == 1 else ["You", *names]
+
+    def joined(card: Card) -> Match:
+        return Match.start(OneSeat(request.game()), names, own_dice=True, cards=[card, *others])
+
+    if request.has("write"):
+        seat, entry = written_entry(request)
+        return joined(own).correct(seat, entry.box or "", entry.points)
+    if request.has("move"):
+        left = request.need("left", int)
+        # A link's card may leave out the saved rerolls that `left` counts.
+        return joined(card_at(own, moment_of(own, left))).enter(
+            request.need("move", str),
+            dice=request.need("dice", list),
+            rolls_left=left,
+            bonus_rolls_used=request.get("spent", int) or 0,
+        )
+    return joined(own)
+
+
+def _own_ending(match: Match) -> Json:
     """What there is to say once the player's own card is full."""
-    if playing := [name for name, card in zip(names, cards, strict=True) if card.open]:
-        has = "have" if playing[1:] else "has"
-        return {"note": f"You are done, but {listed(playing)} still {has} a turn: write it in."}
-    if any(card.total is None for card in cards):
-        return {"result": "Game over. The card does not give the total."}
-    match = Match.start(cards[0].game, names, cards=cards)
+    playing = [name for name, card in zip(match.players, match.cards, strict=True) if card.open]
+    if playing:
+        note = say_counted(
+            "You are done, but {players} still has a turn: write it in.",
+            "You are done, but {players} still have a turn: write it in.",
+            len(playing),
+            players=all_of(playing),
+        )
+        return {"note": note}
+    if any(card.total is None for card in match.cards):
+        return {"result": say("Game over. The card does not give the total.")}
     return ending_of(match)
 
 
 def ending_of(match: Match) -> Json:
-    winners = match.leaders if match.players[1:] else ()
-    result = (match.result or "").replace("The winner is You with", "You win with")
+    winners = match.leaders if len(match.players) > 1 else ()
+    result: Sentence | str | None = match.result
+    if [match.players[seat] for seat in winners] == ["You"]:
+        result = say("You win with {best}.", best=match.standing(winners[0]))
     return {"result": result, "winners": winners}

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from rollwise.coach.practice import Answer, Problem
     from rollwise.coach.review import Decision
     from rollwise.coach.trend import Weakness
-    from rollwise.match.steps import Step
+    from rollwise.match.situation import Step
 
 SOURCES = {
     "new": paragraph([]),

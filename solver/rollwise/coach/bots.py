@@ -22,8 +22,6 @@ from rollwise.rules.rules import Rules
 
 #: Each bot's noise, in points. docs/performance.md has what that costs in a game.
 NOISE = {"easy": 2.8, "medium": 1.1, "perfect": 0.0}
-#: The share of the pot that is as hard to judge as one point.
-_SHARE_PER_POINT = 0.02
 
 
 @cache
@@ -57,7 +55,7 @@ def _weigh_and_pick(
 
 def bot_move(match: Match, progress: Progress | None = None) -> Move:
     """The move of the bot whose turn it is, or for a person that of the perfect bot."""
-    noise = NOISE[match.bots[match.seat] or "perfect"] * (1 if match.cards else _SHARE_PER_POINT)
+    noise = NOISE[match.bots[match.seat] or "perfect"] * match.variant.one_point
     advice = match.advice(to_win=not noise, progress=progress)
     if not noise:
         return advice.best

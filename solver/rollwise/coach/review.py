@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rollwise.advice.ranking import Ranked
@@ -10,10 +11,11 @@ from rollwise.base.errors import InputError, TableNeededError, TooLargeError
 from rollwise.base.progress import Progress
 from rollwise.base.remarks import remark
 from rollwise.base.text import quoted
+from rollwise.cards.card import Card
 from rollwise.cards.moves import Keep, Score, is_miss
-from rollwise.match.history import at_start, at_time, before, move_time
+from rollwise.match.events import Correction
 from rollwise.match.match import Match
-from rollwise.match.steps import Step
+from rollwise.match.situation import Step
 from rollwise.model.ties import POINTS_TIE
 
 #: The most loss for each unforced decision, in points, that earns each grade.
@@ -54,7 +56,7 @@ class Decision(NamedTuple):
         step = self.step
         return {
             "turn": step.turn,
-            "card": None if step.card is None else str(step.card),
+            "card": None if step.card is None else str(step.card_now),
             "dice": sorted(step.dice),
             "rolls_left": step.rolls_left,
             "played": self.played.to_json(),
@@ -169,24 +171,36 @@ def _may_play_to_win(position: Match) -> bool:
 
 def position_of(match: Match, number: int) -> Match:
     """The match in which this step waited for its move, with its cards as they really were."""
-    return _as_corrected(at_time(match, move_time(number)), match)
+    then = match.before_move(number)
+    if then.pending is None:
+        # An entered turn never waited, and neither did a roll that had to stand.
+        waiting = match.steps[number]._replace(card=then.situation.card, move=None)
+        then = replace(then, situation=then.situation._replace(steps=(*then.steps, waiting)))
+    return _as_corrected(then, match)
+
+
+def _corrections_since(then: Match, match: Match) -> list[tuple[Card, Correction]]:
+    """Each later correction, after the card to which it was made."""
+    return [
+        (before.cards[event.seat], event)
+        for before, event in match.story[len(then.events) :]
+        if isinstance(event, Correction)
+    ]
+
+
+def _stands_for_a_turn(card: Card, correction: Correction) -> bool:
+    return correction.box in card.open and not correction.instead_of
 
 
 def _as_corrected(then: Match, match: Match) -> Match:
     """An earlier state of the match, with later corrections made to the boxes filled by then."""
-    for later in match.corrections[len(then.corrections) :]:
-        card, box = then.cards[later.seat], later.instead_of or later.box
-        is_box = any(box == other.id for other in card.game.boxes)
-        if (
-            is_box
-            and box not in card.open
-            and box not in later.card.open
-            and later.points is not None
-        ):
+    for card, later in _corrections_since(then, match):
+        box = later.instead_of or later.box
+        boxes = {other.id for other in card.game.boxes}
+        filled_all_along = boxes - {*card.open, *then.cards[later.seat].open}
+        if box in filled_all_along and later.points is not None:
             with suppress(InputError):
-                then = then.correct(
-                    later.seat, later.box, later.points, instead_of=later.instead_of
-                )
+                then = then.after(later)
     return then
 
 
@@ -194,10 +208,8 @@ def _was_corrected(match: Match, number: int) -> bool:
     """Whether the box that this step filled was corrected, so that its dice cannot be trusted."""
     step = match.steps[number]
     return any(
-        later.seat == step.seat
-        and later.time > move_time(number)
-        and step.move == Score(later.instead_of or later.box)
-        for later in match.corrections
+        later.seat == step.seat and step.move == Score(later.instead_of or later.box)
+        for _, later in _corrections_since(match.before_move(number), match)
     )
 
 
@@ -239,11 +251,11 @@ def player_review(
     def value(then: Match) -> float | None:
         return match.variant.value(_as_corrected(then, match), seat, progress)
 
-    first, turns = at_start(match), _turns(match, seat)
+    first, turns = match.after_events(0), _turns(match, seat)
     # The match as each of these turns begins, and as it stands now.
-    stops = [*(before(match, turn[0]) for turn in turns), match]
-    written = [c for c in match.corrections if c.seat == seat]
-    ungraded_turns = sum(c.box in c.card.open and not c.instead_of for c in written)
+    stops = [*(match.before_roll(turn[0]) for turn in turns), match]
+    written = [pair for pair in _corrections_since(first, match) if pair[1].seat == seat]
+    ungraded_turns = sum(_stands_for_a_turn(*pair) for pair in written)
     start = value(first) or 0.0
     ledger, decisions = _Ledger(start), []
     ledger.move_to(value(stops[0]) if written else None, is_graded=False)

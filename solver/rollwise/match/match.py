@@ -1,65 +1,61 @@
-"""A game in progress, from the first roll to the result."""
+"""A game in progress: how it opened, and the events since. All else is folded from those."""
 
 from __future__ import annotations
 
 import random
+from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from itertools import accumulate
+from typing import NamedTuple
 
 from rollwise.advice.advise import Advice
 from rollwise.advice.hand import HandAdvice
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
-from rollwise.base.text import listed, whole
-from rollwise.cards.card import Card, filled
-from rollwise.cards.corrections import corrected, row_id
-from rollwise.cards.entries import MAX_SCORE
-from rollwise.cards.moves import Keep, Score, Stand
-from rollwise.match.entered import RollsLeftError, Said, ending_move
-from rollwise.match.history import (
-    time_of,
-    undone,
-    with_card,
-    without_pending_roll,
-)
-from rollwise.match.moves import MoveLike, legal_move, real_roll
+from rollwise.base.sentences import Sentence, Worded, all_of, say
+from rollwise.base.text import whole
+from rollwise.cards.card import Card
+from rollwise.match.events import Correction, Entry, Event, Roll
+from rollwise.match.moves import MoveLike
+from rollwise.match.referee import Referee, Ruling, first_situation
 from rollwise.match.seating import player_names, seat_bots
-from rollwise.match.steps import Correction, Step
+from rollwise.match.situation import Situation, Step
 from rollwise.match.variants import Variant, variant
-from rollwise.reading.game import CardLike, GameLike
-from rollwise.rules.dice import DiceLike, read_roll, show_dice
+from rollwise.reading.game import CardLike, Game, GameLike
+from rollwise.rules.dice import DiceLike
 from rollwise.rules.hands import HouseRules
 from rollwise.rules.lattice import Dice
-from rollwise.rules.rules import Rules
 
 MAX_SEED = 2**63 - 1
 
 
-@dataclass(frozen=True)
+class Opening(NamedTuple):
+    """All that is settled before the first event."""
+
+    variant: Variant
+    players: tuple[str, ...]
+    bots: tuple[str | None, ...]
+    seed: int
+    own_dice: bool
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True, repr=False)
 class Match:
     """Made by `Match.start`. Whatever changes the game returns a new match."""
 
-    #: `HouseRules` stand for classic poker dice, where everyone has one turn and no card.
-    game: Rules | HouseRules
-    players: tuple[str, ...]
-    #: For each seat, the bot that plays it, or None for a person.
-    bots: tuple[str | None, ...]
-    seed: int
-    #: Whether people roll real dice. Bots always roll from the seed.
-    own_dice: bool
-    cards: tuple[Card, ...]
-    #: Whether the dice are shown as poker faces.
+    opening: Opening
+    events: tuple[Event, ...]
+    #: Whether the dice are shown as poker faces: as they were last typed. No rule depends on it.
     poker: bool
-    steps: tuple[Step, ...] = ()
-    turns_done: int = 0
-    corrections: tuple[Correction, ...] = ()
-    #: In poker dice in the open: the second player's first roll, which is made before all else.
-    shown: Dice = ()
+    #: The fold of the events so far, so that one more event costs one step.
+    situation: Situation = field(compare=False)
 
     @staticmethod
     def start(
-        game: GameLike | HouseRules = None,
+        game: GameLike | HouseRules | Variant = None,
         players: Sequence[str] = ("You",),
         *,
         bots: Sequence[str | None] | None = None,
@@ -74,95 +70,128 @@ class Match:
         kind = variant(game)
         names = player_names(players, kind.players)
         seats = seat_bots(bots, len(names))
-        seed = random.randrange(10**9) if seed is None else whole(seed, "`seed=`", 0, MAX_SEED)
-        first_cards = kind.cards(names, cards)
-        done = sum(card.turn - 1 for card in first_cards)
-        return Match(kind.game, names, seats, seed, own_dice, first_cards, kind.poker, (), done)
+        seed = random.randrange(10**9) if seed is None else checked_seed(seed)
+        opening = Opening(kind, names, seats, seed, own_dice, kind.cards(names, cards))
+        return _opened(opening, kind.poker)
 
-    @cached_property
+    @property
     def variant(self) -> Variant:
         """The game's name, id, dice and all else that depends on its kind."""
-        return variant(self.game)
+        return self.opening.variant
+
+    @property
+    def game(self) -> Game | HouseRules:
+        """`HouseRules` stand for classic poker dice, where everyone has one turn and no card."""
+        return self.opening.variant.game
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.opening.players
+
+    @property
+    def bots(self) -> tuple[str | None, ...]:
+        """For each seat, the bot that plays it, or None for a person."""
+        return self.opening.bots
+
+    @property
+    def seed(self) -> int:
+        return self.opening.seed
+
+    @property
+    def own_dice(self) -> bool:
+        """Whether people roll real dice. Bots always roll from the seed."""
+        return self.opening.own_dice
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        return self.situation.cards
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.situation.steps
+
+    @property
+    def corrections(self) -> tuple[Correction, ...]:
+        return tuple(event for event in self.events if isinstance(event, Correction))
+
+    @property
+    def turns_done(self) -> int:
+        return self.situation.turns_done
 
     @property
     def seat(self) -> int:
         """Whose turn it is."""
-        if self._in_mid_turn:
-            return self.steps[-1].seat
-        return 1 if self._must_show else self.variant.next_seat(self)
+        return self.situation.seat
 
     @property
     def turn(self) -> int:
         """The number of the turn that is being played, from 1."""
-        if self._in_mid_turn:
-            return self.steps[-1].turn
-        return self.cards[self.seat].turn if self.cards else 1
-
-    @property
-    def is_over(self) -> bool:
-        return self.variant.is_over(self)
+        return self.situation.turn
 
     @property
     def pending(self) -> Step | None:
         """The roll that waits for a move."""
-        return self.steps[-1] if self.steps and self.steps[-1].move is None else None
-
-    @property
-    def wants_dice(self) -> bool:
-        """Whether the game waits for a person to say what their real dice show."""
-        is_person = self.own_dice and self.bots[self.seat] is None
-        return is_person and not (self.is_over or self.pending or self._has_shown)
+        return self.situation.pending
 
     @property
     def kept(self) -> Dice:
         """The dice that are held for the next roll."""
-        move = self.steps[-1].move if self.steps else None
-        return move.dice if isinstance(move, Keep) else ()
+        return self.situation.kept
 
     @property
     def hands(self) -> tuple[Dice, ...]:
         """The hands that stand so far, in classic poker dice."""
-        return tuple(step.dice for step in self.steps if isinstance(step.move, Stand))
+        return self.situation.hands
+
+    @property
+    def shown(self) -> Dice:
+        """In poker dice in the open: the second player's first roll."""
+        return self.situation.shown
+
+    @property
+    def is_over(self) -> bool:
+        return self.opening.variant.is_over(self.situation)
+
+    @property
+    def wants_dice(self) -> bool:
+        """Whether the game waits for a person to say what their real dice show."""
+        rolls_real_dice = self.own_dice and self.bots[self.seat] is None
+        has_dice = self.pending is not None or self.situation.is_shown_roll_next
+        return rolls_real_dice and not has_dice and not self.is_over
 
     @property
     def leaders(self) -> tuple[int, ...]:
         """The seats with the highest total or the best hand: the winners, once it is over."""
-        standings = self.variant.standings(self)
-        return tuple(seat for seat, standing in enumerate(standings) if standing == max(standings))
+        return self.variant.leaders(self.situation)
 
     @property
-    def result(self) -> str | None:
+    def result(self) -> Worded | None:
         """Who won and with what, in a sentence, once the game is over."""
         if not self.is_over:
             return None
-        winners = [self.players[seat] for seat in self.leaders]
-        opening = f"{'A tie between' if winners[1:] else 'The winner is'} {listed(winners)}"
-        standing = self.variant.standing(self, self.leaders[0])
-        return f"{opening if self.players[1:] else 'Game over'} with {standing}."
+        names = all_of(self.players[seat] for seat in self.leaders)
+        best = self.standing(self.leaders[0])
+        if len(self.players) == 1:
+            return Worded(say("Game over with {best}.", best=best))
+        if len(self.leaders) == 1:
+            return Worded(say("The winner is {name} with {best}.", name=names, best=best))
+        return Worded(say("A tie between {names} with {best}.", names=names, best=best))
+
+    def standing(self, seat: int) -> Sentence | str:
+        """The result of a player who has one so far: "212 points", or the name of a hand."""
+        return self.variant.standing(self.situation, seat, self.poker)
 
     def roll(self, dice: DiceLike | None = None) -> Match:
         """Roll from the seed, or take real dice: all of them, or only those thrown again."""
-        self._check_not_over()
-        if self.pending:
-            waiting = show_dice(self.pending.dice, self.poker)
-            raise InputError(f"{waiting} needs a move before the next roll: say what was kept.")
-        if dice is None:
-            roll, poker = self._thrown(), self.poker
-        else:
-            roll, poker = real_roll(dice, self.kept, self.poker, self.variant)
-        if self._must_show:
-            return replace(self, shown=roll, poker=poker)
-        if self._has_shown and sorted(roll) != sorted(self.shown):
-            raise InputError(f"The first roll was {show_dice(self.shown, self.poker)}.")
-        step = Step(self.seat, self.turn, self._card, roll, self._next_rolls_left)
-        rolled = replace(self, steps=(*self.steps, step), poker=poker)
-        return rolled.play(Stand()) if step.must_stand else rolled
+        if dice is not None:
+            return self.after(Roll.of(dice))
+        referee = self.referee
+        referee.check_may_roll()
+        return self._ruled(referee.rolled(self._thrown(referee)), self.poker)
 
     def play(self, move: MoveLike) -> Match:
         """Make a move: a `Keep`, `Score` or `Stand`, words such as "44" or "fh", or a number."""
-        step = self._waiting()
-        move = legal_move(move, step.card, step.dice, step.rolls_left, self.poker)
-        return replace(self, steps=self.steps[:-1])._after(step._replace(move=move))
+        return self._ruled(self.referee.move(move), self.poker)
 
     def enter(
         self,
@@ -172,120 +201,119 @@ class Match:
         dice: DiceLike | None = None,
         extra_bonus: int | None = None,
         rolls_left: int | None = None,
+        bonus_rolls_used: int = 0,
     ) -> Match:
         """End the turn without its rolls, by its box with the points, the final dice or both.
 
         Poker dice takes only the dice. A roll that waits for its move is dropped.
         """
-        self._check_not_over()
-        if self._must_show:
-            raise InputError(f"In the open, the first roll of {self.players[1]} comes first.")
-        match = without_pending_roll(self)
-        roll: Dice = ()
-        if dice is not None:
-            roll, poker = read_roll(dice, self.variant.dice, self.variant.name)
-            match = replace(match, poker=poker) if isinstance(dice, str) else match
-        said = Said(box, points, extra_bonus)
-        move, left = ending_move(said, match._card, roll, match._unused(rolls_left), match.poker)
-        if roll and left == match._next_rolls_left:
-            # No roll was left out, so this is a step like any other.
-            rolled = match.roll(roll)
-            return rolled.play(move) if rolled.pending else rolled
-        step = Step(match.seat, match.turn, match._card, roll, left, move)
-        return match._after(step._replace(known="dice" if roll else "points"))
+        final = None if dice is None else Roll.of(dice)
+        return self.after(Entry(box, points, extra_bonus, rolls_left, final, bonus_rolls_used))
 
     def correct(
-        self, seat: int, box: str, points: int | None, *, instead_of: str | None = None
+        self,
+        seat: int,
+        box: str,
+        points: int | None,
+        *,
+        instead_of: str | None = None,
+        extra_bonus: int | None = None,
     ) -> Match:
         """Write in any box of any card, or in "extra-bonus" or "saved". None empties it.
 
-        With `instead_of`, the score moves from that box, which was filled by mistake.
+        With `instead_of`, the score moves from that box, which was filled by mistake. The card's
+        bonuses follow. `extra_bonus` is for points that may or may not have come with one.
         """
-        if not self.cards:
-            raise InputError(f"{self.variant.name} has no boxes: undo, and give the hand again.")
-        card = self.cards[seat := whole(seat, "`seat=`", 0, len(self.players) - 1)]
-        box = row_id(card.game, box, self.poker)
-        instead_of = row_id(card.game, instead_of, self.poker) if instead_of else None
-        points = None if points is None else whole(points, "Points", -MAX_SCORE, MAX_SCORE)
-        right = corrected(card, box, points, instead_of)
-        if instead_of and (points is None or instead_of in card.open or box not in card.open):
-            raise InputError("A score can only move from a filled box to an open one.")
-        if right.total is None:
-            raise InputError(f"The game was joined without the points in {instead_of or box}.")
-        is_playing = self._in_mid_turn and seat == self.seat
-        if is_playing and (not right.open or right.saved != card.saved):
-            raise InputError(f"{self.players[seat]} is playing with that now: end the turn first.")
-        correction = Correction(seat, box, points, instead_of, card, time_of(self))
-        match = replace(self, corrections=(*self.corrections, correction))
-        return with_card(match, seat, right)
+        return self.after(Correction(seat, box, points, instead_of, extra_bonus))
 
     def undo(self) -> Match:
         """Take back the last thing that a person did: a move, real dice or a correction."""
-        return undone(self)
+        for then, event in reversed(self.story):
+            is_persons_turn = self.bots[then.seat] is None
+            is_persons = then.wants_dice if isinstance(event, Roll) else is_persons_turn
+            if is_persons or isinstance(event, Correction):
+                return then
+        raise InputError(say("There is nothing to undo."), code="nothing-to-undo")
 
     def advice(self, to_win: bool = False, progress: Progress | None = None) -> Advice | HandAdvice:
         """Advice on the pending roll: for points, or to win. Poker dice is always to win."""
-        return self.variant.advice(self, self._waiting(), to_win, progress)
+        step = self.pending or self.referee.waiting_step()
+        return self.opening.variant.advice(self.situation, step, to_win, self.poker, progress)
+
+    def after(self, event: Event) -> Match:
+        """The match with one more event, if the rules allow it."""
+        if isinstance(event, Entry) and self.pending:
+            return self.without_steps_from(len(self.steps) - 1).after(event)
+        typed = event.final if isinstance(event, Entry) else event
+        poker = typed.poker if isinstance(typed, Roll) and typed.poker is not None else self.poker
+        # An entry's box is read in the faces of its dice, but a roll must match the dice kept.
+        referee = self.referee._replace(poker=poker) if isinstance(event, Entry) else self.referee
+        return self._ruled(referee.after(event), poker)
 
     @property
-    def _card(self) -> Card | None:
-        return self.cards[self.seat] if self.cards else None
+    def referee(self) -> Referee:
+        return Referee(self.opening.variant, self.situation, self.opening.players, self.poker)
 
-    @property
-    def _in_mid_turn(self) -> bool:
-        return bool(self.steps) and not self.steps[-1].ends_turn
+    @cached_property
+    def story(self) -> tuple[tuple[Match, Event], ...]:
+        """Each event, after the match as it was until then."""
+        earlier = accumulate(self.events, Match.after, initial=_opened(self.opening, self.poker))
+        return tuple((then, event) for event, then in zip(self.events, earlier, strict=False))
 
-    @property
-    def _must_show(self) -> bool:
-        return not self.steps and not self.shown and self.variant.is_open
+    def after_events(self, count: int) -> Match:
+        """The match as it was after its first events."""
+        return self.story[count][0] if count < len(self.events) else self
 
-    @property
-    def _has_shown(self) -> bool:
-        """Whether the next roll is the one that is on the table already."""
-        return bool(self.shown) and self.seat == 1 and self.steps[-1].seat == 0
+    def before_roll(self, number: int) -> Match:
+        """The match as it was just before the roll of this step."""
+        count = bisect_right(self.story, number, key=lambda pair: len(pair[0].steps))
+        return self.after_events(count - 1)
 
-    @property
-    def _next_rolls_left(self) -> int:
-        if self.steps and isinstance(self.steps[-1].move, Keep):
-            return self.steps[-1].rolls_left - 1
-        return self.variant.rerolls(self)
+    def before_move(self, number: int) -> Match:
+        """The match as it was just before the move of this step, or its entry."""
+        if number == self.situation.moves_made:
+            return self
+        count = bisect_right(self.story, number, key=lambda pair: pair[0].situation.moves_made)
+        return self.after_events(count - 1)
 
-    def _thrown(self) -> Dice:
-        if self._has_shown:
-            return self.shown
-        # Each roll has its own stream, so a game goes on the same after an undo or a resume.
-        turn = 1 if self._must_show else self.turns_done
-        stream = random.Random(f"{self.seed}/{turn}/{self._next_rolls_left}")
-        thrown = [1 + int(stream.random() * 6) for _ in range(self.variant.dice - len(self.kept))]
-        return tuple(sorted([*self.kept, *thrown]))
+    def without_steps_from(self, number: int) -> Match:
+        """As if this step and the later ones had not been played. Corrections since then stay."""
+        then = self.before_roll(number)
+        since = self.events[len(then.events) :]
+        return reduce(Match.after, [e for e in since if isinstance(e, Correction)], then)
 
-    def _unused(self, rolls_left: int | None) -> tuple[int, ...]:
-        """The rerolls that an entered turn may have left unused, the likeliest first."""
-        most = self._next_rolls_left
-        if rolls_left is not None:
-            return (whole(rolls_left, "Rolls left", 0, most),)
-        if most and self.variant.needs_rolls_left(self):
-            raise RollsLeftError(
-                "The rolls that were not used count in this game: add `rolls_left=`."
-            )
-        return (0, most) if most else (0,)
+    def renamed(self, players: Sequence[str]) -> Match:
+        names = player_names(players, range(len(self.players), len(self.players) + 1))
+        return replace(self, opening=self.opening._replace(players=names))
 
-    def _after(self, step: Step) -> Match:
-        """The match with one more step, whose move is legal."""
-        done = self.turns_done + step.ends_turn
-        match = replace(self, steps=(*self.steps, step), turns_done=done)
-        if isinstance(step.move, Score):
-            return with_card(
-                match, step.seat, filled(self.cards[step.seat], step.move, step.rolls_left)
-            )
-        return match
+    def __repr__(self) -> str:
+        state = "over" if self.is_over else f"turn {self.turn}"
+        return f"<Match {self.variant.id}: {', '.join(self.players)}; {state}>"
 
-    def _check_not_over(self) -> None:
-        if self.is_over:
-            raise InputError("The game is over.")
+    def __getstate__(self) -> dict[str, object]:
+        # The story is far larger than the match, and follows from it.
+        return {name: value for name, value in vars(self).items() if name != "story"}
 
-    def _waiting(self) -> Step:
-        self._check_not_over()
-        if self.pending is None:
-            raise InputError("Roll the dice first.")
-        return self.pending
+    def _ruled(self, ruling: Ruling, poker: bool) -> Match:
+        return Match(self.opening, self.events + ruling.events, poker, ruling.situation)
+
+    def _thrown(self, referee: Referee) -> Dice:
+        """Each roll has its own stream, so a game goes on the same after an undo or a resume."""
+        now, kind = self.situation, self.opening.variant
+        if now.is_shown_roll_next:
+            return now.shown
+        # The roll that is shown is the first of the second turn.
+        turn = 1 if kind.must_show(now) else now.turns_done
+        stream = random.Random(f"{self.opening.seed}/{turn}/{referee.next_moment().rerolls}")
+        kept = now.kept
+        thrown = [1 + int(stream.random() * 6) for _ in range(kind.dice - len(kept))]
+        return tuple(sorted([*kept, *thrown]))
+
+
+def checked_seed(seed: object) -> int:
+    return whole(seed, say("The seed"), 0, MAX_SEED)
+
+
+def _opened(opening: Opening, poker: bool) -> Match:
+    situation = first_situation(opening.variant, len(opening.players), opening.cards)
+    return Match(opening, (), poker, situation)

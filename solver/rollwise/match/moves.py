@@ -1,21 +1,22 @@
-"""Moves as people say them, and whether a roll allows them."""
+"""Moves as people and programs give them, and whether a roll allows them."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from numbers import Integral
 from typing import SupportsIndex
 
 from rollwise.advice.ranking import Ranked
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import BoxName, Sentence, say
 from rollwise.base.text import quoted
-from rollwise.cards.card import Card, scoring
+from rollwise.cards.card import Card, moment_of, scoring
 from rollwise.cards.moves import Keep, Move, Score, Stand, numbered_move
-from rollwise.match.entered import read_ending
-from rollwise.match.variants import Variant
-from rollwise.rules.dice import MAX_TYPED, DiceLike, read_dice, read_roll, show_dice
+from rollwise.match.entries import wrong_points
+from rollwise.match.phrases import read_entry
+from rollwise.model.budget import Moment
+from rollwise.rules.dice import MAX_TYPED, read_dice, show_dice
 from rollwise.rules.lattice import Dice
 from rollwise.rules.names import exact_box, find_box
 
@@ -27,105 +28,145 @@ _HOLD = re.compile(r"(?:keep|hold|[kh](?= (?!10)[1-6]))\s*(.*)")
 _THROW = re.compile(r"(?:re-?roll|roll|throw|r(?!\S))\s*(.*)")
 _PIPS = re.compile(r"[\W\d]*")
 _POKER = re.compile(r"[\W\dtjqka]*")
+_FACE_WORDS = ("ones", "twos", "threes", "fours", "fives", "sixes")
 
 
 def legal_move(
-    move: MoveLike, card: Card | None, roll: Dice, rolls_left: int, poker: bool = False
+    move: MoveLike, card: Card | None, roll: Dice, now: Moment | int, poker: bool = False
 ) -> Move:
-    """The move that is meant, with what it earns, if it is legal. Without a card, poker dice."""
-    if isinstance(move, str):
-        move = _read(move, card, roll, rolls_left, poker)
-    elif isinstance(move, Ranked):
-        move = move.move
-    elif isinstance(move, Integral) or getattr(move, "shape", None) == ():
-        move = numbered_move(move, roll, card.game if card else None)  # type: ignore[arg-type]
-    elif isinstance(move, Iterable):
-        move = Keep(move)
-    if isinstance(move, Keep):
-        _without(roll, move.dice, poker)
-        if len(move.dice) < len(roll):
-            if not rolls_left:
-                raise InputError(f"No rolls are left: {'fill a box' if card else 'stand'}.")
-            return move
-        move = Stand()
-    if isinstance(move, Stand):
+    """The move that is meant, with what it earns, if it is legal. Without a card, poker dice.
+
+    `now` is the moment of the turn, or the rolls that are left.
+    """
+    if not isinstance(now, Moment):
+        now = moment_of(card, now) if card else Moment(now)
+    meant = move if isinstance(move, Move) else _meant(move, card, roll, now, poker)
+    if isinstance(meant, Keep):
+        thrown = _without(roll, meant.dice, poker)
+        if not thrown:
+            meant = Stand()
+        elif now.can_keep:
+            return meant  # KEEP
+        else:
+            fix = say("Fill a box.") if card else say("Stand.")
+            raise InputError(say("No rolls are left."), code="no-rolls-left", fix=fix)
+    if isinstance(meant, Stand):
         if card is not None:
-            raise InputError("To keep all the dice, name the box to fill.")
-        return move
-    if not isinstance(move, Score) or card is None:
-        raise InputError(f"{quoted(move)} is not a move: keep some dice, or {_ending(card)}.")
-    if not isinstance(move.box, str):
-        example = card.open[0]
+            raise InputError(say("To keep all the dice, name the box to fill."), code="box-needed")
+        return meant
+    if card is None:
+        raise _not_a_move(move, card)
+    if not isinstance(meant.box, str):
         raise InputError(
-            f'Score takes the name of a box, like "{example}", not {quoted(move.box)}.'
+            say(
+                'Score takes the name of a box, like "{example}", not {given}.',
+                example=card.open[0],
+                given=quoted(meant.box),
+            ),
+            code="not-a-move",
         )
-    return scoring(card, find_box(card.game, move.box, poker), roll, rolls_left)
+    return scoring(card, find_box(card.game, meant.box, poker), roll, now)
 
 
-def real_roll(dice: DiceLike, kept: Dice, poker: bool, variant: Variant) -> tuple[Dice, bool]:
-    """The whole roll, given all the dice or those thrown again, and whether it has poker faces."""
-    roll, has_poker_faces = read_dice(dice)
-    has_poker_faces = has_poker_faces if isinstance(dice, str) else poker
-    held, thrown = show_dice(kept, poker), variant.dice - len(kept)
-    if kept and has_poker_faces != poker:
-        raise InputError(f"{held} was kept: write this roll in the same kind of faces.")
-    if len(roll) == thrown:
-        return kept + roll, has_poker_faces
-    if kept and len(roll) != variant.dice:
-        raise InputError(f"Give the {thrown} thrown again, or all {variant.dice}, not {len(roll)}.")
-    read_roll(dice, variant.dice, variant.name)
-    if Counter(kept) - Counter(roll):
-        raise InputError(f"{held} was kept, but is not in {show_dice(roll, poker)}.")
-    return roll, has_poker_faces
+def _meant(given: object, card: Card | None, roll: Dice, now: Moment, poker: bool) -> Move:
+    if isinstance(given, str):
+        return _read_move(given, card, roll, now, poker)
+    if isinstance(given, Ranked):
+        return given.move
+    if isinstance(given, Integral) or getattr(given, "shape", None) == ():
+        return numbered_move(given, roll, card.game if card else None)  # type: ignore[arg-type]
+    if isinstance(given, Iterable):
+        return Keep(given)
+    raise _not_a_move(given, card)
 
 
-def _ending(card: Card | None) -> str:
-    return "name a box" if card else "stand"
+def _not_a_move(given: object, card: Card | None) -> InputError:
+    fix: Sentence = say("Keep some dice, or stand.")
+    if card is not None:
+        fix = say("Keep some dice, or name a box.")
+    cause = say("{given} is not a move.", given=quoted(given))
+    return InputError(cause, code="not-a-move", fix=fix)
 
 
 def _without(roll: Dice, dice: Dice, poker: bool) -> Dice:
-    if Counter(dice) - Counter(roll):
-        raise InputError(
-            f"The roll {show_dice(roll, poker)} does not have {show_dice(dice, poker)}."
-        )
-    return tuple((Counter(roll) - Counter(dice)).elements())
+    rest = list(roll)
+    for die in dice:
+        if die not in rest:
+            raise InputError(
+                say(
+                    "The roll {roll} does not have {dice}.",
+                    roll=show_dice(roll, poker),
+                    dice=show_dice(dice, poker),
+                ),
+                code="not-in-roll",
+            )
+        rest.remove(die)
+    return tuple(rest)
 
 
-def _read(typed: str, card: Card | None, roll: Dice, rolls_left: int, poker: bool) -> Move:
+def _read_move(typed: str, card: Card | None, roll: Dice, now: Moment, poker: bool) -> Move:
     text = " ".join(typed[:MAX_TYPED].lower().split()).rstrip(".!")
-
-    def some(words: str) -> Dice:
-        named = {"all": roll, "none": (), "nothing": (), "0": ()}
-        for face, word in enumerate(("ones", "twos", "threes", "fours", "fives", "sixes"), 1):
-            named[word] = named[f"{face}s"] = (face,) * max(roll.count(face), 1)
-        words = words.removeprefix("the ")
-        dice = named[words] if words in named else read_dice(words)[0]
-        if not dice and words not in named:
-            raise InputError('Say which dice, as in "keep 4 4" or "keep none".')
-        return dice
-
     box = text.removeprefix("score ")
     if card is not None and exact_box(card.game, box) is not None:
         return Score(box)
     if text in ("stand", "stay", "stop", "all"):
         return Stand()
     if hold := _HOLD.fullmatch(text):
-        return Keep(some(hold[1]))
+        return Keep(_read_some_dice(hold[1], roll))
     if throw := _THROW.fullmatch(text):
-        return Keep(_without(roll, some(throw[1] or "all"), poker))
-    if text == "none" or (_POKER if poker or card is None else _PIPS).fullmatch(text):
-        return Keep(some(text))
+        return Keep(_without(roll, _read_some_dice(throw[1] or "all", roll), poker))
+    only_dice = _POKER if poker or card is None else _PIPS
+    if text == "none" or only_dice.fullmatch(text):
+        return Keep(_read_some_dice(text, roll))
     # One letter is more likely a slip than the start of a box's name.
     if card is None or len(text) < 2:
-        raise InputError(f"{quoted(typed)} is not a move: keep some dice, or {_ending(card)}.")
-    # A box may be followed by its points, as on a score sheet.
-    said = read_ending(text, card.game, poker)
-    score = scoring(card, find_box(card.game, said.get("box", ""), poker), roll, rolls_left)
-    dice = show_dice(roll, poker)
-    if said.get("points") not in (None, score.points):
-        raise InputError(f"{dice} scores {score.points} in {score.box}, not {said['points']}.")
-    if said.get("extra_bonus") not in (None, score.extra_bonus):
-        raise InputError(f"{dice} earns no extra bonus of {said['extra_bonus']}.")
-    if said.get("rolls_left", rolls_left) != rolls_left:
-        raise InputError(f"{dice} came with {rolls_left} left, not {said['rolls_left']}.")
+        raise _not_a_move(typed, card)
+    return _read_score(text, card, roll, now, poker)
+
+
+def _read_some_dice(words: str, roll: Dice) -> Dice:
+    """As "4 4", "the fours", "4s", "all" or "none"."""
+    words = words.removeprefix("the ")
+    if words == "all":
+        return roll
+    if words in ("none", "nothing", "0"):
+        return ()
+    for face, word in enumerate(_FACE_WORDS, 1):
+        if words in (word, f"{face}s"):
+            # A face that the roll lacks still counts once, so that the move is refused.
+            return (face,) * max(roll.count(face), 1)
+    dice, _ = read_dice(words)
+    if not dice:
+        raise InputError(
+            say('Say which dice, as in "keep 4 4" or "keep none".'), code="dice-needed"
+        )
+    return dice
+
+
+def _read_score(text: str, card: Card, roll: Dice, now: Moment, poker: bool) -> Score:
+    """A box may be followed by its points, as on a score sheet. They must be those of the roll."""
+    said = read_entry(text, card.game, poker)
+    number = find_box(card.game, said.box or "", poker)
+    score, dice = scoring(card, number, roll, now), show_dice(roll, poker)
+    if said.points is not None and said.points != score.points:
+        name = BoxName(score.box, card.game.boxes[number].name)
+        raise wrong_points(name, dice, [score.points], said.points)
+    if said.extra_bonus not in (None, score.extra_bonus):
+        raise InputError(
+            say("{dice} earns no extra bonus of {amount}.", dice=dice, amount=said.extra_bonus),
+            code="impossible-extra-bonus",
+        )
+    if said.bonus_rolls_used not in (0, card.bonus_rolls - now.bonus):
+        cause = say("{dice} did not come after that many bonus rolls.", dice=dice)
+        raise InputError(cause, code="wrong-bonus-rolls")
+    if said.rolls_left not in (None, now.rolls_left):
+        raise InputError(
+            say(
+                "{dice} came with {left} left, not {said}.",
+                dice=dice,
+                left=now.rolls_left,
+                said=said.rolls_left,
+            ),
+            code="wrong-rolls-left",
+        )
     return score

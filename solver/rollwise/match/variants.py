@@ -5,17 +5,26 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from rollwise.advice.advise import Advice, advise, score
+from rollwise.advice.advise import Advice, advice_at
 from rollwise.advice.hand import HandAdvice, advise_hand, seats
-from rollwise.base.errors import InputError, prefixed
+from rollwise.base.errors import InputError, at
 from rollwise.base.progress import Progress
+from rollwise.base.sentences import Argument, Sentence, say, say_counted
 from rollwise.base.text import quoted
-from rollwise.cards.card import Card, empty_card, rerolls, state_of
+from rollwise.cards.card import (
+    Card,
+    card_at,
+    check_complete,
+    empty_card,
+    first_moment,
+    scorings,
+)
 from rollwise.cards.moves import Score
 from rollwise.goals.points import expected_score
-from rollwise.match.steps import Step
+from rollwise.match.situation import ShownHand, Situation, Step
+from rollwise.model.budget import Moment, budget_of
 from rollwise.reading.game import CardLike, Game, GameLike, game as find_game
 from rollwise.rules import describe, hands
 from rollwise.rules.dice import show_dice
@@ -23,33 +32,57 @@ from rollwise.rules.files import CLASSIC_POKER, built_in_ids, is_classic_poker, 
 from rollwise.rules.hands import HouseRules
 from rollwise.rules.schema import data_of
 
-if TYPE_CHECKING:
-    from rollwise.match.match import Match
-
 
 class Variant(ABC):
-    """A kind of game, as `Match.variant` gives it."""
+    """A kind of game with its rules, as `Match.variant` gives it."""
 
     game: Game | HouseRules
     #: The rules of the card, if there is one.
     scorecard: Game | None
+    #: The rules that rank the hands, if hands are played.
+    house: HouseRules | None = None
     id: str
     name: str
     dice: int
     rolls: int
     #: What a review measures: "points", or in a "showdown" the share of the pot.
     goal: str
+    #: In the goal's unit, the difference that is as hard to judge as one point.
+    one_point: float
     #: Whether the dice are shown as poker faces, unless they are typed otherwise.
     poker: bool
     #: The numbers of players that it can have.
     players: range
-    #: What ends a turn, in words.
-    ending: str
     #: Whether the last player's first roll is on the table before the first player moves.
     is_open = False
+    #: Whether everyone has only one turn.
+    has_one_round = False
+    #: What is wrong with a turn that was left open.
+    unfinished_turn: Sentence
+    #: Whether every card must tell its total.
+    needs_totals = True
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Variant) and (type(self), self.game) == (type(other), other.game)
+
+    def __hash__(self) -> int:
+        return hash(self.game)
+
+    def must_show(self, now: Situation) -> bool:
+        """Whether the game waits for the roll that the last player shows."""
+        return self.is_open and not now.shown
+
+    def leaders(self, now: Situation) -> tuple[int, ...]:
+        standings = self.standings(now)
+        best = max(standings, default=None)
+        return tuple(seat for seat, standing in enumerate(standings) if standing == best)
+
+    def hands_on_show(self, now: Situation, poker: bool) -> list[ShownHand]:
+        """The dice that lie on the table for all to beat."""
+        return []
 
     @abstractmethod
-    def sentences(self) -> list[str]:
+    def sentences(self) -> Sequence[object]:
         """The rules in force, in words."""
 
     @abstractmethod
@@ -61,27 +94,31 @@ class Variant(ABC):
         """The cards at the start."""
 
     @abstractmethod
-    def next_seat(self, match: Match) -> int:
+    def next_seat(self, now: Situation) -> int:
         """Who begins the next turn."""
 
     @abstractmethod
-    def is_over(self, match: Match) -> bool: ...
+    def is_over(self, now: Situation) -> bool: ...
 
     @abstractmethod
-    def rerolls(self, match: Match) -> int:
-        """The rerolls in hand after the first roll of this turn."""
+    def first_moment(self, now: Situation) -> Moment:
+        """The rolls in hand after the first roll of this turn."""
 
     @abstractmethod
-    def needs_rolls_left(self, match: Match) -> bool:
+    def needs_rolls_left(self, now: Situation) -> bool:
         """Whether the rest of the game depends on the rerolls that this turn leaves unused."""
 
     @abstractmethod
-    def standings(self, match: Match) -> list[int]:
+    def standings(self, now: Situation) -> list[int]:
         """For each player who has a result so far, a number that is higher for a better one."""
 
     @abstractmethod
-    def standing(self, match: Match, seat: int) -> str | None:
-        """A player's result so far, in words: "212 points", or the name of a hand."""
+    def standing(self, now: Situation, seat: int, poker: bool) -> Sentence | str:
+        """The result of a player who has one: "212 points", or the name of a hand."""
+
+    @abstractmethod
+    def position(self, now: Situation) -> dict[str, Any]:
+        """What the player whose turn it is knows, with the keys of a link to it."""
 
     @abstractmethod
     def offers(self, step: Step) -> tuple[Score, ...]:
@@ -89,25 +126,26 @@ class Variant(ABC):
 
     @abstractmethod
     def advice(
-        self, match: Match, step: Step, to_win: bool, progress: Progress | None
+        self, now: Situation, step: Step, to_win: bool, poker: bool, progress: Progress | None
     ) -> Advice | HandAdvice:
-        """Every move for the pending roll, ranked."""
+        """Every move for the step's roll, ranked."""
 
     @abstractmethod
-    def value(self, match: Match, seat: int, progress: Progress | None) -> float | None:
-        """What the player can expect between their turns, if it is more than their last move."""
+    def value(self, now: Situation, seat: int, progress: Progress | None) -> float | None:
+        """What the player can expect between their turns. None if only their moves tell."""
 
 
 class Scorecard(Variant):
     game: Game
-    goal, poker, ending = "points", False, "a box"
+    goal, one_point, poker = "points", 1.0, False
     players = range(1, hands.MAX_PLAYERS + 1)
+    unfinished_turn = say("This turn does not end with a box.")
 
     def __init__(self, game: Game) -> None:
         self.game = self.scorecard = game
         self.id, self.name, self.dice, self.rolls = game.id, game.name, game.dice, game.rolls
 
-    def sentences(self) -> list[str]:
+    def sentences(self) -> Sequence[object]:
         return describe.sentences(self.game)
 
     def headers(self) -> dict[str, dict[str, Any]]:
@@ -118,55 +156,82 @@ class Scorecard(Variant):
         if given is None:
             return (empty_card(self.game),) * len(players)
         if isinstance(given, str) or not isinstance(given, Sequence) or len(given) != len(players):
-            raise InputError("`cards=` needs a list with a card for each player.")
-        return tuple(map(self.joining_card, players, given))
+            raise InputError(
+                say("Each player needs a card."),
+                code="cards-for-players",
+                fix=say("Give {argument} a list with one for each.", argument=Argument("cards")),
+            )
+        return tuple(map(self._joining_card, players, given))
 
-    def joining_card(self, player: str, given: CardLike) -> Card:
-        with prefixed(f"The card of {quoted(player)}: "):
+    def _joining_card(self, player: str, given: CardLike) -> Card:
+        with at(say("The card of {player}", player=quoted(player))):
             card = self.game.card(given)
-            if card.total is None:
-                raise InputError("the score so far is not known: add total=N.")
-            if card.open:
-                # This refuses a card that leaves out what the rest of the game depends on.
-                state_of(card)
+            if self.needs_totals and card.total is None:
+                raise InputError(
+                    say("The score so far is not known."),
+                    code="total-needed",
+                    fix=say("Add total=N to the card."),
+                )
+            if self.needs_totals and card.open:
+                check_complete(card)
             return card
 
-    def next_seat(self, match: Match) -> int:
+    def next_seat(self, now: Situation) -> int:
         # Whoever is behind catches up, so cards may also be filled in out of turn.
-        turns = [card.turn for card in match.cards]
+        turns = [card.turn for card in now.cards]
         return turns.index(min(turns))
 
-    def is_over(self, match: Match) -> bool:
-        return not any(card.open for card in match.cards)
+    def is_over(self, now: Situation) -> bool:
+        return not any(card.open for card in now.cards)
 
-    def rerolls(self, match: Match) -> int:
-        return rerolls(match.cards[match.seat])
+    def first_moment(self, now: Situation) -> Moment:
+        return first_moment(now.cards[now.seat])
 
-    def needs_rolls_left(self, match: Match) -> bool:
-        return self.game.save_rerolls and len(match.cards[match.seat].open) > 1
+    def needs_rolls_left(self, now: Situation) -> bool:
+        return budget_of(self.game).saves and len(now.cards[now.seat].open) > 1
 
-    def standings(self, match: Match) -> list[int]:
-        return [card.total or 0 for card in match.cards]
+    def standings(self, now: Situation) -> list[int]:
+        return [card.total or 0 for card in now.cards]
 
-    def standing(self, match: Match, seat: int) -> str:
-        total = match.cards[seat].total
-        return f"{total} point{'s' * (total != 1)}"
+    def standing(self, now: Situation, seat: int, poker: bool) -> Sentence:
+        return say_counted("{count} point", "{count} points", now.cards[seat].total or 0)
+
+    def position(self, now: Situation) -> dict[str, Any]:
+        others = now.cards[now.seat + 1 :] + now.cards[: now.seat]
+        card = now.cards[now.seat]
+        if now.pending:
+            card = card_at(card, now.pending.moment)
+        return {"card": str(card), "vs": list(map(str, others))}
 
     def offers(self, step: Step) -> tuple[Score, ...]:
-        return score(step.dice, card=step.card, rolls_left=step.rolls_left)
+        assert step.card is not None
+        return tuple(scorings(step.card, step.dice, step.moment).values())
 
-    def advice(self, match: Match, step: Step, to_win: bool, progress: Progress | None) -> Advice:
-        later, earlier = match.cards[step.seat + 1 :], match.cards[: step.seat]
-        turn = match.cards[step.seat].turn
-        # While a card is behind, there is no saying who leads.
-        in_step = all(c.turn == turn for c in later) and all(c.turn == turn + 1 for c in earlier)
-        others = later + earlier if to_win and in_step else None
-        return advise(
-            step.dice, card=step.card, rolls_left=step.rolls_left, vs=others, progress=progress
-        )
+    def advice(
+        self, now: Situation, step: Step, to_win: bool, poker: bool, progress: Progress | None
+    ) -> Advice:
+        assert step.card is not None
+        others = self._rivals(now, step.seat) if to_win else ()
+        return advice_at(step.card, tuple(sorted(step.dice)), step.moment, others, progress)
 
-    def value(self, match: Match, seat: int, progress: Progress | None) -> float:
-        return expected_score(match.cards[seat], progress)
+    def _rivals(self, now: Situation, seat: int) -> tuple[Card, ...]:
+        """The other cards in playing order. While one is behind, there is no saying who leads."""
+        earlier, turn, later = now.cards[:seat], now.cards[seat].turn, now.cards[seat + 1 :]
+        have_moved = all(card.turn == turn + 1 for card in earlier)
+        are_to_move = all(card.turn == turn for card in later)
+        return later + earlier if have_moved and are_to_move else ()
+
+    def value(self, now: Situation, seat: int, progress: Progress | None) -> float:
+        return expected_score(now.cards[seat], progress)
+
+
+class OneSeat(Scorecard):
+    """A position that someone asks about. Only they play, and a card may leave out its sums."""
+
+    needs_totals = False
+
+    def next_seat(self, now: Situation) -> int:
+        return 0
 
 
 class PokerDice(Variant):
@@ -174,13 +239,16 @@ class PokerDice(Variant):
 
     game: HouseRules
     id, name, dice, scorecard = CLASSIC_POKER, hands.NAME, hands.DICE, None
-    goal, poker, ending = "showdown", True, "stand"
+    goal, one_point, poker = "showdown", 0.02, True
+    has_one_round = True
+    unfinished_turn = say("This turn does not end with stand.")
 
     def __init__(self, house: HouseRules) -> None:
-        self.game, self.rolls, self.is_open = house, house.rolls, house.in_the_open
+        self.game = self.house = house
+        self.rolls, self.is_open = house.rolls, house.in_the_open
         self.players = range(2, (2 if house.in_the_open else hands.MAX_PLAYERS) + 1)
 
-    def sentences(self) -> list[str]:
+    def sentences(self) -> Sequence[object]:
         return hands.sentences(self.game)
 
     def headers(self) -> dict[str, dict[str, Any]]:
@@ -192,62 +260,79 @@ class PokerDice(Variant):
 
     def cards(self, players: Sequence[str], given: Sequence[CardLike] | None) -> tuple[Card, ...]:
         if given:
-            raise InputError(f"{self.name} has no cards to go on from.")
+            cause = say("{game} has no cards to go on from.", game=self.name)
+            raise InputError(cause, code="no-boxes")
         return ()
 
-    def next_seat(self, match: Match) -> int:
-        return match.turns_done % len(match.players)
+    def next_seat(self, now: Situation) -> int:
+        return 1 if self.must_show(now) else now.turns_done % now.seats
 
-    def is_over(self, match: Match) -> bool:
-        return match.turns_done == len(match.players)
+    def is_over(self, now: Situation) -> bool:
+        return now.turns_done == now.seats
 
-    def rerolls(self, match: Match) -> int:
-        if not (self.game.leader_sets_rolls and match.turns_done):
-            return self.rolls - 1
-        unused = [step.rolls_left for step in match.steps if step.seat == 0][-1]
-        return self.rolls - 1 - unused
+    def first_moment(self, now: Situation) -> Moment:
+        return Moment(self._rolls(now) - 1, first=True)
 
-    def needs_rolls_left(self, match: Match) -> bool:
-        return self.game.leader_sets_rolls and not match.turns_done
+    def _rolls(self, now: Situation) -> int:
+        if not (self.game.leader_sets_rolls and now.turns_done):
+            return self.rolls
+        leader_stands = next(step for step in now.steps if step.ends_turn)
+        return self.rolls - leader_stands.rolls_left
 
-    def standings(self, match: Match) -> list[int]:
-        return [hands.strength(self.game, hand) for hand in match.hands]
+    def needs_rolls_left(self, now: Situation) -> bool:
+        return self.game.leader_sets_rolls and not now.turns_done
 
-    def standing(self, match: Match, seat: int) -> str | None:
-        if seat >= len(match.hands):
-            return None
-        return hands.hand_name(self.game, match.hands[seat], match.poker)
+    def standings(self, now: Situation) -> list[int]:
+        return [hands.strength(self.game, hand) for hand in now.hands]
+
+    def standing(self, now: Situation, seat: int, poker: bool) -> Sentence | str:
+        return hands.hand_name(self.game, now.hands[seat], poker)
+
+    def hands_on_show(self, now: Situation, poker: bool) -> list[ShownHand]:
+        dice_by_seat = dict(enumerate(now.hands))
+        if now.shown:
+            dice_by_seat.setdefault(1, now.shown)
+        return [
+            ShownHand(seat, dice, hands.hand_name(self.game, dice, poker), seat < now.turns_done)
+            for seat, dice in dice_by_seat.items()
+        ]
+
+    def position(self, now: Situation) -> dict[str, Any]:
+        seat = {"beat": None, "facing": None, "tied": 1, "after": now.seats - 1 - now.seat}
+        if leaders := self.leaders(now):
+            best = sorted(now.hands[leaders[0]])
+            return seat | {"beat": best, "tied": len(leaders), "took": self._rolls(now)}
+        return seat | {"facing": sorted(now.shown) or None}
 
     def offers(self, step: Step) -> tuple[Score, ...]:
         return ()
 
-    def question(self, match: Match, step: Step) -> dict[str, Any]:
-        """The arguments of `advise_hand` for the pending roll."""
-        leaders, is_capped = match.leaders, self.game.leader_sets_rolls and match.turns_done
-        return {
-            "dice": show_dice(step.dice, match.poker),
-            "rolls_left": step.rolls_left,
-            "beat": show_dice(match.hands[leaders[0]], match.poker) if leaders else None,
-            "tied": len(leaders) or None,
-            "players_after": len(match.players) - 1 - step.seat,
-            "leader_took": self.rerolls(match) + 1 if is_capped else None,
-            "house": self.game,
-            "vs": show_dice(match.shown, match.poker) if match.shown and not leaders else None,
-        }
-
     def advice(
-        self, match: Match, step: Step, to_win: bool, progress: Progress | None
+        self, now: Situation, step: Step, to_win: bool, poker: bool, progress: Progress | None
     ) -> HandAdvice:
-        return advise_hand(**self.question(match, step))
+        leaders = self.leaders(now)
+        return advise_hand(
+            show_dice(step.dice, poker),
+            rolls_left=step.rolls_left,
+            beat=show_dice(now.hands[leaders[0]], poker) if leaders else None,
+            tied=len(leaders) or None,
+            players_after=now.seats - 1 - step.seat,
+            leader_took=self._rolls(now) if leaders and self.game.leader_sets_rolls else None,
+            house=self.game,
+            vs=show_dice(now.shown, poker) if now.shown and not leaders else None,
+        )
 
-    def value(self, match: Match, seat: int, progress: Progress | None) -> float | None:
-        if match.is_over:
-            return (seat in match.leaders) / len(match.leaders)
-        return None if match.steps else seats(len(match.players), house=self.game).shares[seat]
+    def value(self, now: Situation, seat: int, progress: Progress | None) -> float | None:
+        if self.is_over(now):
+            winners = self.leaders(now)
+            return 1 / len(winners) if seat in winners else 0.0
+        return None if now.steps else seats(now.seats, house=self.game).shares[seat]
 
 
-def variant(game: GameLike | HouseRules = None) -> Variant:
+def variant(game: GameLike | HouseRules | Variant = None) -> Variant:
     """The variant of a scorecard game, or of "classic-poker" or its `HouseRules`."""
+    if isinstance(game, Variant):
+        return game
     if isinstance(game, str) and is_classic_poker(game):
         game = HouseRules()
     if isinstance(game, HouseRules):

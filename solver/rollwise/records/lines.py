@@ -1,34 +1,35 @@
-"""A record's text, sorted into headers and lines of play."""
+"""A record's text, sorted into headers, lines of play, and what is only for people to read."""
 
 from __future__ import annotations
 
 import re
+from itertools import groupby
 from typing import NamedTuple
 
-from rollwise.base.errors import InputError
-from rollwise.base.text import listed, nearest, quoted
-from rollwise.match.seating import HEADERS
+from rollwise.base.errors import InputError, on_line
+from rollwise.base.sentences import all_of, say
+from rollwise.base.text import nearest, quoted
+from rollwise.match.parser import CORRECT, FINAL
+from rollwise.match.phrases import split_roll, turn_end_in
+from rollwise.match.seating import HEADERS, name_key, without_direction_marks
+from rollwise.match.variants import Variant
 
-VERSIONS = (1, 2)
+VERSIONS = (1, 2, 3)
 MAX_TURN_LENGTH = 500
 MAX_CARD_LENGTH = 2000
 #: More than the longest game has, with a correction for every turn.
 MAX_LINES = 1000
 PERSON = "person"
+CARD, SHOWS = "card", "shows"
 
-_TURN_NUMBER = re.compile(r"(?i)^(\d+[.)]|(turn|round) ?\d+:)\s+")
-_COMMENT = re.compile(r"\s#\s[^:]*$")
+#: Headers in which a # may be part of a name.
+_HEADERS_WITH_NAMES = ("players", "rules", "house")
+_TURN_NUMBER = re.compile(r"(?i)(\d+[.)]|(turn|round) ?#?\d+[:.)])\s+")
+_SHORT_TURN_NUMBER = re.compile(r"(?i)(?:rd?|t) ?(\d+)[:.)]\s*")
 # One letter may be a name, as in "plyers: A, B".
 _ROLL = r"(?![a-z],(?: |[^\W\dtjqka]))[\W\dtjqka]+"
-_PLAY = re.compile(
-    rf"(?i){_ROLL}[ ,;].*\w.*|(final|card|correct|shows|scratch) .*|[^,{{]+[ =(]-?\d[^,]*"
-)
-
-
-class Verb:
-    """The words that begin anything but a roll."""
-
-    CARD, CORRECT, FINAL, SHOWS = "card", "correct", "final", "shows"
+_VERBS = f"({FINAL}|{CARD}|{CORRECT}|{SHOWS}|scratch) .*"
+_PLAY = re.compile(rf"(?i){_ROLL}[ ,;].*\w.*|{_VERBS}|[^,{{]+[ =(]-?\d[^,]*")
 
 
 class Line(NamedTuple):
@@ -37,57 +38,155 @@ class Line(NamedTuple):
     name: str
     text: str
 
+    @property
+    def verb(self) -> str | None:
+        """The word that begins a line that is not a turn."""
+        word = self.text.partition(" ")[0].lower()
+        return word if word in (CARD, CORRECT, SHOWS) else None
 
-def verb_of(line: Line) -> str | None:
-    word = line.text.partition(" ")[0].lower()
-    return word if word in (Verb.CARD, Verb.CORRECT, Verb.SHOWS) else None
+    @property
+    def rest(self) -> str:
+        return self.text.partition(" ")[2]
+
+
+class Record(NamedTuple):
+    headers: dict[str, Line]
+    #: The first of them may be a title.
+    lines: list[Line]
+    #: Each begins with its #.
+    comments: list[str]
 
 
 def items(text: str) -> list[str]:
     return [" ".join(item.split()) for item in text.split(",")]
 
 
-def read_lines(text: str) -> tuple[dict[str, Line], list[Line]]:
-    """The headers by their keys, and the other lines."""
-    headers: dict[str, Line] = {}
+def read_lines(text: str) -> Record:
+    record = Record({}, [], [])
     others: list[tuple[int, str]] = []
-    for number, line in enumerate(re.split(r"\r\n?|\n", text.lstrip("\ufeff")), 1):
-        line = line.strip()
-        if not line or line.startswith("#"):
-            continue
-        key, colon, value = (part.strip() for part in line.partition(":"))
-        if colon and key.lower() in HEADERS:
-            if headers.setdefault(key.lower(), Line(number, key, value)).number != number:
-                raise InputError(f"line {number}: {key} is given twice. A record holds one game.")
-        elif len(others) == MAX_LINES:
-            raise InputError(f"line {number}: a record has at most {MAX_LINES:,} lines of play.")
-        else:
+    text = without_direction_marks(text.lstrip("\ufeff"))
+    for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1):
+        key, colon, value = map(str.strip, line.partition(":"))
+        if line.startswith("#"):
+            record.comments.append(line)
+        elif colon and key.lower() in HEADERS:
+            _add_header(record, Line(number, key, value))
+        elif line:
             others.append((number, " ".join(line.split())))
-    if not others and not headers:
-        raise InputError(
-            "line 1: the record is empty. Write a turn like `13244 keep 44, 44156 fours`."
-        )
-    players = items(headers["players"].text) if "players" in headers else []
-    lines = [_line_of_play(number, line, players) for number, line in others]
-    if lines:
-        _check_for_misspelt_header(lines, players)
-    return headers, lines
+    _check_length([number for number, _ in others])
+    players = items(record.headers["players"].text) if "players" in record.headers else []
+    has_short_numbers = _counts_up([line for _, line in others])
+    for number, line in others:
+        with on_line(number):
+            name, play, comment = _split(line, players, has_short_numbers)
+        record.lines.append(Line(number, name, play))
+        if comment:
+            record.comments.append(comment)
+    return record
 
 
-def _line_of_play(number: int, line: str, players: list[str]) -> Line:
+def _add_header(record: Record, line: Line) -> None:
+    key = line.name.lower()
+    if key in record.headers:
+        with on_line(line.number):
+            cause = say("{header} is given twice.", header=line.name)
+            raise InputError(cause, code="header-twice", fix=say("A record holds one game."))
+    if key not in _HEADERS_WITH_NAMES and (comment := re.search(r"\s(#.*)", line.text)):
+        record.comments.append(comment[1])
+        line = line._replace(text=line.text[: comment.start()].strip())
+    record.headers[key] = line
+
+
+def _check_length(numbers: list[int]) -> None:
+    if len(numbers) > MAX_LINES:
+        with on_line(numbers[MAX_LINES]):
+            cause = say("A record has at most {most:,} lines of play.", most=MAX_LINES)
+            raise InputError(cause, code="record-too-long")
+
+
+def _counts_up(lines: list[str]) -> bool:
+    """Labels like R1 and R2 number the rounds, unless they come round again as players do."""
+    labels = [found[1] for line in lines if (found := _SHORT_TURN_NUMBER.match(line))]
+    runs = [label for label, _ in groupby(labels)]
+    return len(runs) == len(set(runs))
+
+
+def _split(line: str, players: list[str], has_short_numbers: bool) -> tuple[str, str, str]:
+    """A line's player, its play and its comment. A turn's number is dropped."""
     key, _, rest = line.partition(":")
     if re.match(r'\s*\{\s*"', rest):
         # JSON under a misspelt header, which may be long and has colons of its own.
-        return Line(number, key.strip(), rest.strip()[:MAX_TURN_LENGTH])
-    is_card = re.match(rf"(?i)(.{{1,50}}: ?)?{Verb.CARD} ", line)
-    what, most = ("card", MAX_CARD_LENGTH) if is_card else ("turn", MAX_TURN_LENGTH)
+        return key.strip(), rest.strip()[:MAX_TURN_LENGTH], ""
+    if re.match(rf"(?i)(.{{1,50}}: ?)?{CARD} ", line):
+        most, cause = MAX_CARD_LENGTH, say("A card has at most {n:,} characters.", n=MAX_CARD_LENGTH)
+    else:
+        most, cause = MAX_TURN_LENGTH, say("A turn has at most {n:,} characters.", n=MAX_TURN_LENGTH)
     if len(line) > most:
-        raise InputError(f"line {number}: a {what} has at most {most:,} characters.")
-    name, _, text = _COMMENT.sub("", line).rpartition(":")
-    # "1. Bob" may be a player's whole name.
-    if name.strip().casefold() not in map(str.casefold, players):
-        name, _, text = _TURN_NUMBER.sub("", f"{name}: {text}" if name else text).rpartition(":")
-    return Line(number, name.strip(), text.strip())
+        raise InputError(cause, code="record-too-long")
+
+    number = _TURN_NUMBER.match(line)
+    if has_short_numbers and not number:
+        number = _SHORT_TURN_NUMBER.match(line)
+    # "1. Bob" or "R2" may be a player's whole name.
+    if number and not _end_of_name(line, players):
+        line = line[number.end() :]
+    start = _start_of_comment(line, _end_of_name(line, players))
+    name, _, play = line[:start].rpartition(":")
+    return name.strip(), play.strip(), line[start:]
+
+
+def _end_of_name(line: str, players: list[str]) -> int:
+    """The place after the colon of the player with whom the line begins, or else 0."""
+    keys = set(map(name_key, players))
+    ends = [colon.end() for colon in re.finditer(":", line)]
+    return max((end for end in ends if name_key(line[: end - 1].strip()) in keys), default=0)
+
+
+def _start_of_comment(line: str, end_of_name: int) -> int:
+    """A # after a space begins a comment, unless it is in a name, as in "Player #1: ..."."""
+    for found in re.finditer(r"(?<=\s)#", line):
+        before, after = line[: found.start()], line[found.start() :]
+        follows_play = ":" in before or _PLAY.fullmatch(before.strip())
+        if found.start() >= end_of_name and (follows_play or ":" not in after):
+            return found.start()
+    return len(line)
+
+
+def title_of(record: Record, kind: Variant) -> str | None:
+    """The record's first line, if nobody could have meant it as a turn or a header."""
+    if not record.lines:
+        return None
+    first, header_numbers = record.lines[0], [line.number for line in record.headers.values()]
+    if first.name or any(number < first.number for number in header_numbers):
+        return None
+    entry = turn_end_in(first.text, kind.scorecard, kind.poker)
+    gives_points = entry is not None and entry.points is not None and entry.points < 1000
+    word = re.split(r"[ =]", first.text)[0].lower()
+    if gives_points or _has_dice(first.text, kind) or re.fullmatch(_VERBS, first.text.lower()):
+        return None
+    if word in HEADERS and word not in record.headers:
+        return None
+    # With no header to set it apart, a line with a number may be a turn that is misspelt.
+    return first.text if record.headers or not re.search(r"\d", first.text) else None
+
+
+def _has_dice(text: str, kind: Variant) -> bool:
+    dice, _ = split_roll(text, kind.dice)
+    has_move = re.search(r"(?i)\b(keep|hold|reroll|stand)\b", text)
+    return bool(has_move) or len(re.findall(r"[1-6]|(?<!\d)(?:9|10)|[^\W\d]|[⚀-⚅]", dice)) >= kind.dice
+
+
+def lines_of_play(record: Record, kind: Variant) -> list[Line]:
+    lines = record.lines[1:] if title_of(record, kind) else record.lines
+    if not lines and not record.headers:
+        with on_line(1):
+            fix = say("Write a turn like `13244 keep 44, 44156 fours`.")
+            raise InputError(say("The record holds no game."), code="empty-record", fix=fix)
+    if lines:
+        players = items(record.headers["players"].text) if "players" in record.headers else []
+        with on_line(lines[0].number):
+            _check_for_misspelt_header(lines, players)
+    return lines
 
 
 def _check_for_misspelt_header(lines: list[Line], players: list[str]) -> None:
@@ -95,14 +194,29 @@ def _check_for_misspelt_header(lines: list[Line], players: list[str]) -> None:
     line, *others = lines
     word = re.split(r"[ =]", line.text)[0].lower()
     if not line.name and word in HEADERS:
-        raise InputError(f"line {line.number}: {word} needs a colon after it, as in `{word}:`.")
-    names = {name.casefold() for name in ["", *players, *(other.name for other in others)]}
+        raise InputError(
+            say("{header} needs a colon after it, as in `{header}:`.", header=word),
+            code="not-a-header",
+            fix=say("If the line is a title, begin it with #."),
+        )
+    names = set(map(name_key, ["", *players, *(other.name for other in others)]))
     is_last_roll = not others and re.fullmatch(rf"(?i){_ROLL}", line.text)
     is_play = not line.text.startswith("{") and (is_last_roll or _PLAY.fullmatch(line.text))
-    if line.text and not is_play and line.name.casefold() not in names:
-        close = nearest(line.name, HEADERS)
-        fix = f"Did you mean {close}?" if close else f"The headers are {listed(HEADERS)}."
-        raise InputError(
-            f"line {line.number}: {quoted(line.name)} is not a header, "
-            f"and {quoted(line.text)} is not a turn. {fix}"
-        )
+    if is_play or not line.text or name_key(line.name) in names:
+        return
+    fix = say("The headers are {headers}. A comment begins with #.", headers=all_of(HEADERS))
+    if close := nearest(line.name, HEADERS):
+        fix = say("Did you mean {nearest}?", nearest=close)
+    cause = say(
+        "{name} is not a header, and {text} is not a turn.",
+        name=quoted(line.name),
+        text=quoted(line.text),
+    )
+    raise InputError(cause, code="not-a-header", fix=fix)
+
+
+def comments_in(text: str, kind: Variant) -> list[str]:
+    """What a person wrote beside the game, as lines for the top of a record."""
+    record = read_lines(text)
+    title = title_of(record, kind)
+    return [f"# {title}", *record.comments] if title else record.comments

@@ -10,15 +10,16 @@ from dataclasses import asdict
 from itertools import takewhile
 from typing import Any, TypeVar
 
-from rollwise.base.errors import InputError, prefixed
-from rollwise.base.text import listed, nearest, printable, quoted, suggest, whole
+from rollwise.base.errors import InputError, on_line
+from rollwise.base.sentences import all_of, say
+from rollwise.base.text import nearest, printable, quoted, suggest
 from rollwise.cards.card import Card
-from rollwise.match.match import MAX_SEED, Match
-from rollwise.match.seating import player_name, player_names, seat_bots
+from rollwise.match.match import Match, checked_seed
+from rollwise.match.seating import name_key, player_name, player_names, seat_bots, seat_of
 from rollwise.match.variants import Variant, variant
 from rollwise.reading.game import GameLike
 from rollwise.reading.notation import read_json
-from rollwise.records.lines import PERSON, VERSIONS, Line, Verb, items, verb_of
+from rollwise.records.lines import CARD, PERSON, SHOWS, VERSIONS, Line, Record, items, lines_of_play
 from rollwise.rules.files import CLASSIC_POKER, built_in_ids, game_id, is_classic_poker, load_rules
 from rollwise.rules.hands import HouseRules
 from rollwise.rules.keys import MAX_NAME
@@ -29,18 +30,18 @@ T = TypeVar("T")
 
 
 def opening(
-    headers: dict[str, Line],
-    lines: list[Line],
+    record: Record,
     game: GameLike | HouseRules,
     games: tuple[Rules, ...],
     path: str | None,
 ) -> tuple[Match, list[Line]]:
     """The match before the first turn, and the lines that are still to be read."""
+    headers = record.headers
 
     def header(key: str, read: Callable[[str], T]) -> T | None:
         if key not in headers:
             return None
-        with prefixed(f"line {headers[key].number}: "):
+        with on_line(headers[key].number):
             return read(headers[key].text)
 
     def named(name: str) -> Rules | HouseRules:
@@ -49,23 +50,25 @@ def opening(
     header("version", _check_version)
     id = header("game", str)
     if "rules" in headers and "house" in headers:
-        raise InputError(f"line {headers['house'].number}: give rules or house, not both.")
+        with on_line(headers["house"].number):
+            raise InputError(say("Give rules or house, not both."), code="bad-header")
     kind = variant(
         header("rules", lambda text: _embedded(text, id, named))
         or header("house", lambda text: _house(text, id))
         or header("game", named)
         or game
     )
+    lines = lines_of_play(record, kind)
     players = header("players", lambda text: player_names(items(text), kind.players))
     players = players or _players_of(lines, kind)
     bots = header("bots", lambda text: _bots(text, len(players)))
     seed = header("seed", _seed)
     own_dice = header("dice", _is_own)
-    joining = list(takewhile(lambda line: verb_of(line) == Verb.CARD, lines))
+    joining = list(takewhile(lambda line: line.verb == CARD, lines))
     cards = _cards(joining, players, kind)
-    with prefixed(f"line {next((line.number for line in joining or lines), 1)}: "):
+    with on_line(lines[0].number if lines else 1):
         match = Match.start(
-            kind.game,
+            kind,
             players,
             bots=bots,
             seed=_seed_of(lines) if seed is None else seed,
@@ -75,63 +78,62 @@ def opening(
     return match, lines[len(joining) :]
 
 
-def seat_of(players: Sequence[str], name: str) -> int:
-    """The seat of the named player. Someone who plays alone needs no name."""
-    seats = {player.casefold(): seat for seat, player in enumerate(players)}
-    if name.casefold() in seats or (not name and len(players) == 1):
-        return seats.get(name.casefold(), 0)
-    choices = listed(map(quoted, players), "or")
-    if not name:
-        raise InputError(f"Say whose card it is: {choices}.")
-    close = nearest(name, seats)
-    fix = f"Did you mean {quoted(players[seats[close]])}?" if close else f"Use {choices}."
-    raise InputError(f"No player is called {quoted(name)}. {fix}")
-
-
 def _players_of(lines: list[Line], kind: Variant) -> tuple[str, ...]:
-    """The names in the first round. A later one is a slip, and its own line will say so."""
-    joining = [line for line in lines if verb_of(line) == Verb.CARD]
-    turns = [line for line in lines if verb_of(line) is None]
-    shows = [line for line in lines if verb_of(line) == Verb.SHOWS]
-    uses = Counter(line.name.casefold() for line in turns if line.name)
+    """The players of a record that does not list them."""
+    turns = [line for line in lines if line.verb is None]
+    players = _names_in_first_round(lines)
+    are_numbers = players == [str(number) for number in range(1, len(turns) + 1)]
+    if are_numbers and len(turns) > 2 and not kind.has_one_round:
+        with on_line(turns[0].number):
+            raise InputError(
+                say("The numbers could be turns or players."),
+                code="turns-or-players",
+                fix=say("Write turns like `1. 13244 fours`, or add a line like `players: 1, 2, 3`."),
+            )
+    if kind.has_one_round and len(players) < kind.players[0]:
+        seats = min(max(len(turns), kind.players[0]), kind.players[-1])
+        players += [f"Player {seat + 1}" for seat in range(len(players), seats)]
+    return tuple(players or ["Player"])
+
+
+def _names_in_first_round(lines: list[Line]) -> list[str]:
+    """A name that first comes later is a slip, and its own line will say so."""
+    joining = [line for line in lines if line.verb == CARD]
+    turns = [line for line in lines if line.verb is None]
+    shows = [line for line in lines if line.verb == SHOWS]
+    uses = Counter(name_key(line.name) for line in turns if line.name)
     regulars = [name for name, count in uses.items() if count > 2]
+    has_rounds = not joining and all(turn.name for turn in turns)
     found: dict[str, str] = {}
     for line in joining + turns + shows:
-        key = line.name.casefold()
-        key = (nearest(key, regulars) or key) if uses[key] == 1 and not joining else key
-        if key in found and not joining and all(turn.name for turn in turns):
+        key = name_key(line.name)
+        if uses[key] == 1 and not joining:
+            key = nearest(key, regulars) or key
+        if key in found and has_rounds:
             break
         if key and key not in found:
-            spelt = next(other for other in lines if other.name.casefold() == key)
-            with prefixed(f"line {spelt.number}: "):
+            spelt = next(other for other in lines if name_key(other.name) == key)
+            with on_line(spelt.number):
                 found[key] = player_name(spelt.name)
-    players = list(found.values())
-    if len(players) < kind.players[0] and not kind.scorecard:
-        count = min(max(len(turns), kind.players[0]), kind.players[-1])
-        players += [f"Player {seat + 1}" for seat in range(len(players), count)]
-    elif kind.scorecard and turns[2:] and players == [str(n + 1) for n in range(len(turns))]:
-        raise InputError(
-            f"line {turns[0].number}: the numbers could be turns or players. "
-            "Write turns like `1. 13244 fours`, or add a line like `players: 1, 2, 3`."
-        )
-    return tuple(players or ["Player"])
+    return list(found.values())
 
 
 def _cards(lines: list[Line], players: Sequence[str], kind: Variant) -> list[Card | None] | None:
     cards: list[Card | None] = [None] * len(players)
     for line in lines:
-        with prefixed(f"line {line.number}: "):
+        with on_line(line.number):
             seat = seat_of(players, line.name)
             if cards[seat] is not None:
-                raise InputError(f"{quoted(players[seat])} has a card already.")
-            [cards[seat]] = kind.cards([players[seat]], [line.text.partition(" ")[2]])
+                cause = say("{player} has a card already.", player=quoted(players[seat]))
+                raise InputError(cause, code="card-twice")
+            [cards[seat]] = kind.cards([players[seat]], [line.rest])
     return cards if lines else None
 
 
 def _check_version(text: str) -> None:
     if text.removesuffix(".0") not in map(str, VERSIONS):
-        known = listed(VERSIONS)
-        raise InputError(f"this Rollwise reads records of version {known}, not {quoted(text)}.")
+        cause = say("This Rollwise reads records of version {known}, not {given}.", known=all_of(VERSIONS), given=quoted(text))
+        raise InputError(cause, code="unknown-version")
 
 
 def _bots(text: str, players: int) -> tuple[str | None, ...]:
@@ -140,8 +142,9 @@ def _bots(text: str, players: int) -> tuple[str | None, ...]:
 
 def _seed(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,19}", text):
-        raise InputError(f"seed must be a whole number, not {quoted(text)}.")
-    return whole(int(text), "seed", 0, MAX_SEED)
+        cause = say("seed must be a whole number, not {given}.", given=quoted(text))
+        raise InputError(cause, code="bad-header")
+    return checked_seed(int(text))
 
 
 def _seed_of(lines: list[Line]) -> int | None:
@@ -152,7 +155,8 @@ def _seed_of(lines: list[Line]) -> int | None:
 
 def _is_own(text: str) -> bool:
     if text.lower() not in ("own", "rolled"):
-        raise InputError(f"dice must be own or rolled, not {quoted(text)}.")
+        cause = say("dice must be own or rolled, not {given}.", given=quoted(text))
+        raise InputError(cause, code="bad-header")
     return text.lower() == "own"
 
 
@@ -163,26 +167,34 @@ def _embedded(text: str, id: str | None, named: Callable[[str], Rules | HouseRul
         if isinstance(data["extends"], str):
             parent = variant(named(data["extends"])).scorecard
         if parent is None:
-            raise InputError(f"extends must name a scorecard game, not {quoted(data['extends'])}.")
+            given = quoted(data["extends"])
+            cause = say("extends must name a scorecard game, not {given}.", given=given)
+            raise InputError(cause, code="bad-header")
     return rules_from(data, printable(id or "")[:MAX_NAME] or "house-rules", "", parent)
 
 
 def _house(text: str, id: str | None) -> HouseRules:
     if id is not None and not game_id(id).startswith(CLASSIC_POKER):
-        raise InputError(f"house is for {CLASSIC_POKER}. For {quoted(id)}, use rules.")
+        raise InputError(say("house is for {game}.", game=CLASSIC_POKER), code="bad-header", fix=say("For {game}, use rules.", game=quoted(id)))
     given: Any = read_json(text)
     known = list(asdict(HouseRules()))
     if not isinstance(given, dict):
-        raise InputError('house must be a JSON object, like {"kickers": false}.')
+        cause = say("house must be a JSON object, like {example}.", example='{"kickers": false}')
+        raise InputError(cause, code="bad-header")
     keys = {key.replace("-", "_"): value for key, value in given.items()}
-    for key in sorted(keys.keys() - known):
-        raise InputError(f"house has no key {quoted(key)}. {suggest(key, known)}")
+    if unknown := sorted(keys.keys() - known):
+        cause = say("house has no key {key}.", key=quoted(unknown[0]))
+        raise InputError(cause, code="unknown-key", fix=suggest(unknown[0], known))
     return HouseRules(**keys)
 
 
 def _named(name: str, games: tuple[Rules, ...], path: str | None) -> Rules | HouseRules:
     if is_classic_poker(name):
         return HouseRules()
+    # A game that is given outlives a change to the built-in rules of the same id.
+    for game in games:
+        if game_id(name) == game.id:
+            return game
     if game_id(name) in built_in_ids():
         return load_rules(name)
     for game in games:
@@ -190,5 +202,6 @@ def _named(name: str, games: tuple[Rules, ...], path: str | None) -> Rules | Hou
             return game
     if path is None:
         choices = dict.fromkeys([*built_in_ids(), CLASSIC_POKER, *(game.id for game in games)])
-        raise InputError(f"No built-in game {quoted(name)}. {suggest(name, choices)}")
+        cause = say("No built-in game {name}.", name=quoted(name))
+        raise InputError(cause, code="unknown-game", fix=suggest(name, choices))
     return load_rules(name, (path,))

@@ -14,7 +14,7 @@ from rollwise.batches.many_games import ManyGames
 from rollwise.match.match import Match
 from rollwise.match.seating import player_name
 from rollwise.reading.game import Game
-from rollwise.records.records import write_record
+from rollwise.records.writing import write_record
 from rollwise.rules.lattice import Ints
 
 MAX_RECORDS = 100_000

@@ -1,18 +1,21 @@
-"""Keeping a game on disk after every move."""
+"""Keeping a game on disk after every move, without ever overwriting what this game has not seen."""
 
 from __future__ import annotations
 
 import os
 import time
-from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import platformdirs
 
 from rollwise import InputError, Match, read_record, write_record
-from rollwise.base.text import printable, read_text
+from rollwise.base.sentences import Command, command_line, paragraph, say
+from rollwise.base.text import decode, printable, read_bytes
+from rollwise.records.lines import comments_in
+from rollwise.records.records import read_file
 from rollwise_cli.terminal.output import note
-from rollwise_tables import replacing
+from rollwise_tables import locked, replacing
 
 
 def saves_folder() -> Path:
@@ -22,55 +25,114 @@ def saves_folder() -> Path:
 
 
 class SavedGame:
-    def __init__(self, path: Path, comments: str = "") -> None:
+    def __init__(self, path: Path) -> None:
         self.path = path
         self.is_saved = True
-        self._comments = comments
+        #: What the file held when this game last read or wrote it.
+        self._seen = b""
+        self._saved_match: Match | None = None
+        #: The record is written anew, so a person's comments move to its top.
+        self._comments: list[str] = []
 
     @staticmethod
     def new(path: Path | None) -> SavedGame:
         if path is None:
-            return SavedGame(
-                saves_folder() / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.getpid()}.txt"
-            )
+            name = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.getpid()}.txt"
+            return SavedGame(saves_folder() / name)
         if path.exists() and (path.is_dir() or path.stat().st_size):
-            name = printable(str(path))
-            raise InputError(f"{name} is there already: use --resume {name}, or another name.")
+            raise InputError(
+                say("{file} is there already.", file=_shown(path)),
+                code="file-exists",
+                fix=say("Use {resume}, or another name.", resume=_resume_flag(path)),
+            )
         return SavedGame(path)
 
     @staticmethod
     def resume(path: Path | None, save_as: Path | None) -> tuple[Match, SavedGame]:
         path = path or _latest_unfinished()
-        match = read_record(path)
-        if save_as is not None and save_as != path:
-            return match, SavedGame.new(save_as)
-        # The record is written anew, so a person's comments move to its top.
-        comments = [
-            line[line.index("#") :] + "\n"
-            for line in read_text(path).split("\n")
-            if line.lstrip().startswith("#") or (" # " in line and ":" not in line.split(" # ")[-1])
-        ]
-        return match, SavedGame(path, "".join(comments))
+        content = read_bytes(path)
+        match = read_file(decode(content), path)
+        if save_as is None or save_as == path:
+            saved = SavedGame(path)
+            saved._seen, saved._saved_match = content, match
+        else:
+            saved = SavedGame.new(save_as)
+        saved._comments = comments_in(decode(content), match.variant)
+        return match, saved
 
     def save(self, match: Match) -> None:
+        if match is self._saved_match:
+            return
+        content = "\n".join([*self._comments, write_record(match)]).encode()
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(self.path) as file:
-                file.write((self._comments + write_record(match)).encode())
-            self.is_saved = True
+            while not self._replace_what_was_seen(content):
+                self._move_to_a_copy()
         except OSError as error:
             if self.is_saved:
                 note(
-                    f"Warning: cannot save to {printable(str(self.path))}: {error.strerror}. "
-                    "The record will be printed when you stop."
+                    say(
+                        "Warning: cannot save to {file}: {reason}. "
+                        "The record will be printed when you stop.",
+                        file=_shown(self.path),
+                        reason=error.strerror,
+                    )
                 )
             self.is_saved = False
+        else:
+            self.is_saved, self._seen, self._saved_match = True, content, match
+
+    def _replace_what_was_seen(self, content: bytes) -> bool:
+        with locked(self.path):
+            if self.path.is_file() and self.path.read_bytes() not in (self._seen, b""):
+                return False
+            with replacing(self.path) as file:
+                file.write(content)
+        return True
+
+    def _move_to_a_copy(self) -> None:
+        changed = self.path
+        copies = (changed.with_stem(f"{changed.stem}-{number}") for number in count(2))
+        self.path, self._seen = next(copy for copy in copies if not copy.exists()), b""
+        # The copy is as private as the game that it comes from.
+        self.path.touch(changed.stat().st_mode & 0o777 | 0o600)
+        note(
+            say(
+                "Warning: {file} was changed elsewhere, and stays as it is. "
+                "This game is now saved in {copy}.",
+                file=_shown(changed),
+                copy=_shown(self.path),
+            )
+        )
 
 
 def _latest_unfinished() -> Path:
-    for path in sorted(saves_folder().glob("*.txt"), key=os.path.getmtime, reverse=True):
-        with suppress(InputError):
+    """A game that cannot be read may be the one that is meant, so no older one takes its place."""
+    for path in sorted(saves_folder().glob("*.txt"), key=_last_changed, reverse=True):
+        try:
             if not read_record(path).is_over:
                 return path
-    folder = printable(str(saves_folder()))
-    raise InputError(f"No unfinished game in {folder}: give its file, as in --resume FILE.")
+        except InputError as error:
+            advice = say(
+                "Mend that file, move it away, or name another game with {resume}.",
+                resume=Command("--resume FILE"),
+            )
+            error.fix = paragraph([error.fix, advice]) if error.fix else advice
+            raise
+    raise InputError(
+        say("No unfinished game in {folder}.", folder=_shown(saves_folder())),
+        code="no-saved-game",
+        fix=say("Give its file, as in {resume}.", resume=Command("--resume FILE")),
+    )
+
+
+def _last_changed(path: Path) -> float:
+    return path.lstat().st_mtime
+
+
+def _resume_flag(path: Path) -> Command:
+    return Command(printable(command_line(["--resume", str(path)])))
+
+
+def _shown(path: Path) -> str:
+    return printable(str(path))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rollwise import Card, Match, Score
+from rollwise.base.sentences import say
 from rollwise.cards.card import upper_bonus
 from rollwise.rules.dice import show_dice
 from rollwise.rules.lattice import Dice
@@ -17,21 +18,18 @@ _PIPS = ("   | o |   ", "o  |   |  o", "o  | o |  o", "o o|   |o o", "o o| o |o 
 
 def draw_table(match: Match) -> None:
     """The cards with what the roll would score, or the hands that stand."""
-    if match.variant.scorecard:
-        _draw_cards(match, match.variant.scorecard)
-    else:
-        _draw_hands(match)
-
-
-def _draw_hands(match: Match) -> None:
+    if match.cards:
+        _draw_cards(match, match.cards[0].game)
     rows = [
-        [name, show_dice(sorted(hand), match.poker), match.variant.standing(match, seat)]
-        for seat, (name, hand) in enumerate(zip(match.players, match.hands, strict=False))
+        [
+            match.players[hand.seat],
+            show_dice(sorted(hand.dice), match.poker),
+            hand.name if hand.stands else say("first roll"),
+        ]
+        for hand in match.variant.hands_on_show(match.situation, match.poker)
     ]
-    if match.shown and not match.hands:
-        rows.append([match.players[1], show_dice(sorted(match.shown), match.poker), "first roll"])
     if rows:
-        table(["Player", "Dice", "Hand"], rows, left=3)
+        table([say("Player"), say("Dice"), say("Hand")], rows, left=3)
 
 
 def _draw_cards(match: Match, game: Rules) -> None:
@@ -59,6 +57,9 @@ def _draw_cards(match: Match, game: Rules) -> None:
         rows.insert(upper_count(game), row("Upper bonus", list(map(_bonus_cell, cards))))
     if game.save_rerolls:
         rows.append(row("Saved rolls", [card.saved for card in cards], step and step.rolls_left))
+    if game.bonus_rolls:
+        in_hand = [card.bonus_rolls for card in cards]
+        rows.append(row("Bonus rolls", in_hand, step and step.moment.bonus))
     if game.extra_bonus:
         rows.append(row("Extra bonus", [card.extra_bonus for card in cards]))
     rows.append(row("Total", [card.total for card in cards]))

@@ -11,14 +11,15 @@ from rollwise.base.sentences import command_line, paragraph
 from rollwise.base.text import counted, printable
 from rollwise.cards.moves import show_move
 from rollwise.coach.review import judge, position_of
-from rollwise.match.steps import Step
+from rollwise.match.events import Correction
+from rollwise.match.parser import after_words, read_typed
+from rollwise.match.situation import Step
 from rollwise.rules.dice import show_dice
 from rollwise_cli.terminal.answers import show_advice, show_hand
 from rollwise_cli.terminal.messages import for_terminal
 from rollwise_cli.terminal.output import is_terminal, note, tell, write
 from rollwise_cli.terminal.play.saves import SavedGame
 from rollwise_cli.terminal.play.screen import draw_dice, draw_table
-from rollwise_cli.terminal.play.typed import after_correction, after_line
 from rollwise_cli.terminal.reviews import show_review
 from rollwise_cli.terminal.waiting import with_progress
 from rollwise_cli.wording.reasons import reasons_for
@@ -76,8 +77,7 @@ class Session:
         try:
             self._obey(typed)
         except RollwiseError as error:
-            # Here the rolls left are typed with the turn, and are no flag.
-            tell(for_terminal(error, {"rolls_left": '"with 1 left"'}), fg="red")
+            tell(for_terminal(error), fg="red")
 
     def _prompt(self) -> str:
         match, step = self.match, self.match.pending
@@ -114,16 +114,18 @@ class Session:
         elif word in ("coach", "coach on", "coach off"):
             self.coach = not self.coach if word == "coach" else word == "coach on"
             tell(f"The coach is {'on' if self.coach else 'off'}.")
-        elif word.split()[0] in ("correct", "fix"):
-            self.match = self._drawn = after_correction(match, typed.strip().partition(" ")[2])
-            draw_table(self.match)
         else:
             self._act(typed)
 
     def _act(self, typed: str) -> None:
-        before, match = self.match, after_line(self.match, typed)
-        self.match = match
+        before = self.match
+        event, move = read_typed(before, typed)
+        self.match = match = after_words(before, event, move)
         self.saved.save(match)
+        if isinstance(event, Correction):
+            self._drawn = match
+            draw_table(match)
+            return
         if not match.steps or (step := match.steps[-1]).move is None:
             return
         if step.ends_turn:
