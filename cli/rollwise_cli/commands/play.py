@@ -9,6 +9,7 @@ from click.core import ParameterSource
 
 import rollwise
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import Command, say
 from rollwise.base.text import whole
 from rollwise_cli.commands import _options as options
 
@@ -74,7 +75,7 @@ def command(coach: bool, save: Path | None, resume: str | None, **setup: Any) ->
     else:
         source = click.get_current_context().get_parameter_source
         if any(source(name) is ParameterSource.COMMANDLINE for name in setup):
-            raise InputError("A saved game keeps its own rules and players: give --resume alone.")
+            raise InputError(say("A saved game keeps its own rules and players."), code="flags-conflict", fix=say("Give {flag} alone.", flag=Command("--resume")))
         match, saved = SavedGame.resume(Path(resume) if resume else save, save)
     Session(match, saved, coach).run()
 
@@ -97,7 +98,7 @@ def _start(
     house = replace(options.house_rules(**flags), in_the_open=in_the_open)
     house = house if rolls is None else replace(house, rolls=rolls)
     if kind.scorecard and (house != rollwise.HouseRules() or rolls is not None):
-        raise InputError(f"Those house rules are for poker dice: add --game {CLASSIC_POKER}.")
+        raise InputError(say("Those house rules are for poker dice."), code="flags-conflict", fix=say("Add {flag}.", flag=Command(f"--game {CLASSIC_POKER}")))
     given: list[CardLike] = list(map(options.card_or_file, cards))
     seats = _seats(players)
     if kind.scorecard and len(given) == 1 and isinstance(given[0], Path):
@@ -107,10 +108,11 @@ def _start(
         seats = _seats(str(len(given)))
     seats += [(bot.capitalize(), bot.lower()) for bot in bots]
     if given and kind.scorecard and len(given) != len(seats):
-        raise InputError(f"Give a card for each seat: {len(seats)}, not {len(given)}.")
+        cause = say("Give a card for each seat: {seats}, not {n}.", seats=len(seats), n=len(given))
+        raise InputError(cause, code="cards-for-players")
     if players is None and len(seats) < kind.players[0]:
         seats.append(("Medium", "medium"))
-    whole(len(seats), "The number of seats", 1, MAX_SEATS)
+    whole(len(seats), say("The number of seats"), 1, MAX_SEATS)
     names = [name for name, _ in seats]
     numbered = [
         f"{name} {names[: n + 1].count(name)}" if bot and names.count(name) > 1 else name
@@ -148,7 +150,7 @@ def _seats(players: str | None) -> list[tuple[str, str | None]]:
     from rollwise.match.seating import BOTS
 
     if players and players.isdecimal():
-        count = whole(int(players[:9]), "The number of seats", 1, MAX_SEATS)
+        count = whole(int(players[:9]), say("The number of seats"), 1, MAX_SEATS)
         return [(f"Player {seat + 1}", None) for seat in range(count)]
     names = [name.strip() for name in (players or "You").split(",")]
     return [(n.capitalize(), n.lower()) if n.lower() in BOTS else (n, None) for n in names]

@@ -46,9 +46,10 @@ def warn_of_skipping(error: RollwiseError, path: Path) -> None:
 
 def remembered_review(match: Match, seat: int, progress: Progress) -> PlayerReview:
     """Telling gambles to win from mistakes takes seconds a game, so the verdicts are cached."""
-    if not match.cards[1:]:
+    if len(match.cards) < 2:
         return player_review(match, seat, progress)
-    name = sha256(f"{rollwise.__version__} {seat} {rollwise.write_record(match)}".encode())
+    tables, record = _tables_for_winning(match), rollwise.write_record(match)
+    name = sha256(f"{rollwise.__version__} {tables} {seat} {record}".encode())
     path = Path(files.folder(), "gambles", name.hexdigest()[:32])
     with suppress(OSError, ValueError, TypeError):
         verdicts = json.loads(path.read_bytes())
@@ -62,6 +63,12 @@ def remembered_review(match: Match, seat: int, progress: Progress) -> PlayerRevi
         with replacing(path) as file:
             file.write(json.dumps([decision.to_win for decision in review.decisions]).encode())
     return review
+
+
+def _tables_for_winning(match: Match) -> list[tuple[str, int]]:
+    """Each that is stored, with its size. A new or larger one turns estimates into exact chances."""
+    paths = [Path(files.table_path(match.cards[0].game, goal)) for goal in ("duel", "target")]
+    return [(path.name, path.stat().st_size) for path in paths if path.is_file()]
 
 
 class HistoryFile:

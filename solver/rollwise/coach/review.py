@@ -163,7 +163,7 @@ def judge(
 
 def _may_play_to_win(position: Match) -> bool:
     """Hints and the perfect bot play to win from the first turn, so that is never a mistake."""
-    if not position.cards[1:]:
+    if len(position.cards) < 2:
         return False
     is_late = len(position.cards[position.seat].open) <= LATE
     return is_late or position.bots[position.seat] in (None, "perfect")
@@ -219,7 +219,8 @@ def _turns(match: Match, seat: int) -> list[list[int]]:
     for number, step in enumerate(match.steps):
         if step.seat == seat:
             turns[-1].append(number)
-            turns += [[]] if step.ends_turn else []
+            if step.ends_turn:
+                turns.append([])
     return [turn for turn in turns if turn]
 
 

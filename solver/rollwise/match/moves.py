@@ -46,7 +46,8 @@ def legal_move(
         if not thrown:
             meant = Stand()
         elif now.can_keep:
-            return meant  # KEEP
+            is_marked_rightly = meant.bonus_roll == now.spends_bonus_roll
+            return meant if is_marked_rightly else Keep(meant.dice, bonus_roll=now.spends_bonus_roll)
         else:
             fix = say("Fill a box.") if card else say("Stand.")
             raise InputError(say("No rolls are left."), code="no-rolls-left", fix=fix)

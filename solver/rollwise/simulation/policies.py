@@ -22,7 +22,7 @@ from rollwise.base.text import printable, quoted, suggest
 from rollwise.batches.arrays import Flags, roll_numbers
 from rollwise.batches.batch import BatchAdvice
 from rollwise.batches.many_games import ManyGames
-from rollwise.cards.card import Card, scorings
+from rollwise.cards.card import Card, moment_of, scorings
 from rollwise.cards.corrections import rows as card_rows
 from rollwise.cards.moves import Keep, Move, Score, move_number
 from rollwise.coach.bots import NOISE, bot_moves
@@ -252,8 +252,10 @@ def _holding_the_first(dice: NDArray[np.uint8], holds: Ints) -> Ints:
 
 def _ask_program(program: Program, position: _Position) -> Move:
     card, dice, rolls_left, others = position
-    moves: list[Move] = [*scorings(card, dice, rolls_left).values()]
-    moves += keep_moves(dice)[0] if rolls_left else []
+    now = moment_of(card, rolls_left)
+    moves: list[Move] = [*scorings(card, dice, now).values()]
+    if now.can_keep:
+        moves += [Keep(keep.dice, bonus_roll=now.spends_bonus_roll) for keep in keep_moves(dice)[0]]
     offers = [move.to_json() for move in moves]
     question = {
         "card": _card_json(card),

@@ -54,16 +54,16 @@ def _draw_cards(match: Match, game: Rules) -> None:
         ]
         rows.append(row(box_name(game, box.id, match.poker), cells, _offer(offers.get(box.id))))
     if game.bonus.tiers:
-        rows.insert(upper_count(game), row("Upper bonus", list(map(_bonus_cell, cards))))
+        rows.insert(upper_count(game), row(say("Upper bonus"), list(map(_bonus_cell, cards))))
     if game.save_rerolls:
-        rows.append(row("Saved rolls", [card.saved for card in cards], step and step.rolls_left))
+        rows.append(row(say("Saved rolls"), [card.saved for card in cards], step and step.rolls_left))
     if game.bonus_rolls:
         in_hand = [card.bonus_rolls for card in cards]
-        rows.append(row("Bonus rolls", in_hand, step and step.moment.bonus))
+        rows.append(row(say("Bonus rolls"), in_hand, step and step.moment.bonus))
     if game.extra_bonus:
-        rows.append(row("Extra bonus", [card.extra_bonus for card in cards]))
-    rows.append(row("Total", [card.total for card in cards]))
-    table(["Box", *(match.players[seat] for seat in seats), *(["This roll"] if step else [])], rows)
+        rows.append(row(say("Extra bonus"), [card.extra_bonus for card in cards]))
+    rows.append(row(say("Total"), [card.total for card in cards]))
+    table(row(say("Box"), [match.players[seat] for seat in seats], say("This roll")), rows)
 
 
 def _offer(score: Score | None) -> str:

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import rollwise
 from rollwise import Advice, InputError, Match, RollwiseError
-from rollwise.base.sentences import command_line, paragraph
-from rollwise.base.text import counted, printable
+from rollwise.base.sentences import Command, Sentence, command_line, paragraph, say, say_counted
+from rollwise.base.text import printable
 from rollwise.cards.moves import show_move
 from rollwise.coach.review import judge, position_of
 from rollwise.match.events import Correction
@@ -26,15 +26,15 @@ from rollwise_cli.wording.reasons import reasons_for
 from rollwise_cli.wording.words import move_name, verdict
 
 _HELP = (
-    "To hold dice and reroll the rest: 44, keep 4 4, reroll 1 3, or none to reroll them all.",
-    "To end the turn: a box, such as fours, fh, ss or 3k. In poker dice: stand.",
-    "Also: hint, undo, card, coach (on or off), help and quit.",
+    say("To hold dice and reroll the rest: 44, keep 4 4, reroll 1 3, or none to reroll them all."),
+    say("To end the turn: a box, such as fours, fh, ss or 3k. In poker dice: stand."),
+    say("Also: hint, undo, card, coach (on or off), help and quit."),
 )
 _HELP_WITH_OWN_DICE = (
-    "For a roll: type all the dice, or only those that you threw again.",
-    "For a whole turn at once: its points, as fours 12, or its final dice, as 44412 fours.",
-    "To cross a box out: scratch fours.",
-    "To put a card right: correct Ann fours 8, or correct Ann threes 9 instead of fours.",
+    say("For a roll: type all the dice, or only those that you threw again."),
+    say("For a whole turn at once: its points, as fours 12, or its final dice, as 44412 fours."),
+    say("To cross a box out: scratch fours."),
+    say("To put a card right: correct Ann fours 8, or correct Ann threes 9 instead of fours."),
 )
 
 
@@ -46,7 +46,7 @@ class Session:
         self._has_explained = False
 
     def run(self) -> None:
-        tell(f"{self.match.variant.name}. Type help for the moves.", bold=True)
+        tell(say("{game}. Type help for the moves.", game=self.match.variant.name), bold=True)
         try:
             while not self.match.is_over:
                 self.saved.save(self.match)
@@ -70,7 +70,8 @@ class Session:
             return
         if self.match.steps and (last := self.match.steps[-1]).move is not None:
             words = move_name(last.move, self.game, match.poker)
-            tell(f"{match.players[last.seat]}: {show_dice(last.dice, match.poker)}, {words}")
+            player, dice = match.players[last.seat], show_dice(last.dice, match.poker)
+            tell(say("{player}: {dice}, {move}", player=player, dice=dice, move=words))
 
     def _ask(self) -> None:
         typed = read_line(self._prompt())
@@ -81,27 +82,20 @@ class Session:
 
     def _prompt(self) -> str:
         match, step = self.match, self.match.pending
-        name = match.players[match.seat]
         if self._drawn != match:
             self._drawn = match
             if step or not match.steps or match.steps[-1].known != "rolls":
                 draw_table(match)
             if step:
                 draw_dice(tuple(sorted(step.dice)), match.poker)
-        if step is None:
-            kept = f" to go with {show_dice(match.kept, match.poker)}" if match.kept else ""
-            count = counted(match.variant.dice - len(match.kept), "die", "dice")
-            return f"{name}, roll {count}{kept}> "
-        left = f"{counted(step.rolls_left, 'roll')} left" if step.rolls_left else "fill a box"
-        return f"{name}, {show_dice(sorted(step.dice), match.poker)}, {left}> "
+        return for_terminal(_ask_for_move(match, step) if step else _ask_for_dice(match)) + "> "
 
     def _obey(self, typed: str) -> None:
         match, word = self.match, typed.strip().lower()
         if word in ("quit", "exit") or (word == "q" and not match.poker):
             raise EOFError
         if word in ("", "help", "?"):
-            for line in (*_HELP_WITH_OWN_DICE * match.own_dice, *_HELP):
-                tell(line)
+            self._help()
         elif word in ("undo", "u"):
             self.match = match.undo()
         elif word in ("hint", "h"):
@@ -110,12 +104,21 @@ class Session:
             if match.cards or match.hands or match.shown:
                 draw_table(match)
             else:
-                tell("No hand stands yet.")
+                tell(say("No hand stands yet."))
         elif word in ("coach", "coach on", "coach off"):
             self.coach = not self.coach if word == "coach" else word == "coach on"
-            tell(f"The coach is {'on' if self.coach else 'off'}.")
+            tell(say("The coach is on.") if self.coach else say("The coach is off."))
         else:
             self._act(typed)
+
+    def _help(self) -> None:
+        if self.match.own_dice:
+            for line in _HELP_WITH_OWN_DICE:
+                tell(line)
+            if any(card.bonus_rolls for card in self.match.cards):
+                tell(say("If such a turn took a bonus roll: fours 12 using a bonus roll."))
+        for line in _HELP:
+            tell(line)
 
     def _act(self, typed: str) -> None:
         before = self.match
@@ -129,10 +132,11 @@ class Session:
         if not match.steps or (step := match.steps[-1]).move is None:
             return
         if step.ends_turn:
-            tell(f"{match.players[step.seat]}: {move_name(step.move, self.game, match.poker)}")
+            words = move_name(step.move, self.game, match.poker)
+            tell(say("{player}: {move}", player=match.players[step.seat], move=words))
             if match.own_dice and before.pending:
                 self._say_how_it_was_taken(step)
-        if self.coach and step.dice and (step.card or step.rolls_left):
+        if self.coach and step.dice and not step.must_stand:
             position = position_of(match, len(match.steps) - 1)
             decision = with_progress(lambda show: judge(position, step, 0, show), self.game)
             tell(verdict(decision, match.poker), fg="yellow" if decision.kind else "green")
@@ -142,20 +146,21 @@ class Session:
     def _say_how_it_was_taken(self, step: Step) -> None:
         """One roll and a box can be a turn that was over at once, or only the end of a turn."""
         match = self.match
-        if sum(other[:2] == step[:2] for other in match.steps) > 1 or match.shown:
+        rolls = [other for other in match.steps if (other.seat, other.turn) == (step.seat, step.turn)]
+        if len(rolls) > 1 or match.shown:
             return
         dice = show_dice(step.dice, match.poker, "")
         ending = f"{dice} {show_move(step.move)}" if step.move else dice
         if step.known == "rolls" and step.rolls_left:
-            tell(f"Taken as your first roll. If you had rerolled, undo and type: {ending}")
+            tell(say("Taken as your first roll. If you had rerolled, undo and type: {line}", line=ending))
         elif step.known == "dice" and not self._has_explained:
             self._has_explained = True
-            tell("Taken as your final dice, so the rolls before them are not graded.")
+            tell(say("Taken as your final dice, so the rolls before them are not graded."))
 
     def _hint(self) -> None:
         match = self.match
         if match.pending is None:
-            raise InputError("Type the dice first.")
+            raise InputError(say("Type the dice first."), code="roll-needed")
         advice = with_progress(lambda show: match.advice(True, show), self.game)
         if isinstance(advice, Advice):
             show_advice(advice, match.poker, why=True)
@@ -164,13 +169,16 @@ class Session:
 
     def _leave(self) -> None:
         self.saved.save(self.match)
-        path = printable(command_line([str(self.saved.path)]))
+        path = printable(str(self.saved.path))
         if not self.saved.is_saved:
             write(rollwise.write_record(self.match).rstrip())
         elif self.match.is_over:
-            note(f"Saved. To see the review again: rollwise review {path}")
+            command = Command(command_line(["rollwise", "review", path]))
+            note(say("Saved. To see the review again: {command}", command=command))
         else:
-            note(f"Saved. To go on: rollwise play --resume {path}{' --coach' * self.coach}")
+            flags = ["--coach"] if self.coach else []
+            command = Command(command_line(["rollwise", "play", "--resume", path, *flags]))
+            note(say("Saved. To go on: {command}", command=command))
 
     def _finish(self) -> None:
         match = self.match
@@ -181,6 +189,31 @@ class Session:
         review = with_progress(lambda show: rollwise.review(match, progress=show), self.game)
         people = [p for p, bot in zip(review.players, match.bots, strict=True) if bot is None]
         show_review(review._replace(players=tuple(people) or review.players))
+
+
+def _ask_for_dice(match: Match) -> Sentence:
+    player, count = match.players[match.seat], match.variant.dice - len(match.kept)
+    if not match.kept:
+        return say_counted(
+            "{player}, roll {count} die", "{player}, roll {count} dice", count, player=player
+        )
+    return say_counted(
+        "{player}, roll {count} die to go with {kept}",
+        "{player}, roll {count} dice to go with {kept}",
+        count,
+        player=player,
+        kept=show_dice(match.kept, match.poker),
+    )
+
+
+def _ask_for_move(match: Match, step: Step) -> Sentence:
+    choice = say("fill a box")
+    if step.rolls_left:
+        choice = say_counted("{count} roll left", "{count} rolls left", step.rolls_left)
+    elif step.moment.spends_bonus_roll:
+        choice = say("fill a box or use a bonus roll")
+    player, dice = match.players[step.seat], show_dice(sorted(step.dice), match.poker)
+    return say("{player}, {dice}, {choice}", player=player, dice=dice, choice=choice)
 
 
 def read_line(prompt: str) -> str:
