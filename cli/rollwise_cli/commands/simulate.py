@@ -13,15 +13,16 @@ import click
 
 import rollwise
 from rollwise.base.errors import InputError
-from rollwise.base.sentences import say
-from rollwise.base.text import counted, printable, quoted
+from rollwise.base.sentences import command_line, say, say_counted
+from rollwise.base.text import printable, quoted
 from rollwise_cli.commands import _options as options
 from rollwise_cli.terminal.answers import show_distribution
-from rollwise_cli.terminal.output import note, points, say_json, tell
+from rollwise_cli.terminal.messages import for_terminal
+from rollwise_cli.terminal.output import note, points, say_json, tell, write
 from rollwise_cli.terminal.waiting import with_progress
 
 if TYPE_CHECKING:
-    from rollwise.simulation.simulate import Estimate, PolicyResult
+    from rollwise.simulation.simulate import Estimate, Mistake, PolicyResult, Simulation
 
 
 @click.command("simulate")
@@ -102,13 +103,10 @@ def command(
     if as_json:
         say_json(result.to_json())
         return
-    tell(f"{rules.name}, {counted(result.games, 'game')} with seed {result.seed}.", bold=True)
-    tell(f"Best play averages {points(result.optimum)}. The rest are estimates, with 95% margins.")
-    for policy in result.policies:
-        _show(policy)
+    _show(result, rules.name, game)
     if record is not None:
         tell()
-        tell(f"Wrote {counted(result.games, 'record')} to {printable(record)}.")
+        tell(say_counted("Wrote {count} record to {folder}.", "Wrote {count:,} records to {folder}.", result.games, folder=printable(record)))
 
 
 @contextmanager
@@ -162,20 +160,51 @@ def _with_margin(estimate: Estimate, scale: int = 1, unit: str = "") -> str:
     return f"{points(scale * estimate.mean)}{unit}{margin}"
 
 
-def _show(policy: PolicyResult) -> None:
+def _show(result: Simulation, name: str, game: str | None) -> None:
+    """`game` is what --game was given, which the commands that follow up must be given too."""
+    heading = say_counted(
+        "{game}, {count} game with seed {seed}.",
+        "{game}, {count:,} games with seed {seed}.",
+        result.games,
+        game=name,
+        seed=result.seed,
+    )
+    tell(heading, bold=True)
+    best = points(result.optimum)
+    tell(say("Best play averages {best}. The rest are estimates, with 95% margins.", best=best))
+    for policy in result.policies:
+        tell()
+        _show_figures(policy)
+        if policy.costliest:
+            tell()
+            tell(say("Its costliest positions:"))
+        for mistake in policy.costliest:
+            _show_mistake(mistake, game)
+
+
+def _show_figures(policy: PolicyResult) -> None:
+    about = {"policy": policy.name, "score": _with_margin(policy.score)}
+    heading = say("{policy} averages {score}.", **about)
+    if policy.wins:
+        wins = _with_margin(policy.wins, 100, "%")
+        heading = say("{policy} averages {score}, and wins {wins}.", **about, wins=wins)
+    tell(heading, bold=True)
+    skill = _with_margin(policy.skill)
+    tell(say("Without luck (the optimum minus its mean loss): {skill}.", skill=skill))
+    show_distribution(policy.scores)
+
+
+def _show_mistake(mistake: Mistake, game: str | None) -> None:
     from rollwise.match.moves import legal_move
     from rollwise.rules.dice import show_dice
     from rollwise_cli.wording.words import move_name
 
-    tell()
-    wins = f", and wins {_with_margin(policy.wins, 100, '%')}" if policy.wins else ""
-    tell(f"{policy.name} averages {_with_margin(policy.score)}{wins}.", bold=True)
-    tell(f"Without luck (the optimum minus its mean loss): {_with_margin(policy.skill)}.")
-    show_distribution(policy.scores)
-    if policy.costliest:
-        tell()
-        tell("Its costliest positions:")
-    for loss, card, dice, left, *moves in policy.costliest:
-        played, best = (move_name(legal_move(m, card, dice, left), card.game) for m in moves)
-        tell(f"  {points(loss)} lost by {played}, where {best} is best:")
-        tell(f'    rollwise advise {show_dice(dice, between="")} -r {left} --card "{card}"')
+    loss, card, dice, left, *moves = mistake
+    played, best = (move_name(legal_move(move, card, dice, left), card.game) for move in moves)
+    words = say("{loss} lost by {played}, where {best} is best:", loss=points(loss), played=played, best=best)
+    tell(f"  {for_terminal(words)}")
+    command = ["rollwise", "advise", show_dice(dice, between=""), "-r", str(left)]
+    if game is not None:
+        command += ["--game", printable(game)]
+    # A command that is broken across lines cannot be pasted.
+    write(f'    {command_line(command)} --card "{card}"')
