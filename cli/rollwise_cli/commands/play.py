@@ -75,7 +75,11 @@ def command(coach: bool, save: Path | None, resume: str | None, **setup: Any) ->
     else:
         source = click.get_current_context().get_parameter_source
         if any(source(name) is ParameterSource.COMMANDLINE for name in setup):
-            raise InputError(say("A saved game keeps its own rules and players."), code="flags-conflict", fix=say("Give {flag} alone.", flag=Command("--resume")))
+            raise InputError(
+                say("A saved game keeps its own rules and players."),
+                code="flags-conflict",
+                fix=say("Give {flag} alone.", flag=Command("--resume")),
+            )
         match, saved = SavedGame.resume(Path(resume) if resume else save, save)
     Session(match, saved, coach).run()
 
@@ -98,7 +102,11 @@ def _start(
     house = replace(options.house_rules(**flags), in_the_open=in_the_open)
     house = house if rolls is None else replace(house, rolls=rolls)
     if kind.scorecard and (house != rollwise.HouseRules() or rolls is not None):
-        raise InputError(say("Those house rules are for poker dice."), code="flags-conflict", fix=say("Add {flag}.", flag=Command(f"--game {CLASSIC_POKER}")))
+        raise InputError(
+            say("Those house rules are for poker dice."),
+            code="flags-conflict",
+            fix=say("Add {flag}.", flag=Command(f"--game {CLASSIC_POKER}")),
+        )
     given: list[CardLike] = list(map(options.card_or_file, cards))
     seats = _seats(players)
     if kind.scorecard and len(given) == 1 and isinstance(given[0], Path):

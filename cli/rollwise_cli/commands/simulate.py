@@ -106,7 +106,14 @@ def command(
     _show(result, rules.name, game)
     if record is not None:
         tell()
-        tell(say_counted("Wrote {count} record to {folder}.", "Wrote {count:,} records to {folder}.", result.games, folder=printable(record)))
+        tell(
+            say_counted(
+                "Wrote {count} record to {folder}.",
+                "Wrote {count:,} records to {folder}.",
+                result.games,
+                folder=printable(record),
+            )
+        )
 
 
 @contextmanager
@@ -201,7 +208,12 @@ def _show_mistake(mistake: Mistake, game: str | None) -> None:
 
     loss, card, dice, left, *moves = mistake
     played, best = (move_name(legal_move(move, card, dice, left), card.game) for move in moves)
-    words = say("{loss} lost by {played}, where {best} is best:", loss=points(loss), played=played, best=best)
+    words = say(
+        "{loss} lost by {played}, where {best} is best:",
+        loss=points(loss),
+        played=played,
+        best=best,
+    )
     tell(f"  {for_terminal(words)}")
     command = ["rollwise", "advise", show_dice(dice, between=""), "-r", str(left)]
     if game is not None:

@@ -66,7 +66,7 @@ def remembered_review(match: Match, seat: int, progress: Progress) -> PlayerRevi
 
 
 def _tables_for_winning(match: Match) -> list[tuple[str, int]]:
-    """Each that is stored, with its size. A new or larger one turns estimates into exact chances."""
+    """Those stored, with their sizes. A new or larger one makes estimated chances exact."""
     paths = [Path(files.table_path(match.cards[0].game, goal)) for goal in ("duel", "target")]
     return [(path.name, path.stat().st_size) for path in paths if path.is_file()]
 

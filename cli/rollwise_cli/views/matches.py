@@ -50,7 +50,10 @@ def _bot_move(match: Match, request: Request, said: Json) -> Move:
         return rollwise.bot_move(match, request.progress)
     except TooLargeError:
         move = match.advice(progress=request.progress).best
-        said["remark"] = say("{player} played for points: the odds of winning are too much work here.", player=match.players[match.seat])
+        said["remark"] = say(
+            "{player} played for points: the odds of winning are too much work here.",
+            player=match.players[match.seat],
+        )
         return move
 
 

@@ -250,7 +250,7 @@ def player_review(
         )
 
     def value(then: Match) -> float | None:
-        return match.variant.value(_as_corrected(then, match), seat, progress)
+        return match.variant.value(_as_corrected(then, match).situation, seat, progress)
 
     first, turns = match.after_events(0), _turns(match, seat)
     # The match as each of these turns begins, and as it stands now.

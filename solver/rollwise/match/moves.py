@@ -47,7 +47,9 @@ def legal_move(
             meant = Stand()
         elif now.can_keep:
             is_marked_rightly = meant.bonus_roll == now.spends_bonus_roll
-            return meant if is_marked_rightly else Keep(meant.dice, bonus_roll=now.spends_bonus_roll)
+            return (
+                meant if is_marked_rightly else Keep(meant.dice, bonus_roll=now.spends_bonus_roll)
+            )
         else:
             fix = say("Fill a box.") if card else say("Stand.")
             raise InputError(say("No rolls are left."), code="no-rolls-left", fix=fix)

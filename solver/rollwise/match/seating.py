@@ -81,7 +81,11 @@ def seat_bots(bots: Sequence[str | None] | None, players: int) -> tuple[str | No
     seats = tuple(bots or [None] * players)
     if len(seats) != players:
         raise InputError(
-            say("bots needs an entry for each player: {seats}, not {n}.", seats=players, n=len(seats)),
+            say(
+                "bots needs an entry for each player: {seats}, not {n}.",
+                seats=players,
+                n=len(seats),
+            ),
             code="bots-for-players",
         )
     for bot in seats:

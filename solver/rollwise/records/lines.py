@@ -118,9 +118,15 @@ def _split(line: str, players: list[str], has_short_numbers: bool) -> tuple[str,
         # JSON under a misspelt header, which may be long and has colons of its own.
         return key.strip(), rest.strip()[:MAX_TURN_LENGTH], ""
     if re.match(rf"(?i)(.{{1,50}}: ?)?{CARD} ", line):
-        most, cause = MAX_CARD_LENGTH, say("A card has at most {n:,} characters.", n=MAX_CARD_LENGTH)
+        most, cause = (
+            MAX_CARD_LENGTH,
+            say("A card has at most {n:,} characters.", n=MAX_CARD_LENGTH),
+        )
     else:
-        most, cause = MAX_TURN_LENGTH, say("A turn has at most {n:,} characters.", n=MAX_TURN_LENGTH)
+        most, cause = (
+            MAX_TURN_LENGTH,
+            say("A turn has at most {n:,} characters.", n=MAX_TURN_LENGTH),
+        )
     if len(line) > most:
         raise InputError(cause, code="record-too-long")
 
@@ -173,7 +179,9 @@ def title_of(record: Record, kind: Variant) -> str | None:
 def _has_dice(text: str, kind: Variant) -> bool:
     dice, _ = split_roll(text, kind.dice)
     has_move = re.search(r"(?i)\b(keep|hold|reroll|stand)\b", text)
-    return bool(has_move) or len(re.findall(r"[1-6]|(?<!\d)(?:9|10)|[^\W\d]|[⚀-⚅]", dice)) >= kind.dice
+    return (
+        bool(has_move) or len(re.findall(r"[1-6]|(?<!\d)(?:9|10)|[^\W\d]|[⚀-⚅]", dice)) >= kind.dice
+    )
 
 
 def lines_of_play(record: Record, kind: Variant) -> list[Line]:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from rollwise.base.errors import InputError, on_line
 from rollwise.base.sentences import say
 from rollwise.base.text import MAX_FILE_BYTES, in_file, quoted, read_text
-from rollwise.match.events import Roll
+from rollwise.match.events import Event, Roll
 from rollwise.match.match import Match
 from rollwise.match.parser import CORRECT, after_move_words, after_words, read_event
 from rollwise.match.phrases import read_correction
@@ -111,15 +111,22 @@ def _after_turn(match: Match, text: str) -> Match:
         if number == 0 and match.pending:
             match = _after_pause(match, part)
         else:
-            match = after_words(match, *read_event(match, part))
+            match = _after_event(match, *read_event(match, part))
     return match
 
 
 def _after_pause(match: Match, part: str) -> Match:
-    """A line that goes on after a correction repeats the roll that waits, or gives the whole turn."""
+    """After a correction, a line repeats the roll that waits or gives the turn's end."""
     event, move = read_event(match.without_steps_from(len(match.steps) - 1), part)
     if isinstance(event, Roll) and event.dice == match.steps[-1].dice:
         return after_move_words(match, move)
+    return _after_event(match, event, move)
+
+
+def _after_event(match: Match, event: Event, move: str) -> Match:
+    if isinstance(event, Roll):
+        # With no prompt to ask for them, too few dice are a slip and not those thrown again.
+        match.referee.check_whole(event)
     return after_words(match, event, move)
 
 

@@ -88,7 +88,9 @@ def _players_of(lines: list[Line], kind: Variant) -> tuple[str, ...]:
             raise InputError(
                 say("The numbers could be turns or players."),
                 code="turns-or-players",
-                fix=say("Write turns like `1. 13244 fours`, or add a line like `players: 1, 2, 3`."),
+                fix=say(
+                    "Write turns like `1. 13244 fours`, or add a line like `players: 1, 2, 3`."
+                ),
             )
     if kind.has_one_round and len(players) < kind.players[0]:
         seats = min(max(len(turns), kind.players[0]), kind.players[-1])
@@ -132,7 +134,11 @@ def _cards(lines: list[Line], players: Sequence[str], kind: Variant) -> list[Car
 
 def _check_version(text: str) -> None:
     if text.removesuffix(".0") not in map(str, VERSIONS):
-        cause = say("This Rollwise reads records of version {known}, not {given}.", known=all_of(VERSIONS), given=quoted(text))
+        cause = say(
+            "This Rollwise reads records of version {known}, not {given}.",
+            known=all_of(VERSIONS),
+            given=quoted(text),
+        )
         raise InputError(cause, code="unknown-version")
 
 
@@ -175,7 +181,11 @@ def _embedded(text: str, id: str | None, named: Callable[[str], Rules | HouseRul
 
 def _house(text: str, id: str | None) -> HouseRules:
     if id is not None and not game_id(id).startswith(CLASSIC_POKER):
-        raise InputError(say("house is for {game}.", game=CLASSIC_POKER), code="bad-header", fix=say("For {game}, use rules.", game=quoted(id)))
+        raise InputError(
+            say("house is for {game}.", game=CLASSIC_POKER),
+            code="bad-header",
+            fix=say("For {game}, use rules.", game=quoted(id)),
+        )
     given: Any = read_json(text)
     known = list(asdict(HouseRules()))
     if not isinstance(given, dict):

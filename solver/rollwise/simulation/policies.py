@@ -255,7 +255,7 @@ def _ask_program(program: Program, position: _Position) -> Move:
     now = moment_of(card, rolls_left)
     moves: list[Move] = [*scorings(card, dice, now).values()]
     if now.can_keep:
-        moves += [Keep(keep.dice, bonus_roll=now.spends_bonus_roll) for keep in keep_moves(dice)[0]]
+        moves += [legal_move(keep, card, dice, now) for keep in keep_moves(dice)[0]]
     offers = [move.to_json() for move in moves]
     question = {
         "card": _card_json(card),

@@ -50,7 +50,9 @@ def test_every_game_can_be_scored_to_its_end_without_a_table(game, tables):
         box, score = ask("score", game=game, position=table["position"], **roll)["scores"].popitem()
         table = ask("table", record=table["record"], move=box, **roll)
         written[box] = score["points"]
-    assert table["players"][0]["card"]["points"] == written
+    rows = table["players"][0]["card"]["points"]
+    assert rows.pop("bonus-rolls", 0) == CATALOG.game(game).bonus_rolls
+    assert rows == written
     assert len(written) == len(CATALOG.game(game).boxes)
     assert not tables.exists()
 

@@ -159,7 +159,7 @@ def test_rerolls_are_saved_however_the_turn_is_entered():
     assert match.correct(0, "saved", 1).correct(0, "chance", 22).roll().pending.rolls_left == 3
     with pytest.raises(InputError, match="rolls_left="):
         match.enter("ones", points=3)
-    with pytest.raises(InputError, match="end the turn first"):
+    with pytest.raises(InputError, match="End the turn first"):
         match.roll().correct(0, "saved", 1)
 
 
@@ -172,7 +172,7 @@ def test_a_scratch_in_school_costs_points_and_the_penalty_follows():
 
 def test_the_order_of_the_boxes_holds_for_entries_and_corrections():
     match = pad("yatzy-forced", None)
-    with pytest.raises(InputError, match="choose ones"):
+    with pytest.raises(InputError, match="Choose ones"):
         match.enter("twos", points=4)
     with pytest.raises(InputError, match="Ones"):
         match.correct(0, "twos", 4)
@@ -261,7 +261,7 @@ def test_a_correction_is_refused_if_the_card_does_not_tell_what_becomes_of_the_b
 
 def test_a_card_that_hides_what_a_later_box_waits_for_cannot_be_joined():
     game = house("yacht", boxes={"full-house": {"after": "five-of-a-kind"}})
-    with pytest.raises(InputError, match="add five-of-a-kind=50"):
+    with pytest.raises(InputError, match="Add five-of-a-kind=50"):
         Match.start(game, cards=["open=full-house, total=100"])
 
 

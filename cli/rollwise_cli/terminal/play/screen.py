@@ -56,7 +56,9 @@ def _draw_cards(match: Match, game: Rules) -> None:
     if game.bonus.tiers:
         rows.insert(upper_count(game), row(say("Upper bonus"), list(map(_bonus_cell, cards))))
     if game.save_rerolls:
-        rows.append(row(say("Saved rolls"), [card.saved for card in cards], step and step.rolls_left))
+        rows.append(
+            row(say("Saved rolls"), [card.saved for card in cards], step and step.rolls_left)
+        )
     if game.bonus_rolls:
         in_hand = [card.bonus_rolls for card in cards]
         rows.append(row(say("Bonus rolls"), in_hand, step and step.moment.bonus))

@@ -146,13 +146,20 @@ class Session:
     def _say_how_it_was_taken(self, step: Step) -> None:
         """One roll and a box can be a turn that was over at once, or only the end of a turn."""
         match = self.match
-        rolls = [other for other in match.steps if (other.seat, other.turn) == (step.seat, step.turn)]
+        rolls = [
+            other for other in match.steps if (other.seat, other.turn) == (step.seat, step.turn)
+        ]
         if len(rolls) > 1 or match.shown:
             return
         dice = show_dice(step.dice, match.poker, "")
         ending = f"{dice} {show_move(step.move)}" if step.move else dice
         if step.known == "rolls" and step.rolls_left:
-            tell(say("Taken as your first roll. If you had rerolled, undo and type: {line}", line=ending))
+            tell(
+                say(
+                    "Taken as your first roll. If you had rerolled, undo and type: {line}",
+                    line=ending,
+                )
+            )
         elif step.known == "dice" and not self._has_explained:
             self._has_explained = True
             tell(say("Taken as your final dice, so the rolls before them are not graded."))
