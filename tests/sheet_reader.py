@@ -23,7 +23,7 @@ def random_strategy(game, random):
         for _ in range(random.randint(1, 12))
     ]
     pars = [tuple(random.randint(-2, 12) for _ in game.boxes) for _ in range(2)]
-    return Strategy(Pars(*pars, random.randint(1, 4)), tuple(rules))
+    return Strategy(Pars(*pars, random.randint(1, 4)), tuple(rules), random.randint(-5, 5))
 
 
 def numbers(text):
@@ -43,7 +43,7 @@ class Reader:
         return self.solver.card(self.game.card())
 
     def _mean(self, card):
-        return self._after(card, (), self.game.rolls - 1 + card[3]) if card[0] else 0
+        return self._after(card, (), self.solver.rolls(card) - 1) if card[0] else 0
 
     def _after(self, card, keep, left):
         total = 0
@@ -59,12 +59,20 @@ class Reader:
     def move(self, card, roll, left):
         """The dice kept, or a box's id."""
         margins = self.margins(card, roll, left)
-        keep = self.keep(card, roll, left, max(margins.values())) if left else roll
+        margin, free = max(margins.values()), left - min(left, card[3])
+        has_own_rule = self.game.bonus_rolls and not self.game.save_rerolls
+        if left and not free and has_own_rule:
+            notes = " ".join(self.printed["keep_notes"])
+            below = int(re.search(r"every margin is below (-?\d+)", notes)[1])
+            left = int(margin < below or len(card[0]) == 1)
+        elif has_own_rule:
+            left = free
+        keep = self.keep(card, roll, left, margin) if left else roll
         return max(margins, key=margins.get) if keep == roll else keep
 
     def in_play(self, card):
         game, is_open = self.game, [box for box in self.solver.uppers if box.id in card[0]]
-        moments = [True] if game.rolls == 1 else [False, True]
+        moments = self.solver.moments
         scores = [
             {s for first in moments for s in slow.every_score(box, game.dice, first, game.wild)}
             | ({box.miss} if box.after else set())

@@ -127,11 +127,11 @@ class Solver:
         self.uppers = [box for box in rules.boxes if box.kind == "face"]
         self.has_first_rolls = any(box.first_roll for box in rules.boxes)
         most_rolls = max(rules.rolls, rules.last_turn_rolls or 0) + rules.bonus_rolls
-        moments = [True] if most_rolls == 1 else [False, True]
+        self.moments = [True] if most_rolls == 1 else [False, True]
         self.can_fall = any(
             min(every_score(box, rules.dice, first, rules.wild) | {box.miss * bool(box.after)}) < 0
             for box in self.uppers
-            for first in moments
+            for first in self.moments
         )
         self._fills, self.value, self.turn = map(cache, (self._fills, self._value, self._turn))
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from rollwise.base.text import counted, listed
 from rollwise.batches.arrays import Flags
+from rollwise.model.budget import budget_of
 from rollwise.model.options import bits_of, options
 from rollwise.model.upper import flags, upper_section
 from rollwise.rules.rules import Rules, upper_count
@@ -22,6 +23,7 @@ class View(NamedTuple):
     #: The bits of the open boxes.
     open: Any
     bonus_in_play: Any
+    #: Without bonus rolls, unless rerolls are saved: then those are just more of them.
     rerolls: Any
     #: The roll's number in its lattice.
     roll: Any
@@ -100,7 +102,8 @@ class FewRerolls:
     def words(self, rules: Rules) -> str:
         if self.wanted:
             return f"you have {'at most' if self.most > 1 else 'just'} {_rerolls(self.most)} left"
-        is_all = self.most + 1 == rules.rolls - 1 and not rules.save_rerolls
+        budget = budget_of(rules)
+        is_all = self.most + 1 == budget.most_rolls_left(len(rules.boxes)) and not budget.saves
         return f"you have {'' if is_all else 'at least '}{_rerolls(self.most + 1)} left"
 
 
@@ -136,7 +139,8 @@ def conditions_for(rules: Rules) -> list[Condition]:
         if other == one + 1 or (is_straight[one] and is_straight[other])
     ]
     groups += [tuple(range(uppers))] if uppers > 1 else []
-    rerolls = [*range(1, rules.rolls - 1), *([2, 4, 8] if rules.save_rerolls else [])]
+    budget = budget_of(rules)
+    rerolls = [*range(1, budget.free(count)), *([2, 4, 8] if budget.saves else [])]
     found: list[Condition] = []
     if rules.order == "forced":
         found += [IsNext(boxes) for boxes in groups if len(boxes) <= 2]

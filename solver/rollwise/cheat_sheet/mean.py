@@ -102,7 +102,11 @@ class _Follower:
             stops = rolls
             if now.can_keep:
                 view = View(bits, in_play, now.rolls_left, roll, margin)
-                held = sum_by(self.strategy.keeps(self.rules, view), rolls, len(keeps.keeps))
+                chosen = self.strategy.keeps(self.rules, view)
+                if now.spends_bonus_roll:
+                    wants_one = self.strategy.wants_bonus_roll(view)
+                    chosen = np.where(wants_one, chosen, keeps.first_roll + roll)
+                held = sum_by(chosen, rolls, len(keeps.keeps))
                 stops, rolls = held[keeps.first_roll :], keeps.chances.T @ held[: keeps.first_roll]
             carried = model.budget.carried(now)
             chances[carried] = chances.get(carried, 0) + sum_by(option, stops, len(model.box))

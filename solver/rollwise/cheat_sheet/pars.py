@@ -53,6 +53,24 @@ def better_pars(sample: Sample, strategy: Strategy) -> Pars:
     return _tuned(sample, strategy.pars, enough, keep_loss.astype(float))
 
 
+def best_bonus_margin(sample: Sample, strategy: Strategy) -> int:
+    """The margin below which it loses least to spend a bonus roll."""
+    positions = sample.positions
+    has_choice = (positions.rolls_left == 0) & (positions.bonus_rolls > 0)
+    rows = np.flatnonzero(has_choice & (positions.open.sum(axis=1) > 1))
+    positions = positions[rows]
+    margins = strategy.pars.margins_in(positions).max(axis=1)
+
+    def loss_with(margin: int) -> Floats:
+        moves = strategy._replace(bonus_margin=margin).moves(positions)
+        return sample.loss[rows, moves].astype(float)
+
+    gain = loss_with(NO_MARGIN) - loss_with(_NEVER)
+    tried = [strategy.bonus_margin, *np.unique([margins, margins + 1]).tolist()]
+    best: int = max(tried, key=lambda margin: gain[margins < margin].sum())
+    return best
+
+
 def _tuned(sample: Sample, pars: Pars, enough: Ints, keep_loss: Floats) -> Pars:
     """A position stops if it has a margin that is `enough`, and has `keep_loss` if not."""
     in_play = is_bonus_in_play(sample.positions)

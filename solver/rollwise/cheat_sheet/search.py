@@ -12,7 +12,7 @@ import numpy as np
 
 from rollwise.base.progress import Meter
 from rollwise.cheat_sheet.conditions import conditions_for
-from rollwise.cheat_sheet.pars import better_pars, first_pars
+from rollwise.cheat_sheet.pars import best_bonus_margin, better_pars, first_pars
 from rollwise.cheat_sheet.patterns import NO_MATCH, GoodEnough, Nothing, patterns_for
 from rollwise.cheat_sheet.sample import MOST_LOSS, Sample, sample_play
 from rollwise.cheat_sheet.strategy import STOP, KeepRule, Strategy, hold_numbers, view_of
@@ -41,6 +41,8 @@ def search(game: Game, meter: Meter) -> Strategy:
         if (sample.positions.rolls_left > 0).any():
             strategy = strategy._replace(keep_rules=_Keeps(sample, strategy).improved())
         strategy = strategy._replace(pars=better_pars(sample, strategy))
+        if game.bonus_rolls:
+            strategy = strategy._replace(bonus_margin=best_bonus_margin(sample, strategy))
         meter.add(games)
     assert strategy is not None
     return strategy

@@ -50,8 +50,8 @@ class CheatSheet:
     def pars(self) -> dict[str, tuple[int, ...]]:
         """By box id: its par, or its pars while the bonus is in play and once it is settled."""
         pars, has_two = self._strategy.pars, bonus_in_play(self.game).any()
-        columns = (pars.in_play, pars.settled) if has_two else (pars.settled,)
-        return {box.id: tuple(each[n] for each in columns) for n, box in enumerate(self.game.boxes)}
+        lists = (pars.in_play, pars.settled) if has_two else (pars.settled,)
+        return {box.id: tuple(each[n] for each in lists) for n, box in enumerate(self.game.boxes)}
 
     @property
     def upper_weight(self) -> int:
@@ -116,9 +116,13 @@ def _make(game: Game, progress: Progress | None) -> tuple[Strategy, float, float
     table = points_table(game, None, progress)
     optimum = float(table.take(table.model.first_state))
     task = Solving(say("Solving {game} for a cheat sheet", game=game.name))
-    with Meter(progress, task, sum(ROUNDS)) as meter:
-        strategy = search(game, meter)
-    with Meter(progress, say("Working out its exact mean"), cost.states) as meter:
-        value = exact_mean(game, strategy, meter)
+    from threadpoolctl import threadpool_limits
+
+    # The matrices are small, so more threads of BLAS would only spin while they wait.
+    with threadpool_limits(1, "blas"):
+        with Meter(progress, task, sum(ROUNDS)) as meter:
+            strategy = search(game, meter)
+        with Meter(progress, say("Working out its exact mean"), cost.states) as meter:
+            value = exact_mean(game, strategy, meter)
     stored.save(game, strategy, value, optimum)
     return strategy, value, optimum

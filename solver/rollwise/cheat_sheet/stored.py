@@ -29,6 +29,8 @@ def save(rules: Rules, strategy: Strategy, value: float, optimum: float) -> None
     ]
     meta = {"sheet_version": VERSION, "value": value, "optimum": optimum, "faces": _faces(rules)}
     meta |= {"pars": strategy.pars._asdict(), "keep_rules": keep_rules}
+    if rules.bonus_rolls:
+        meta["bonus_margin"] = strategy.bonus_margin
     try:
         files.save_table(rules, GOAL, meta, {})
     except TableError as error:
@@ -55,7 +57,7 @@ def _read(rules: Rules, meta: dict[str, Any]) -> tuple[Strategy, float, float] |
         return None
     parts = [[_KINDS[p.pop("kind")](**_frozen(p)) for p in rule] for rule in meta["keep_rules"]]
     keep_rules = tuple(KeepRule(pattern, tuple(conditions)) for pattern, *conditions in parts)
-    strategy = Strategy(Pars(**_frozen(meta["pars"])), keep_rules)
+    strategy = Strategy(Pars(**_frozen(meta["pars"])), keep_rules, meta.get("bonus_margin", 0))
     return strategy, float(meta["value"]), float(meta["optimum"])
 
 

@@ -61,6 +61,11 @@ class Pars(NamedTuple):
 class Strategy(NamedTuple):
     pars: Pars
     keep_rules: tuple[KeepRule, ...]
+    #: A roll whose highest margin is below this is worth a bonus roll.
+    bonus_margin: int = 0
+
+    def wants_bonus_roll(self, view: View) -> Any:
+        return (view.margin < self.bonus_margin) | (np.bitwise_count(view.open) == 1)
 
     def keeps(self, rules: Rules, view: View) -> Any:
         """The number of the keep, for a player who has a reroll."""
@@ -74,7 +79,8 @@ class Strategy(NamedTuple):
         rules, margins = positions.game, self.pars.margins_in(positions)
         view = view_of(positions, margins)
         holds = hold_numbers(rules.dice)[view.roll, self.keeps(rules, view)]
-        stops = (holds == STOP) | (positions.rolls_left == 0)
+        spends_bonus_roll = (positions.bonus_rolls > 0) & self.wants_bonus_roll(view)
+        stops = (holds == STOP) | ((view.rerolls == 0) & ~spends_bonus_roll)
         moves: Ints = np.where(stops, hold_count(rules.dice) + margins.argmax(axis=1), holds)
         return moves
 
@@ -87,7 +93,10 @@ def is_bonus_in_play(positions: PositionArrays) -> Any:
 
 def view_of(positions: PositionArrays, margins: Ints) -> View:
     bits, in_play = open_bits(positions.open), is_bonus_in_play(positions)
-    return View(bits, in_play, positions.rolls_left, roll_numbers(positions.dice), margins.max(1))
+    rerolls = positions.rolls_left
+    if positions.game.save_rerolls:
+        rerolls = rerolls + positions.bonus_rolls
+    return View(bits, in_play, rerolls, roll_numbers(positions.dice), margins.max(1))
 
 
 @cache

@@ -6,6 +6,7 @@ from rollwise.base.text import listed
 from rollwise.cheat_sheet.conditions import bonus_in_play
 from rollwise.cheat_sheet.patterns import Among, Toward
 from rollwise.cheat_sheet.strategy import KeepRule, Strategy
+from rollwise.model.budget import budget_of
 from rollwise.model.options import options
 from rollwise.rules.rules import Rules, upper_count
 
@@ -24,7 +25,7 @@ def rule_sentence(rules: Rules, rule: KeepRule) -> str:
 
 def keep_notes(rules: Rules, strategy: Strategy) -> list[str]:
     """How to read the keep rules."""
-    if rules.rolls == 1:
+    if not budget_of(rules).has_rerolls:
         return ["This game has no rerolls."]
     notes = [
         "While you have a reroll, follow the first rule that fits, and reroll the other dice. "
@@ -45,6 +46,13 @@ def keep_notes(rules: Rules, strategy: Strategy) -> list[str]:
         )
     if rules.save_rerolls:
         notes.append("The rerolls that you have left include those that you saved.")
+    if rules.bonus_rolls and rules.save_rerolls:
+        notes.append("Count your bonus rolls as saved rerolls.")
+    elif rules.bonus_rolls:
+        notes.append(
+            "With no reroll left, use a bonus roll as your last reroll if it is the last turn, or "
+            f"if every margin is below {strategy.bonus_margin}."
+        )
     if rules.order != "any":
         notes.append("A box is open until it is filled, even if its turn has not come.")
     return notes

@@ -17,7 +17,16 @@ from rollwise_tables import Table, write_table
 from sheet_reader import Reader, random_strategy
 
 SMALL = SEEDS / "formats/rules-1.toml"
-LARGE = ["yahtzee", "kniffel", "kismet", "generala", "yatzy-forced", "maxi-yatzy", "crag"]
+LARGE = [
+    "yahtzee",
+    "kniffel",
+    "kismet",
+    "generala",
+    "yatzy-forced",
+    "maxi-yatzy",
+    "crag",
+    "yahtzee-bonus-roll",
+]
 
 
 @pytest.fixture(autouse=True)
@@ -39,7 +48,7 @@ def mean_of_its_words(sheet):
     return reader.mean(reader.start())
 
 
-@given(small_games(most_dice=3, most_boxes=4), st.integers(0, 10**6))
+@given(small_games(most_dice=3, most_boxes=4, uneven_turns=True), st.integers(0, 10**6))
 def test_the_stated_mean_is_that_of_a_player_who_follows_the_words(game, seed):
     sheet = random_sheet(game, seed)
     stated = exact_mean(game, sheet._strategy, Meter(None, "", 0))
@@ -63,13 +72,13 @@ def test_its_moves_are_those_of_a_player_who_follows_the_words(name):
             for row, number in zip(rows, moves.tolist(), strict=True):
                 card, dice, left = games.position(row)
                 move = rollwise.number_to_move(number, dice, game=game)
-                read = reader.move(reader.solver.card(card), dice, left)
+                read = reader.move(reader.solver.card(card), dice, left + card.bonus_rolls)
                 assert read == (getattr(move, "box", None) or move.dice), (sheet.keep_rules, dice)
             games.play(rows, moves)
 
 
 @settings(max_examples=12)
-@given(small_games(most_dice=3, most_boxes=3))
+@given(small_games(most_dice=3, most_boxes=3, uneven_turns=True))
 def test_any_rules_get_a_sheet_whose_mean_is_true_and_no_more_than_best_play(game):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "ROUNDS", (100, 100))
