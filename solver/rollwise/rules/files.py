@@ -70,6 +70,12 @@ def load_rules(game: str | os.PathLike[str], chain: tuple[str, ...] = ()) -> Rul
     return rules
 
 
+def rules_extended_by(rules: Rules) -> Rules | None:
+    """The game that a rule file extends, if it extends one."""
+    parent = _parent(_parse(read_text(rules.source)))
+    return None if parent is None else load_rules(parent, (rules.source,))
+
+
 def mapped_rules(keys: Mapping[str, object]) -> Rules:
     """The rules of a mapping with a rule file's keys. It may extend a file, or a `Rules`."""
     data = _as_parsed(keys)
