@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rollwise.advice.ranking import Ranked, Ranking, keep_moves, ranked
+from rollwise.advice.ranking import Ranked, Ranking, keep_moves, moves_as_html, ranked
 from rollwise.base.errors import InputError
+from rollwise.base.notebook import show_value
 from rollwise.base.progress import Progress
 from rollwise.base.sentences import Argument, say
 from rollwise.base.text import quoted
 from rollwise.cards.card import Card, first_moment, moment_of, most_saved, score_of, scorings
-from rollwise.cards.moves import Move, Score
+from rollwise.cards.moves import Move, Score, show_move
 from rollwise.goals.asked import Wanted, goal_of
 from rollwise.goals.goal import Goal, Outlook, aim_in_words, outlook_on as outlook_on
 from rollwise.goals.points import POINTS, tie_break
@@ -22,7 +23,7 @@ from rollwise.model.budget import Moment
 from rollwise.model.ties import first_good, keeps_in_order
 from rollwise.model.turn import CardTurn
 from rollwise.reading.game import CardLike, GameLike, Opponents, game_of, read_card, read_cards
-from rollwise.rules.dice import DiceLike, read_roll
+from rollwise.rules.dice import DiceLike, read_roll, show_dice
 from rollwise.rules.lattice import Dice, Floats
 
 
@@ -62,6 +63,19 @@ class Advice(NamedTuple):
         if self.bonus_roll_worth is not None:
             data["bonus_roll_worth"] = self.bonus_roll_worth
         return data | {"moves": moves}
+
+    def __repr__(self) -> str:
+        value = show_value(self.moves[0].value, self.played_for.is_chance)
+        value = value if self.exact else f"about {value}"
+        return f"<Advice {self._question()}: {show_move(self.best)}, for {value}>"
+
+    def _repr_html_(self) -> str:
+        caption = self._question() if self.exact else f"{self._question()} (estimate)"
+        return moves_as_html(caption, self.moves, self.played_for.is_chance)
+
+    def _question(self) -> str:
+        parts = [self.card.game.id, show_dice(self.dice), f"rolls_left={self.rolls_left}", self.aim]
+        return ", ".join(filter(None, parts))
 
 
 def heading(card: Card, goal: str, exact: bool, exact_with: str | None) -> dict[str, Any]:

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from rollwise.advice.ranking import Ranked, keep_moves, ranked
+from rollwise.advice.ranking import Ranked, keep_moves, moves_as_html, ranked
 from rollwise.base.errors import InputError, at
 from rollwise.base.sentences import Argument, Sentence, say
 from rollwise.base.text import whole
-from rollwise.cards.moves import Move, Stand
+from rollwise.cards.moves import Move, Stand, show_move
 from rollwise.goals.showdown import Seat, move_prospects, whole_game
 from rollwise.model.ties import CHANCE_TIE
-from rollwise.rules.dice import DiceLike, read_roll
+from rollwise.rules.dice import DiceLike, read_roll, show_dice
 from rollwise.rules.files import CLASSIC_POKER
 from rollwise.rules.hands import (
     DICE,
@@ -54,6 +54,16 @@ class HandAdvice(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         moves = [move.to_json() for move in self.moves]
         return _HEADING | {"rolls": self.rolls, "hand": self.hand, "moves": moves}
+
+    def __repr__(self) -> str:
+        share = self.moves[0].value
+        return f"<HandAdvice {self._question()}: {show_move(self.best)}, for {share:.2%}>"
+
+    def _repr_html_(self) -> str:
+        return moves_as_html(self._question(), self.moves, is_chance=True)
+
+    def _question(self) -> str:
+        return f"{show_dice(self.dice)}, rolls_left={self.rolls_left}"
 
 
 class Seats(NamedTuple):

@@ -11,6 +11,7 @@ import numpy as np
 
 from rollwise.advice.advise import check_open, heading, moment_for
 from rollwise.base.errors import InputError
+from rollwise.base.notebook import html_table, show_value
 from rollwise.base.progress import Progress
 from rollwise.base.sentences import Argument, say
 from rollwise.cards.card import Card, has_secured_bonus
@@ -59,6 +60,9 @@ class Distribution(NamedTuple):
             "distribution": {str(score): chance for score, chance in self.chances.items()},
         }
 
+    def __repr__(self) -> str:
+        return f"<Distribution: mean {self.mean:.2f}, SD {self.sd:.2f}>"
+
 
 class Odds(NamedTuple):
     """`value` is for the goal. The fields from `scores` to `scratched` are for play for points.
@@ -93,6 +97,21 @@ class Odds(NamedTuple):
         parts = {key: getattr(self, key) for key in keys}
         data |= {key: part for key, part in parts.items() if part is not None}
         return data | (self.scores.to_json() if self.scores else {})
+
+    def __repr__(self) -> str:
+        return f"<Odds {self._in_short()}>"
+
+    def _repr_html_(self) -> str:
+        boxes, scratched = self.boxes or {}, self.scratched or {}
+        if not boxes:
+            return html_table(self._in_short(), [], [])
+        rows = [[box, f"{points:.2f}", f"{scratched[box]:.1%}"] for box, points in boxes.items()]
+        return html_table(self._in_short(), ["Open box", "Expected", "Scratched"], rows)
+
+    def _in_short(self) -> str:
+        value = show_value(self.value, self.played_for.is_chance)
+        question = ", ".join(filter(None, [self.card.game.id, self.aim]))
+        return f"{question}: {value}" if self.exact else f"{question}: about {value}"
 
 
 def odds(

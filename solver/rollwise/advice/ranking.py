@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rollwise.cards.moves import Keep, Move
+from rollwise.base.notebook import html_table, show_value
+from rollwise.cards.moves import Keep, Move, show_move
 from rollwise.model.ties import best_first, keeps_in_order
 from rollwise.rules.lattice import Dice, Floats, Ints, lattice
 
@@ -61,6 +62,14 @@ def ranked(
     points: list[float] = expected.tolist()
     order = best_first(listed, tie, points)
     return tuple(Ranked(moves[n], listed[n], loss, points[n]) for n, loss in order)
+
+
+def moves_as_html(caption: str, moves: Sequence[Ranked], is_chance: bool) -> str:
+    rows = [
+        [show_move(move.move), show_value(move.value, is_chance), show_value(move.loss, is_chance)]
+        for move in moves
+    ]
+    return html_table(caption, ["Move", "Value", "Loss"], rows)
 
 
 class Ranking:

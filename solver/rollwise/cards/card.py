@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from rollwise.base.errors import InputError
+from rollwise.base.notebook import html_table
 from rollwise.base.sentences import BoxName, Sentence, one_of, say
 from rollwise.base.text import whole
 from rollwise.cards.moves import Score
@@ -97,6 +98,21 @@ class Card:
 
     def __repr__(self) -> str:
         return f"<Card {self.game.id}: {str(self) or 'empty'}>"
+
+    def _repr_html_(self) -> str:
+        rows: list[tuple[str, object]] = []
+        for box, points in zip(self.game.boxes, self.points, strict=True):
+            unknown = "" if box.id in self.open else "filled"
+            rows.append((box.name, unknown if points is None else points))
+        further = {
+            "Upper boxes": self.upper if self.game.bonus.tiers else None,
+            "Extra bonus": self.extra_bonus or None,
+            "Total": self.total,
+            "Saved rerolls": self.saved if self.game.save_rerolls else None,
+            "Bonus rolls": self.bonus_rolls if self.game.bonus_rolls else None,
+        }
+        rows += [(name, value) for name, value in further.items() if value is not None]
+        return html_table(self.game.name, ["Box", "Points"], rows)
 
 
 def empty_card(rules: Rules) -> Card:
