@@ -124,18 +124,6 @@ def box_points(rules: Rules, box: int) -> list[int]:
     return options(rules).box_points[box]
 
 
-# OLD{
-def rerolls(card: Card) -> int:
-    return first_moment(card).rolls_left
-
-
-def _as_moment(card: Card, now: Moment | int | None) -> Moment:
-    if isinstance(now, Moment):
-        return now
-    return first_moment(card) if now is None else first_moment(card).with_rolls_left(now)
-
-
-# }OLD
 def first_moment(card: Card) -> Moment:
     """The moment of the first roll of the card's turn."""
     return budget_of(card.game).first_moment(len(card.open), card.saved, card.bonus_rolls)
@@ -292,13 +280,12 @@ def state_of(card: Card) -> int:
     return int(model_of(card.game).state(bits, _subtotal(card), card.saved + card.bonus_rolls))
 
 
-def _legal(card: Card, roll: Dice, now: Moment | int | None) -> dict[int, Option]:
+def _legal(card: Card, roll: Dice, now: Moment) -> dict[int, Option]:
     """The roll's options. The card need tell whether it is armed only if that matters to them."""
     rules, bits, armed = card.game, open_bits(card), armed_bit(card.game)
-    first = now is None or _as_moment(card, now).first
-    legal = legal_options(rules, bits, roll, first)
+    legal = legal_options(rules, bits, roll, now.first)
     if armed and any(option.mask & armed for option in legal.values()) and is_armed(card):
-        return legal_options(rules, bits | armed, roll, first)
+        return legal_options(rules, bits | armed, roll, now.first)
     return legal
 
 
@@ -320,16 +307,13 @@ def score_of(card: Card, option: int) -> Score:
     return _scores(card, [options(card.game).all[option]])[0]
 
 
-def scorings(card: Card, roll: Dice, now: Moment | int | None = None) -> dict[int, Score]:
-    """The boxes that the roll may fill and what each earns, by option number, in card order.
-
-    Without a moment it is the turn's first roll.
-    """
+def scorings(card: Card, roll: Dice, now: Moment) -> dict[int, Score]:
+    """The boxes that the roll may fill and what each earns, by option number, in card order."""
     legal = _legal(card, roll, now)
     return dict(zip(legal, _scores(card, list(legal.values())), strict=True))
 
 
-def scoring(card: Card, box: int, roll: Dice, now: Moment | int | None = None) -> Score:
+def scoring(card: Card, box: int, roll: Dice, now: Moment) -> Score:
     """What the roll earns in one box, or the reason why it may not go there."""
     rules, legal = card.game, _legal(card, roll, now).values()
     for option in legal:
@@ -354,9 +338,8 @@ def scoring(card: Card, box: int, roll: Dice, now: Moment | int | None = None) -
     )
 
 
-def filled(card: Card, score: Score, now: Moment | int = 0) -> Card:
+def filled(card: Card, score: Score, now: Moment) -> Card:
     """The card after a move that `scoring` or `scorings` gave for this moment."""
-    now = _as_moment(card, now)  # OLD
     number = [box.id for box in card.game.boxes].index(score.box)
     upper = score.points if number < upper_count(card.game) else 0
     gain = score.points + score.upper_bonus + score.extra_bonus

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from rollwise.advice.ranking import Ranked
 from rollwise.base.errors import InputError, TableNeededError, TooLargeError
+from rollwise.base.notebook import html_table, show_value
 from rollwise.base.progress import Progress
 from rollwise.base.remarks import remark
 from rollwise.base.text import quoted
@@ -125,6 +126,27 @@ class Review(NamedTuple):
             "finished": self.match.is_over,
             "players": [player.to_json() for player in self.players],
         }
+
+    def __repr__(self) -> str:
+        players = [
+            f"{name} {score} (luck {luck}, errors {errors})"
+            for name, score, luck, errors, _ in self._rows()
+        ]
+        return f"<Review {self.match.variant.id}: {', '.join(players)}>"
+
+    def _repr_html_(self) -> str:
+        score = "Result" if self.match.is_over else "Expected result"
+        header = ["Player", score, "Luck", "Errors", "Grade"]
+        return html_table(self.match.variant.name, header, self._rows())
+
+    def _rows(self) -> list[list[str]]:
+        is_share = self.match.variant.goal != "points"
+        rows = []
+        for player in self.players:
+            figures = (player.score, player.luck, player.errors)
+            shown = [show_value(figure, is_share) for figure in figures]
+            rows.append([player.name, *shown, player.grade or ""])
+        return rows
 
 
 def review(match: Match, *, progress: Progress | None = None) -> Review:
