@@ -1,6 +1,7 @@
 import ast
 import re
 from functools import cache
+from graphlib import TopologicalSorter
 from string import Formatter
 
 import rollwise
@@ -73,6 +74,11 @@ def test_imports_run_one_way():
 def test_every_package_has_a_layer():
     packages = {module for module, path in PATHS.items() if path.name == "__init__.py"}
     assert {name for name in packages if name.count(".") < 2} == set(LAYERS)
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {module: set(imports(module)) & set(SOURCES) for module in SOURCES}
+    assert set(TopologicalSorter(graph).static_order()) == set(SOURCES)
 
 
 def test_the_library_never_prints():

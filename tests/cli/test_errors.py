@@ -10,6 +10,16 @@ from rollwise_cli.views import Catalog, answer
 from rollwise_cli.web.app import create_app
 
 
+def test_an_error_has_a_code_values_and_a_place(tmp_path):
+    path = tmp_path / "game.txt"
+    path.write_text("version: 2\ngame: yahtzee\nplayers: Ann\nAnn: card ones=9\n")
+    with pytest.raises(rollwise.InputError) as caught:
+        rollwise.read_record(path)
+    error = caught.value
+    assert error.code == "impossible-points"
+    assert (error.values["line"], error.values["points"], error.values["box"].id) == (4, 9, "ones")
+
+
 def test_each_front_end_words_the_fix_for_its_own_reader(cli):
     cause, code = "Generala has no upper bonus.", "no-upper-bonus"
     with pytest.raises(rollwise.InputError) as caught:

@@ -11,6 +11,7 @@ from rollwise.base.errors import InputError, TableNeededError, TooLargeError
 from rollwise.base.notebook import html_table, show_value
 from rollwise.base.progress import Progress
 from rollwise.base.remarks import remark
+from rollwise.base.sentences import say
 from rollwise.base.text import quoted
 from rollwise.cards.card import Card
 from rollwise.cards.moves import Keep, Score, is_miss
@@ -267,8 +268,11 @@ def player_review(
     """`points_only` leaves out the slow part: telling gambles to win from mistakes."""
     if _looks_like_final_dice(match, seat):
         remark(
-            f"{quoted(match.players[seat])} never rerolled, and is graded on that. If those were "
-            "the final dice of each turn, write them like `final 44412 fours`."
+            say(
+                "{player} never rerolled, and is graded on that. If those were "
+                "the final dice of each turn, write them like `final 44412 fours`.",
+                player=quoted(match.players[seat]),
+            )
         )
 
     def value(then: Match) -> float | None:

@@ -82,7 +82,7 @@ class Variant(ABC):
         return []
 
     @abstractmethod
-    def sentences(self) -> Sequence[object]:
+    def sentences(self) -> list[Sentence]:
         """The rules in force, in words."""
 
     @abstractmethod
@@ -145,8 +145,8 @@ class Scorecard(Variant):
         self.game = self.scorecard = game
         self.id, self.name, self.dice, self.rolls = game.id, game.name, game.dice, game.rolls
 
-    def sentences(self) -> Sequence[object]:
-        return describe.sentences(self.game)
+    def sentences(self) -> list[Sentence]:
+        return describe.rule_sentences(self.game)
 
     def headers(self) -> dict[str, dict[str, Any]]:
         is_built_in = self.id in built_in_ids() and vars(self.game) == vars(load_rules(self.id))
@@ -248,8 +248,8 @@ class PokerDice(Variant):
         self.rolls, self.is_open = house.rolls, house.in_the_open
         self.players = range(2, (2 if house.in_the_open else hands.MAX_PLAYERS) + 1)
 
-    def sentences(self) -> Sequence[object]:
-        return hands.sentences(self.game)
+    def sentences(self) -> list[Sentence]:
+        return hands.house_sentences(self.game)
 
     def headers(self) -> dict[str, dict[str, Any]]:
         keys, usual = asdict(self.game), asdict(HouseRules())

@@ -226,7 +226,3 @@ def house_sentences(house: HouseRules) -> list[Sentence]:
 
 def hand_name(house: HouseRules, roll: Dice, poker: bool = True) -> Worded:
     return Worded(hand_words(house, roll, poker))
-
-
-def sentences(house: HouseRules) -> list[str]:
-    return list(map(str, house_sentences(house)))

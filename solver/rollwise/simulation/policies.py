@@ -132,7 +132,7 @@ def _one_by_one(ask: Callable[[_Position], MoveLike]) -> Callable[[Question], In
             try:
                 numbers.append(_number_of(ask(position), position, is_legal))
             except KeyboardInterrupt as stop:
-                stop.add_note(f"The policy had not yet moved with {position}.")
+                stop.add_note(_interrupted(position))
                 raise
         return np.array(numbers, np.int64)
 
@@ -190,6 +190,10 @@ def _legal(answer: Any, position: _Position) -> Move:
         raise _failure(error, position) from error
 
 
+def _interrupted(position: object) -> str:
+    return str(say("The policy had not yet moved with {position}.", position=str(position)))
+
+
 def _failure(error: BaseException, position: object) -> InputError:
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if not frame.filename.startswith(_LIBRARY)]
@@ -218,7 +222,7 @@ def _ask_for_arrays(policy: Callable[..., Any], has_vs: bool, question: Question
     except (Exception, SystemExit) as error:
         raise _failure(error, asked()) from error
     except KeyboardInterrupt as stop:
-        stop.add_note(f"The policy had not yet moved with {asked()}.")
+        stop.add_note(_interrupted(asked()))
         raise
     if moves.shape != rows.shape or moves.dtype.kind not in "iu":
         raise InputError(

@@ -260,14 +260,14 @@ def test_a_sure_winner_stands():
         ({"tied": 2}, "add `beat=`"),
         ({"players_after": 10}, "from 1 to 9"),
         ({"beat": "KKQQJ", "tied": 5, "players_after": 5}, "11 players, but the limit is 10"),
-        ({"beat": "KKQQJ", "house": HouseRules(leader_sets_rolls=True)}, "add `leader_took=`"),
+        ({"beat": "KKQQJ", "house": HouseRules(leader_sets_rolls=True)}, "Add `leader_took=`"),
         ({"beat": "KKQQJ", "leader_took": 2, "rolls_left": 2}, "from 0 to 1"),
         ({"rolls": 2, "rolls_left": 2}, "from 0 to 1"),
         ({"rolls": 0}, "from 1 to 5"),
         ({"vs": "KKQQJ", "beat": "KKQQJ"}, "not both"),
         ({"vs": "KKQQJ", "players_after": 2}, "for two players, not 3"),
         ({"vs": "KKQQ"}, "other player's dice: 4 dice given"),
-        ({"house": HouseRules(in_the_open=True)}, "add `vs=`"),
+        ({"house": HouseRules(in_the_open=True)}, "Add `vs=`"),
     ],
 )
 def test_a_wrong_question_gets_its_cause(how, message):
