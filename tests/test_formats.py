@@ -99,3 +99,8 @@ def test_version_1_records_open_and_go_on_with_the_same_dice():
     poker = rollwise.read_record(FORMATS / "poker-record-1.txt")
     assert (poker.game, poker.own_dice) == (rollwise.HouseRules(wild="9", kickers=False), True)
     assert (poker.hands, poker.kept) == (((6, 6, 6, 5, 1),), (5, 5))
+
+
+def test_a_version_3_record_opens_with_its_bonuses():
+    match = rollwise.read_record(FORMATS / "record-3.txt")
+    assert [(card.total, card.bonus_rolls) for card in match.cards] == [(187, 0), (40, 0)]

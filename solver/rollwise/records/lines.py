@@ -166,14 +166,16 @@ def title_of(record: Record, kind: Variant) -> str | None:
     if first.name or any(number < first.number for number in header_numbers):
         return None
     entry = turn_end_in(first.text, kind.scorecard, kind.poker)
+    # The name of a game can be that of a box, and may be followed by a year.
     gives_points = entry is not None and entry.points is not None and entry.points < 1000
     word = re.split(r"[ =]", first.text)[0].lower()
     if gives_points or _has_dice(first.text, kind) or re.fullmatch(_VERBS, first.text.lower()):
         return None
     if word in HEADERS and word not in record.headers:
         return None
-    # With no header to set it apart, a line with a number may be a turn that is misspelt.
-    return first.text if record.headers or not re.search(r"\d", first.text) else None
+    # With no header to set it apart, a line with a number or a box may be a turn with a slip.
+    may_be_a_turn = entry is not None or re.search(r"\d", first.text)
+    return None if may_be_a_turn and not record.headers else first.text
 
 
 def _has_dice(text: str, kind: Variant) -> bool:

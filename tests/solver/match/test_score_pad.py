@@ -62,7 +62,7 @@ def act_at_random(match, random):
 
 @settings(max_examples=30)
 @given(
-    game=small_games(3, 4) | st.sampled_from(NEW_RULES),
+    game=small_games(3, 4, uneven_turns=True) | st.sampled_from(NEW_RULES),
     players=st.integers(1, 2),
     seed=st.integers(0, 999),
 )

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -22,7 +23,7 @@ HOUSES = st.builds(
 
 
 @given(
-    game=st.sampled_from(FIVE_DICE) | HOUSES | small_games(),
+    game=st.sampled_from(FIVE_DICE) | HOUSES | small_games(uneven_turns=True),
     names=st.lists(st.sampled_from(NAMES), min_size=2, max_size=3, unique=True),
     own_dice=st.booleans(),
     moves=st.integers(0, 150),
@@ -109,7 +110,7 @@ def test_text_cannot_make_the_reader_open_a_file():
             "line 5: The game is already over",
         ),
         ("game: yacht\ngame: yacht", "line 2: game is given twice"),
-        ("version: 4", "line 1: This Rollwise reads records of version 1 and 2"),
+        ("version: 4", "line 1: This Rollwise reads records of version 1, 2 and 3"),
         ("\x1b[2J: 13244 ones", r"printable characters, not .\\x1b"),
         ("1" + " #" * 400_000 + ":", "line 1: A turn has at most 500"),
         ("", "The record holds no game"),
@@ -277,3 +278,42 @@ def test_in_poker_faces_k_is_a_king():
 def test_the_leader_sets_the_rolls():
     match = Match.start(HouseRules(leader_sets_rolls=True), ["A", "B"]).roll("AAK109").play("stand")
     assert match.roll("99JQK").is_over
+
+
+TURNS = "13244 keep 44, 44156 keep 44, 44421 fours", "23456 large-straight"
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "Friday night\n{}\n{}",
+        "Game 3, 12 March 2024\ngame: dice-poker # the usual\n{}\n{}",
+        "Yahtzee 2024\ngame: dice-poker\n{}\n{}",
+        "{} #lucky\n{} # note: meh",
+        "A: {} # note: 3 left\nA: {} #1: best",
+        "R1: {}\nR2: {}",
+        "R1: Ann: {}\nr2) Ann: {}",
+        "Player #1: {} #yes\nPlayer #1: {}",
+        "علی\u200cرضا: {}\n\u200fعلیرضا\u200f: {}",
+    ],
+)
+def test_titles_comments_and_numbers_leave_the_game_as_it_is(layout):
+    match = read_record(layout.format(*TURNS))
+    assert [str(card) for card in match.cards] == ["fours=12, large-straight=40"]
+
+
+@pytest.mark.parametrize(
+    "first", ["l3244 keep 44, 44156 fours", "1324 fours", "fuors 12", "scratch fuors", "fours"]
+)
+def test_a_first_turn_with_a_slip_is_not_taken_for_a_title(first):
+    with pytest.raises(InputError, match="line 1"):
+        read_record(f"{first}\n{TURNS[1]}")
+
+
+def test_labels_that_come_round_again_are_players():
+    assert read_record("R1: ones 1\nR2: ones 2\nR1: twos 2").players == ("R1", "R2")
+
+
+def test_a_given_game_wins_over_the_built_in_one_of_its_id():
+    changed = replace(rollwise.game("yahtzee"), rolls=4)
+    assert read_record("game: yahtzee", games=[changed]).game.rolls == 4
