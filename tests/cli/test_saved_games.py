@@ -14,7 +14,7 @@ from rollwise_cli.terminal.play.saves import SavedGame
 @pytest.fixture
 def saved(tmp_path, monkeypatch):
     monkeypatch.setenv("ROLLWISE_SAVES", str(tmp_path))
-    return shutil.copy(SEEDS / "games" / "with-notes.txt", tmp_path / "game.txt")
+    return shutil.copy(SEEDS / "games" / "notes.txt", tmp_path / "game.txt")
 
 
 def test_a_terminal_that_only_quits_leaves_the_other_s_turns(saved):

@@ -190,8 +190,8 @@ def _new_problem(
             match = match.roll()
             match = match.play(bot_move(match, progress))
         for step in stream.sample(match.steps, len(match.steps)):
-            assert step.card_now is not None
-            problem = Problem(step.card_now, tuple(sorted(step.dice)), step.rolls_left)
+            assert step.card is not None
+            problem = Problem(step.card, tuple(sorted(step.dice)), step.rolls_left)
             if problem.key not in asked and tempting_move(problem.advice()):
                 return problem
     raise InputError(

@@ -58,7 +58,7 @@ class Decision(NamedTuple):
         step = self.step
         return {
             "turn": step.turn,
-            "card": None if step.card is None else str(step.card_now),
+            "card": None if step.card is None else str(step.card),
             "dice": sorted(step.dice),
             "rolls_left": step.rolls_left,
             "played": self.played.to_json(),
@@ -197,7 +197,8 @@ def position_of(match: Match, number: int) -> Match:
     then = match.before_move(number)
     if then.pending is None:
         # An entered turn never waited, and neither did a roll that had to stand.
-        waiting = match.steps[number]._replace(card=then.situation.card, move=None)
+        step = match.steps[number]
+        waiting = then.situation.step_at(step.moment, step.dice)._replace(known=step.known)
         then = replace(then, situation=then.situation._replace(steps=(*then.steps, waiting)))
     return _as_corrected(then, match)
 

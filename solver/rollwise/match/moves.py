@@ -159,9 +159,9 @@ def _read_score(text: str, card: Card, roll: Dice, now: Moment, poker: bool) -> 
             say("{dice} earns no extra bonus of {amount}.", dice=dice, amount=said.extra_bonus),
             code="impossible-extra-bonus",
         )
-    if said.bonus_rolls_used not in (0, card.bonus_rolls - now.bonus):
-        cause = say("{dice} did not come after that many bonus rolls.", dice=dice)
-        raise InputError(cause, code="wrong-bonus-rolls")
+    if said.bonus_rolls_used:
+        cause = say("After a roll, a bonus roll is used by keeping dice.")
+        raise InputError(cause, code="not-a-move", fix=say("Keep some dice, or name a box."))
     if said.rolls_left not in (None, now.rolls_left):
         raise InputError(
             say(

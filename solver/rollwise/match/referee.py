@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from rollwise.base.errors import InputError
 from rollwise.base.sentences import Argument, say
 from rollwise.base.text import whole
-from rollwise.cards.card import Card, filled
+from rollwise.cards.card import Card, card_at, filled
 from rollwise.cards.corrections import row_id
 from rollwise.cards.moves import Move, Score, Stand
 from rollwise.match.bonuses import after_correction, fill_of
@@ -89,7 +89,7 @@ class Referee(NamedTuple):
         now = self.now
         if self.variant.must_show(now):
             return Ruling((Roll(dice),), self._seated(now._replace(shown=dice)))
-        step = Step(now.seat, now.turn, now.card, dice, self.next_moment())
+        step = now.step_at(self.next_moment(), dice)
         if step.must_stand:
             step = step._replace(move=Stand())
         return Ruling((Roll(dice),), self._with_step(now.steps, step))
@@ -149,7 +149,7 @@ class Referee(NamedTuple):
         move, moment = ending_of(entry, now.card, self._last_moments(entry), self.poker)
         if dice and moment == self.next_moment():
             return self._roll_and_move(dice, move)
-        step = Step(now.seat, now.turn, now.card, dice, moment, move, "dice" if dice else "points")
+        step = now.step_at(moment, dice)._replace(move=move, known="dice" if dice else "points")
         in_full = Entry(
             rolls_left=moment.rolls_left,
             final=Roll(dice) if dice else None,
@@ -211,7 +211,7 @@ class Referee(NamedTuple):
             )
         steps = now.steps
         if is_playing and now.pending:
-            steps = (*steps[:-1], now.pending._replace(card=right))
+            steps = (*steps[:-1], now.pending._replace(card=card_at(right, now.pending.moment)))
         then = now._replace(
             cards=_with(now.cards, seat, right), fills=_with(now.fills, seat, fills), steps=steps
         )

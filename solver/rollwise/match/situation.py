@@ -17,7 +17,7 @@ class Step(NamedTuple):
 
     seat: int
     turn: int
-    #: The card at the start of the turn. None in classic poker dice.
+    #: The card, with the bonus rolls that are still in hand. None in classic poker dice.
     card: Card | None
     #: Empty if only the points are known.
     dice: Dice
@@ -30,11 +30,6 @@ class Step(NamedTuple):
     @property
     def rolls_left(self) -> int:
         return self.moment.rolls_left
-
-    @property
-    def card_now(self) -> Card | None:
-        """The card without the bonus rolls that this turn has used so far."""
-        return card_at(self.card, self.moment) if self.card else None
 
     @property
     def ends_turn(self) -> bool:
@@ -71,6 +66,11 @@ class Situation(NamedTuple):
     def card(self) -> Card | None:
         """The card of the player whose turn it is."""
         return self.cards[self.seat] if self.cards else None
+
+    def step_at(self, moment: Moment, dice: Dice) -> Step:
+        """The step that these dice begin for the player whose turn it is."""
+        card = card_at(self.cards[self.seat], moment) if self.cards else None
+        return Step(self.seat, self.turn, card, dice, moment)
 
     @property
     def turn(self) -> int:

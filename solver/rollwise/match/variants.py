@@ -15,7 +15,6 @@ from rollwise.base.sentences import Argument, Sentence, say, say_counted
 from rollwise.base.text import quoted
 from rollwise.cards.card import (
     Card,
-    card_at,
     check_complete,
     empty_card,
     first_moment,
@@ -198,9 +197,7 @@ class Scorecard(Variant):
 
     def position(self, now: Situation) -> dict[str, Any]:
         others = now.cards[now.seat + 1 :] + now.cards[: now.seat]
-        card = now.cards[now.seat]
-        if now.pending:
-            card = card_at(card, now.pending.moment)
+        card = now.pending.card if now.pending else now.card
         return {"card": str(card), "vs": list(map(str, others))}
 
     def offers(self, step: Step) -> tuple[Score, ...]:

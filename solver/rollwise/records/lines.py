@@ -165,13 +165,14 @@ def title_of(record: Record, kind: Variant) -> str | None:
     first, header_numbers = record.lines[0], [line.number for line in record.headers.values()]
     if first.name or any(number < first.number for number in header_numbers):
         return None
+    if _has_dice(first.text, kind) or re.fullmatch(_VERBS, first.text.lower()):
+        return None
     entry = turn_end_in(first.text, kind.scorecard, kind.poker)
     # The name of a game can be that of a box, and may be followed by a year.
     gives_points = entry is not None and entry.points is not None and entry.points < 1000
     word = re.split(r"[ =]", first.text)[0].lower()
-    if gives_points or _has_dice(first.text, kind) or re.fullmatch(_VERBS, first.text.lower()):
-        return None
-    if word in HEADERS and word not in record.headers:
+    lacks_its_colon = word in HEADERS and word not in record.headers
+    if gives_points or lacks_its_colon:
         return None
     # With no header to set it apart, a line with a number or a box may be a turn with a slip.
     may_be_a_turn = entry is not None or re.search(r"\d", first.text)
@@ -179,11 +180,10 @@ def title_of(record: Record, kind: Variant) -> str | None:
 
 
 def _has_dice(text: str, kind: Variant) -> bool:
-    dice, _ = split_roll(text, kind.dice)
-    has_move = re.search(r"(?i)\b(keep|hold|reroll|stand)\b", text)
-    return (
-        bool(has_move) or len(re.findall(r"[1-6]|(?<!\d)(?:9|10)|[^\W\d]|[⚀-⚅]", dice)) >= kind.dice
-    )
+    """Whether the text begins with a whole roll, or does something with dice."""
+    roll, _ = split_roll(text, kind.dice)
+    faces = re.findall(r"(?i)10|[1-69tjqka⚀-⚅]", roll)
+    return len(faces) >= kind.dice or bool(re.search(r"(?i)\b(keep|hold|reroll|stand)\b", text))
 
 
 def lines_of_play(record: Record, kind: Variant) -> list[Line]:

@@ -1,7 +1,6 @@
 """Cards and bonuses follow from a match's events, in whatever way those were given."""
 
 import pickle
-from random import Random
 
 import pytest
 from pytest import approx
@@ -63,7 +62,8 @@ def test_a_joker_s_points_earn_the_bonus(seat):
 
 
 def test_a_first_roll_does_not_stick_to_the_next_turn():
-    match = pad("generala", "AB").roll("12345").play("straight").enter("straight", dice="12345")
+    match = pad("generala", "AB").roll("12345").play("straight")
+    match = match.enter("straight", dice="12345", rolls_left=0)
     assert [card.total for card in match.cards] == [25, 20]
 
 
@@ -127,7 +127,7 @@ def test_a_game_with_bonus_rolls_is_reviewed_in_full(bot):
     assert any(card.bonus_rolls < 2 for card in match.cards)
     for player, card in zip(review(match).players, match.cards, strict=True):
         assert player.start + player.luck - player.errors == approx(card.total)
-        for decision in map(lambda decision: decision.to_json(), player.decisions):
+        for decision in player.to_json()["decisions"]:
             asked = {key: decision[key] for key in ("dice", "card", "rolls_left")}
             again = rollwise.advise(game=TWO_BONUS_ROLLS, **asked)
             assert again.moves[0].to_json() == decision["best"]
@@ -151,5 +151,5 @@ def test_simulated_games_with_bonus_rolls_are_recorded_as_played(tmp_path):
 
 
 def test_a_match_can_be_pickled_and_undone():
-    match = pad().roll(Random(1).choices(range(1, 7), k=5)).play("chance")
+    match = pad().roll("13244").play("chance")
     assert pickle.loads(pickle.dumps(match)).undo() == match.undo()
