@@ -57,3 +57,8 @@ def test_a_card_may_have_saved_rerolls(tmp_path, typed):
 @pytest.mark.parametrize("text", ["3 ✓", "1s,2 ⚀⚀⚂⚃⚅", "x –", "Box,小明\nOnes,1"])
 def test_a_few_symbols_are_not_taken_for_another_encoding(text):
     assert decode(text.encode()) == decode(text.encode("utf-16")) == text
+
+
+@pytest.mark.parametrize("text", ["", "1", "{}", "å", "1s,2"])
+def test_the_shortest_texts_are_decoded(text):
+    assert decode(text.encode()) == decode(text.encode("utf-16")) == text

@@ -1,31 +1,27 @@
-"""From rows to each player's marks. Nothing that may be a player or points is passed over."""
+"""From a grid to the cards that are written on it."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import say
 from rollwise.base.text import quoted
-from rollwise.reading.notation import game_names
-from rollwise.reading.sheets.columns import NO, Column, Roles, roles_of
-from rollwise.reading.sheets.grids import BLANK, Cell, Grid
-from rollwise.reading.sheets.labels import (
-    DATE,
-    ENTRIES,
-    Label,
-    boxes_named,
-    dice_pattern,
-    is_points,
-    read_label,
+from rollwise.reading.sheets.cells import Cell, Fate, Grid, account_for, blank_at, refusal, settle
+from rollwise.reading.sheets.headings import (
+    line_name,
+    line_style,
+    read_headings,
+    set_aside,
 )
-from rollwise.reading.sheets.rows import Row, rows_of
+from rollwise.reading.sheets.labels import Label, column_named, read_label, word_kind
+from rollwise.reading.sheets.marks import DASHES, Mark, unexplained
+from rollwise.reading.sheets.rows import Row, table_of
+from rollwise.reading.sheets.stacks import REASONS, Stack, give_roles, having
 from rollwise.rules.names import plain
 from rollwise.rules.rules import Rules
-
-_SUMS = ("sum", "points")
-_NAME = re.compile(r"[^\W\d]{2,}( \w+)?")
-_ASIDES = ("game", "date", "counter", "aside", "remark", "used")
 
 
 @dataclass(eq=False)
@@ -33,11 +29,13 @@ class Written:
     """One player's card in one game, as it stands on the sheet."""
 
     #: Blank if the sheet gives none.
-    name: str
-    seat: int
-    game: str
-    #: Whatever numbers or dates the card, be it only the number of its row.
-    when: str
+    name: str = ""
+    seat: int = 1
+    game: str = ""
+    date: str = ""
+    number: str = ""
+    #: A line above the card, which may be its player's name.
+    title: str = ""
     marks: list[tuple[Label, Cell]] = field(default_factory=list)
 
     @property
@@ -46,151 +44,238 @@ class Written:
 
     @property
     def turns(self) -> int:
-        return sum(label.kind in ("box", "open") and bool(cell.text) for label, cell in self.marks)
+        entries = [cell for label, cell in self.marks if label.kind in ("box", "open")]
+        return sum(cell.mark.kind != "blank" for cell in entries)
 
 
 def cards_on(rules: Rules, grid: Grid) -> list[Written]:
-    rows, before, is_turned = rows_of(rules, grid)
-    if is_turned:  # The name and the game's number may stand anywhere in a card's row.
-        rows.sort(key=lambda row: row.label.kind in (*ENTRIES, *_SUMS))
-    first, *_, last = 2 * [n for n, row in enumerate(rows) if row.label.kind in ENTRIES]
-    body = [row for row in rows if row.label.kind in ("box", "open", "extra")]
-    boxes = sorted(row.label.box for row in body if row.label.box)
-    is_whole = boxes == sorted(box.id for box in rules.boxes)
-    header = _header(rows[:first] + [r for r in rows[last:] if r.label.kind == "player"], body)
-    columns = [
-        Column(
-            n,
-            cell.text or _sum_in(rules, rows[:first], n),
-            [(row.label, row.cells[n]) for row in body],
-            n < before,
-        )
-        for n, cell in enumerate(header.cells if header else [BLANK] * len(rows[0].cells))
-    ]
-    roles = roles_of(rules, columns, is_whole, is_turned)
-    names = {
-        n: _name(rules, columns[n].heading or _over_dice(rules, columns, n)) for n in roles.points
-    }
-
-    cards: dict[tuple[object, ...], Written] = {}
-    games = {kind: [""] * len(columns) for kind in ("date", "game", *["counter"] * is_turned)}
-    for number, row in enumerate(rows):
-        kind, texts = row.label.kind, [cell.text for cell in row.cells]
-        if kind == "game" and row.head.text[-1].isdigit() and not is_turned:
-            # "Game 2" heads a card, and any names beside it are the players'.
-            games[kind] = [row.head.text] * len(texts)
-            if row is not header and first < number < last:
-                _check_same_card(rules, row._replace(label=Label("corner")), names, is_whole)
-            continue
-        if row is header:
-            continue
-        is_sum = kind in _SUMS and not any(map(_NAME.fullmatch, texts))
-        if kind in ENTRIES or (is_sum and number > first and not roles.owner):
-            for seat, (n, name) in enumerate(names.items(), 1):
-                name = "".join(texts[owner] for owner in roles.owner) if roles.owner else name
-                keys = [games["date"][n], games["game"][n], *(texts[m] for m in roles.game)]
-                game = " ".join(re.sub(r"[ T]\d+:\d\d.*", "", key) for key in keys if key)
-                when = " ".join(column[n] for column in games.values()) + game
-                card = Written(name, seat, game, when)
-                card = cards.setdefault((n, name.casefold(), game), card)
-                card.marks.append((row.label, _points(row, n, roles)))
-        elif kind in games and number < last and (number < first or not is_whole):
-            # A number or a date that is written once holds for the cells after it.
-            key = row.head.text
-            games[kind] = [key := text or key for text in texts]
-        else:
-            _check_passed_over(rules, row, is_above=number < first and not is_turned)
-            if first < number < last and not is_turned:
-                _check_same_card(rules, row, names, is_whole)
-    return _named(list(cards.values()))
-
-
-def _header(rows: list[Row], body: list[Row]) -> Row | None:
-    """The row that best names the columns, and of equally good ones the last."""
-    filled = {n for row in body for n, cell in enumerate(row.cells) if cell.text}
-
-    def merit(row: Row) -> tuple[int, ...]:
-        texts = {cell.text for n, cell in enumerate(row.cells) if n in filled or not filled}
-        names = [text for text in texts if text and not DATE.fullmatch(text)]
-        has_words = any(not is_points(name) and plain(name) not in game_names() for name in names)
-        kind, is_aside = row.label.kind, row.label.kind in _ASIDES
-        may_be = has_words if is_aside else bool(names)
-        return may_be, kind == "player", has_words, not is_aside, len(names), kind == "corner"
-
-    best = max(reversed(rows), key=merit, default=None)
-    return best if best and merit(best)[0] else None
-
-
-def _sum_in(rules: Rules, rows: list[Row], column: int) -> str:
-    """A row of totals under many games says so in any of its cells."""
-    texts = (row.cells[column].text for row in rows)
-    return next((text for text in texts if read_label(rules, text).kind in ("sum", "remark")), "")
-
-
-def _over_dice(rules: Rules, columns: list[Column], column: int) -> str:
-    """One name may head both a player's dice and the points beside them."""
-    left = columns[column - 1]
-    has_dice = column and left.texts and re.fullmatch(dice_pattern(rules), left.texts[0])
-    return left.heading if has_dice and not read_label(rules, left.heading).kind else ""
-
-
-def _name(rules: Rules, heading: str) -> str:
-    return "" if read_label(rules, heading).kind in ("points", "remark") else heading
-
-
-def _points(row: Row, column: int, roles: Roles) -> Cell:
-    cell = row.cells[column]
-    for flag in (row.cells[n] for n in roles.used if row.label.box):
-        is_used = flag.text.lower() not in ("", "0", *NO)
-        if is_used != bool(cell.text) and cell.text not in ("0", "-"):
-            raise InputError(
-                f"{flag.place}: {quoted(flag.text)} in the yes/no column does not agree with the "
-                "points beside it: correct one of them."
-            )
-        cell = cell if is_used else cell._replace(text="")
-    return cell
-
-
-def _check_passed_over(rules: Rules, row: Row, is_above: bool) -> None:
-    line = " ".join(cell.text for cell in [row.head, *row.cells]).strip()
-    named = [] if row.label.kind else boxes_named(rules, line)
-    if is_above and not re.match(r"(?i)x |scratch", line):
-        # A title may well name the game.
-        named = [label for label in named if not label.is_game_name and re.search(r"\d", line)]
-    if named:
-        raise InputError(
-            f"{row.head.place}: cannot read {quoted(line)}. Write the box, then its points."
-        )
-
-
-def _check_same_card(rules: Rules, row: Row, names: dict[int, str], is_whole: bool) -> None:
-    """Between the boxes, a name other than those above them could begin another card."""
-    kind = row.label.kind
-    doubts = [
-        row.cells[n]
-        for n, name in names.items()
-        if _name(rules, row.cells[n].text).casefold() not in ("", name.casefold())
-        and kind not in _ASIDES
-    ]
-    is_heading = re.match(r"[^#/]*\w", row.head.text) and not any(cell.text for cell in row.cells)
-    if is_heading and kind in ("", "aside") and len(names) == 1 and not is_whole:
-        doubts.append(row.head)
-    for cell in doubts[:1]:
-        raise InputError(
-            f"{cell.place}: {quoted(cell.text)} could begin another card. "
-            "Give each player a column or a file, or remove it."
-        )
-
-
-def _named(cards: list[Written]) -> list[Written]:
-    """Points with no name, beside named ones, mean that a name has slipped or is missing."""
-    for card in cards if any(card.name for card in cards) else ():
-        for place in (cell.place for _, cell in card.marks if cell.text and not card.name):
-            raise InputError(
-                f"{place}: no player is named for these points. Put a name with each player's "
-                "points, and a cell such as Box over the boxes."
-            )
-    if len({card.game for card in cards}) == len(cards):
-        for card in cards:  # One card for each game is one player's history.
-            card.seat = 1
+    cards = _Reader(rules, grid).cards()
+    account_for(rules, (cell for row in grid for cell in row))
     return cards
+
+
+class _Reader:
+    """Goes down the rows, and keeps the headings that hold for the next boxes."""
+
+    def __init__(self, rules: Rules, grid: Grid) -> None:
+        self.rules = rules
+        self.rows, before, self.is_turned = table_of(rules, grid)
+        entries = [n for n, row in enumerate(self.rows) if row.is_entry]
+        self.first, self.last = entries[0], entries[-1]
+        body = [row for row in self.rows if row.is_entry and row.label.kind != "bonus"]
+        boxes = sorted(row.label.box for row in body if row.label.box)
+        self.is_whole = boxes == sorted(box.id for box in rules.boxes)
+        self.has_repeats = len(set(boxes)) < len(boxes)
+
+        top = self.rows[: self.first]
+        signed = [row for row in self.rows[self.last :] if row.label.kind == "player"]
+        self.width = len(self.rows[0].cells)
+        self.headings = read_headings(rules, signed + top, self.width, self.is_turned)
+        self.stacks = [
+            Stack(n, heading, [(row.label, row.cells[n]) for row in body], n < before)
+            for n, heading in enumerate(self.headings)
+        ]
+        for stack in self.stacks:
+            # A row of totals under many games says so in any of its cells.
+            over = [row.cells[stack.number] for row in top]
+            sums = [cell.text for cell in over if cell.label.kind in ("sum", "remark")]
+            if sums and not stack.heading.title:
+                stack.heading.name = stack.heading.title = sums[0]
+        give_roles(rules, self.stacks, self.is_whole, self.is_turned)
+        self.points = having(self.stacks, "points")
+        self.owners = having(self.stacks, "owner")
+        for heading in self.headings:
+            if read_label(rules, heading.name).kind in ("points", "remark"):
+                heading.name = ""
+
+        # A game may go on past midnight, so dates part a log only where a box is filled twice.
+        turns = [(row.label.box, self._owner(row).casefold()) for row in body]
+        is_parted = len(set(turns)) < len(turns) and not having(self.stacks, "game")
+        self.dates = having(self.stacks, "date") if is_parted else []
+        self.titles = [row for row in top if line_style(row) and not self.is_turned]
+        self.title = line_name(self.titles[-1]) if self.titles else ""
+        self.lines_name = (
+            "game" if any(self.headings[s.number].name for s in self.points) else "name"
+        )
+        self.found: dict[tuple[object, ...], Written] = {}
+
+    def cards(self) -> list[Written]:
+        for row in self.rows[: self.first]:
+            set_aside(self.rules, row, is_above=True)
+        runs = groupby(
+            self.rows[self.first : self.last + 1], lambda row: row.is_entry or row.is_sum
+        )
+        for is_card, run in runs:
+            rows = list(run)
+            if not is_card:
+                self._read_between(rows)
+            for row in rows:
+                self._read(row)
+        for row in self.rows[self.last + 1 :]:
+            self._read(row)
+        for stack in self.stacks:
+            cells = [cell for _, cell in stack.marks]
+            if stack.role in REASONS:
+                settle(cells, REASONS[stack.role])
+            elif stack.role == "words":
+                settle([cell for cell in cells if not re.match(r"\W*\d", cell.text)], Fate.REMARK)
+        cards = list(self.found.values())
+        if self.owners:
+            _check_owners(cards)
+        if self.is_turned:
+            return cards
+        # A printed card has room for games that are not begun.
+        begun = {(card.game, card.date) for card in cards if card.turns}
+        return [card for card in cards if (card.game, card.date) in begun] or cards
+
+    def _read(self, row: Row) -> None:
+        """Put the row's points on their cards, or else set it aside."""
+        if not row.is_entry and not (row.is_sum and not self.owners):
+            set_aside(self.rules, row, is_above=False)
+            return
+        seen: list[tuple[object, ...]] = []
+        for stack in self.points:
+            heading = self.headings[stack.number]
+            name = self._owner(row) if self.owners else heading.name
+            game = _texts(row, having(self.stacks, "game")) or heading.game
+            date = re.sub(r"[ T]\d+:\d\d.*", "", _texts(row, self.dates)) or heading.date
+            column = column_named(self.rules, _texts(row, having(self.stacks, "column")))
+            column = column or heading.column or row.label.column
+            # Two stacks under the same headings are two cards.
+            whose = (name.casefold(), game, date)
+            seen.append((*whose, column))
+            seat = seen.count(seen[-1])
+            new = Written(name, seat, game, date, heading.number, self.title)
+            card = self.found.setdefault((*whose, seat), new)
+            card.marks.append((row.label._replace(column=column), self._points(row, stack)))
+        used = having(self.stacks, "points", "owner", "game", "column", "used", "struck")
+        settle([row.head, *(row.cells[stack.number] for stack in used)], Fate.USED)
+        if not row.is_entry or row.label.kind == "bonus":
+            settle(row.cells, Fate.SUM)
+
+    def _owner(self, row: Row) -> str:
+        """Whose turn the row is, without a time or a turn's number before the name."""
+        text = _texts(row, self.owners)
+        return unexplained(self.rules, text).strip("[]*,:- ") or text
+
+    def _points(self, row: Row, stack: Stack) -> Cell:
+        """The row's cell of points, as the flags beside it would have it read."""
+        cell = row.cells[stack.number]
+        if not row.label.box:
+            return cell
+        flags = [] if row.label.is_ticked is None else [(row.head, _state(row.label.is_ticked))]
+        for other in self.stacks:
+            if other.role != "points" and self._speaks_of(other, stack):
+                flags.append((row.cells[other.number], _flag(row.cells[other.number], other.role)))
+        is_nothing = cell.mark.kind == "blank" or cell.mark.points in ("0", "0.0", "x", *DASHES)
+        states = {state for _, state in flags}
+        for flag, state in flags:
+            is_missing = state == "used" and cell.mark.kind == "blank" and "struck" not in states
+            if is_missing or (state in ("open", "struck") and not is_nothing):
+                raise refusal(
+                    flag,
+                    say("{flag} does not agree with the points beside it.", flag=quoted(flag.text)),
+                    "flag-differs",
+                    say("Correct one of them."),
+                )
+        if "struck" in states and cell.mark.kind == "blank":
+            return replace(cell, text="x", mark=Mark("points", "x"))
+        return blank_at(cell) if "open" in states and "struck" not in states else cell
+
+    def _speaks_of(self, other: Stack, points: Stack) -> bool:
+        """Whether a stack stands under the same game and player as these points, or under none."""
+        its, own = other.heading, points.heading
+        players = [stack.heading.name for stack in self.points]
+        is_shared = len(self.points) == 1 or other.role in ("used", "struck")
+        is_same_game = (its.game, its.date, its.column) == (own.game, own.date, own.column)
+        is_same_player = its.name == own.name or (is_shared and its.name not in players)
+        return is_same_game and is_same_player
+
+    def _read_between(self, rows: list[Row]) -> None:
+        """Take in the rows between two boxes. They may begin another card or another game."""
+        headings = read_headings(self.rules, rows, self.width, self.is_turned)
+        known = {self.headings[stack.number].name.casefold() for stack in self.points}
+        is_headed = any(row.label.kind in ("corner", "player") for row in rows)
+        for stack in self.points:
+            old, new = self.headings[stack.number], headings[stack.number]
+            changes = {"column": new.column}
+            if not self.is_whole:
+                changes |= {"game": new.game, "date": new.date}
+            cells = [row.cells[stack.number] for row in rows if row.label.kind not in _NO_NAMES]
+            named = [cell for cell in cells if new.name and new.name in cell.text]
+            if named and not self.owners and named[0].label.kind not in ("points", "remark"):
+                if new.name.casefold() not in known and not (is_headed or self.has_repeats):
+                    raise _another_card(named[0])
+                changes["name"] = new.name
+            changes = {key: value for key, value in changes.items() if value}
+            self.headings[stack.number] = replace(old, **changes)
+        if not (self.is_whole or self.is_turned or self.owners):
+            for above, row in zip([None, *rows], rows, strict=False):
+                self._read_line(row, follows_a_gap=above is not None and not above.filled)
+
+    def _read_line(self, row: Row, follows_a_gap: bool) -> None:
+        """A line by itself heads a card if one like it heads the first. Else it is a remark."""
+        style = line_style(row)
+        if not style or row.filled[0].fate:
+            return
+        (marks, is_lower), name = style, line_name(row)
+        is_short = len(name.split()) == 1 or name.istitle()
+        alike = [title for title in self.titles if line_style(title) == style]
+        if alike and (is_short or marks or follows_a_gap):
+            for card in self.found.values():
+                if not getattr(card, self.lines_name):
+                    setattr(card, self.lines_name, line_name(alike[-1]))
+            self.found = {
+                (card.name.casefold(), card.game, card.date, card.seat): card
+                for card in self.found.values()
+            }
+            self.headings = [replace(old, **{self.lines_name: name}) for old in self.headings]
+            settle(row.filled, Fate.USED)
+            return
+        is_comment = marks.startswith("/") or marks == "#"
+        is_doubtful = (is_short or marks or follows_a_gap) and not is_comment
+        is_single = len({self.headings[stack.number].name for stack in self.points}) == 1
+        could_be_name = not is_lower or marks or (is_short and self.titles) or follows_a_gap
+        if is_doubtful and is_single and could_be_name:
+            raise _another_card(row.filled[0])
+
+
+_NO_NAMES = ("aside", "remark", "date", "counter", "used", "struck")
+
+
+def _texts(row: Row, stacks: list[Stack]) -> str:
+    return " ".join(row.cells[stack.number].text for stack in stacks).strip()
+
+
+def _state(is_used: bool) -> str:
+    return "used" if is_used else "open"
+
+
+def _flag(cell: Cell, role: str) -> str:
+    """What a cell beside the points says of its box: "used", "open", "struck" or nothing."""
+    word = word_kind("marks", plain(cell.text))
+    is_set = cell.mark.kind not in ("blank", "no") and cell.text != "0"
+    if word == "scratch" or (role == "struck" and is_set):
+        return "struck"
+    if role == "used":
+        return _state(is_set)
+    return "open" if plain(cell.text) in ("open", "unused", "offen") else ""
+
+
+def _check_owners(cards: list[Written]) -> None:
+    """In a log, "Ann again" is more likely Ann than another player."""
+    names = {card.name.casefold() for card in cards}
+    for card in cards:
+        first, _, rest = card.name.partition(" ")
+        if rest and not rest[0].isupper() and first.casefold() in names:
+            cause = say("{name} could be {other}.", name=quoted(card.name), other=quoted(first))
+            raise refusal(card.marks[0][1], cause, "unclear-player", say("Write the name alone."))
+
+
+def _another_card(cell: Cell) -> InputError:
+    return refusal(
+        cell,
+        say("{text} could begin another card.", text=quoted(cell.text)),
+        "unclear-heading",
+        say("Head each card in the same way, or remove it."),
+    )

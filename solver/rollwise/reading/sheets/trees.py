@@ -1,175 +1,288 @@
-"""JSON as a grid: a row for each card, or for each box of each card."""
+"""JSON, as the tables that are nested in it. Each is read as any other grid."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from rollwise.base.errors import InputError
+from rollwise.base.sentences import say
 from rollwise.base.text import quoted
 from rollwise.reading.notation import read_json
-from rollwise.reading.sheets.grids import Cell, Grid, check_size, count_boxes, grid_of
-from rollwise.reading.sheets.labels import DATE, ENTRIES, is_points, read_label
+from rollwise.reading.sheets.cells import (
+    MAX_CELLS,
+    Cell,
+    Fate,
+    Grid,
+    account_for,
+    blank_at,
+    cell_of,
+    check_size,
+    no_boxes,
+    refusal,
+    settle,
+)
+from rollwise.reading.sheets.dates import DATE
+from rollwise.reading.sheets.labels import ENTRIES, column_named, misspelt_box, read_label
+from rollwise.reading.sheets.layout import Written, cards_on
 from rollwise.rules.names import plain
 from rollwise.rules.rules import Rules
 
-Record = dict[str, Any]
+#: JSON with a cell for each key and each plain value.
+Node = Cell | list["Node"] | dict[Cell, "Node"]
+Object = dict[Cell, Node]
 
 #: Keys that hold a card without being a player's name.
-_HOLDER = re.compile(r".*(card|sheet|board|state|data|score|player|game|row|boxe|categorie)s?")
+_HOLDER = re.compile(
+    r"(score|game|current|saved)?(card|sheet|board|state|data|score|player|game|row|boxe|categorie"
+    r"|column|entrie|result|point)s?|history|turns|moves|log|rounds"
+)
+_HISTORY = ("history", "turns", "moves", "log", "rounds")
 _HALF = re.compile(r"(upper|lower|top|bottom|ober|unter).*")
+MAX_DEPTH = 20
 
 
-def json_grid(rules: Rules, text: str) -> Grid:
+def json_cards(rules: Rules, text: str) -> list[Written]:
     text, breaks = re.subn(r"\}[ \t]*\n\s*\{", "},{", text)  # JSON Lines.
-    text = f"[{text}]" if breaks else text
-    try:
-        records = _records(rules, read_json(f'{{"": {text}}}')[""])
-    except RecursionError:
-        raise InputError('this is nested too deep: a JSON card looks like {"ones": 3}.') from None
-    if count_boxes(rules, records):
-        # Where an app keeps both the cards and the turns that led to them, the cards say it all.
-        records = [r for r in records if "box" not in r or count_boxes(rules, [r])]
-    keys = list(dict.fromkeys(key for record in records for key in record))
-    check_size(len(records), len(keys))
-    grid = grid_of([keys, *([record.get(key) for key in keys] for record in records)], "{row}")
-
-    def placed(key: str, cell: Cell) -> Cell:
-        entry = f" of entry {int(cell.place) - 1}" if records[1:] and cell.place != "1" else ""
-        return Cell(cell.text, f"key {quoted(key)}{entry}")
-
-    return [list(map(placed, keys, row)) for row in grid]
+    if text.count(",") + text.count(":") > MAX_CELLS:
+        check_size(MAX_CELLS, 2)
+    data = read_json(f'{{"": [{text}]}}' if breaks else f'{{"": {text}}}')[""]
+    tree = _tree(rules, data, "", 0, 0)
+    cards = _cards(rules, tree)
+    if not any(card.marks for card in cards):
+        raise no_boxes()
+    account_for(rules, _cells(tree))
+    return cards
 
 
-def _records(rules: Rules, node: Any) -> list[Record]:
-    check_size(len(node), 0)
+def _tree(rules: Rules, data: Any, key: str, entry: int, depth: int) -> Node:
+    if depth > MAX_DEPTH:
+        raise InputError(
+            say("This is nested too deep."),
+            code="nested-too-deep",
+            fix=say("A JSON card looks like {example}.", example='{"ones": 3}'),
+        )
+    if isinstance(data, dict):
+        return {
+            _cell(rules, name, name, entry): _tree(rules, value, name, entry, depth + 1)
+            for name, value in data.items()
+        }
+    if not isinstance(data, list):
+        return _cell(rules, data, key, entry)
+    if plain(key) == "open":
+        # The last plus keeps a list of one box from being taken for that box's label.
+        return _cell(rules, "+".join(map(str, data)) + "+", key, entry)
+    is_roll = len(data) == rules.dice and all(type(die) is int for die in data)
+    if is_roll and not read_label(rules, key).box:
+        return _cell(rules, data, key, entry)
+    return [_tree(rules, item, key, n, depth + 1) for n, item in enumerate(data, 1)]
+
+
+def _cell(rules: Rules, value: object, key: str, entry: int) -> Cell:
+    if entry:
+        return cell_of(rules, value, say("key {key} of entry {n}", key=quoted(key), n=entry))
+    return cell_of(rules, value, say("key {key}", key=quoted(key)))
+
+
+def _cells(node: Node) -> Iterator[Cell]:
+    if isinstance(node, Cell):
+        yield node
+        return
+    for item in node:
+        yield from _cells(item)
+        if isinstance(node, dict) and isinstance(item, Cell):
+            yield from _cells(node[item])
+
+
+def _names_boxes(node: Node) -> bool:
+    return not isinstance(node, Cell) and any(cell.label.box for cell in _cells(node))
+
+
+def _cards(rules: Rules, node: Node) -> list[Written]:
+    if isinstance(node, Cell):
+        return []
     if isinstance(node, dict):
         return _from_object(rules, node)
-    if all(isinstance(row, list) and not any(isinstance(v, dict) for v in row) for row in node):
-        return [{"#" * n: value for n, value in enumerate(row[:201], 1)} for row in node]
-    items = [_records(rules, item) for item in node if isinstance(item, dict | list)]
-    # An item of several records is a game if they name players, and else one player's boxes.
-    return [
-        {"game" if "player" in record else "player": seat} | record
-        if items[1:] and records[1:]
-        else record
-        for seat, records in enumerate(items, 1)
-        for record in records
-    ]
+    objects = [item for item in node if isinstance(item, dict)]
+    lists = [item for item in node if isinstance(item, list)]
+    if lists and len(lists) == len(node) and all(isinstance(v, Cell) for r in lists for v in r):
+        return _table(rules, [list(_cells(row)) for row in lists])
+    if objects and all(map(_is_flat, objects)) and _names_boxes(node):
+        return _table(rules, _records(objects))
+    items = [_cards(rules, item) for item in node]
+    for number, cards in enumerate(items, 1):
+        # An item with several players is a game, and else one player's card.
+        for card in cards if len(items) > 1 else []:
+            if len(cards) > 1:
+                card.game = card.game or str(number)
+            else:
+                card.seat = number
+    return [card for cards in items for card in cards]
 
 
-def _has_boxes(rules: Rules, records: list[Record]) -> bool:
-    firsts = [str(record.get("#", "")) for record in records]
-    return any("box" in r for r in records) or count_boxes(rules, [*records, firsts]) > 0
+def _is_flat(record: Object) -> bool:
+    return not any(isinstance(value, dict) or _names_boxes(value) for value in record.values())
 
 
-def _from_object(rules: Rules, node: Record) -> list[Record]:
-    """Flat records. Each takes on what the objects round it say of its player and its game."""
-    values, parts = _split(rules, node)
-    cards = {key: records for key, records in parts.items() if _has_boxes(rules, records)}
-    own = _tidied(rules, values, is_leaf=not cards)
-    kinds = {key: read_label(rules, key).kind for key in own}
-    found = [own] if not cards or "box" in kinds.values() else []
-    if any(not _HOLDER.fullmatch(plain(key)) for key in cards):
-        # Beside a player's card, an object without boxes may be another player's.
-        objects = [key for key in parts if isinstance(node.get(key), dict)]
-        cards |= {key: parts[key] for key in objects if not read_label(rules, key).kind}
-    shared = {key: own[key] for key in own if kinds[key] in ("player", "game", "date")}
-    entries = {k: own[k] for k in own if not found and (kinds[k] in ENTRIES or "bonus" in plain(k))}
-    is_alone = len(cards) == 1 and not found
-    for key, records in cards.items():
-        is_game = DATE.fullmatch(key) or re.fullmatch(r"(?i)(game|match)\W?\d+", key)
-        is_holder = is_alone and _HOLDER.fullmatch(plain(key))
-        outer = ({} if is_holder else {"game" if is_game else "player": key}) | shared
-        if "box" in records[0]:
-            more = [{"box": name, "points": value} for name, value in entries.items()]
-            found += [outer | record for record in records + more]
+def _records(records: list[Object]) -> Grid:
+    """A row for each object, under a row of their keys."""
+    keys = {key.text: key for record in records for key in record}
+    rows = [list(keys.values())]
+    for record in records:
+        plain_values = {key.text: v for key, v in record.items() if isinstance(v, Cell)}
+        rows.append([plain_values.get(text) or blank_at(key) for text, key in keys.items()])
+        settle(record, Fate.HEADING)
+        for key, value in record.items():
+            if key.label.kind in ("aside", "remark") and not isinstance(value, Cell):
+                settle(_cells(value), Fate.OTHER)
+    return rows
+
+
+def _table(rules: Rules, rows: Grid) -> list[Written]:
+    width = max(map(len, rows))
+    check_size(len(rows), width)
+    return cards_on(rules, [r + [blank_at(r[0]) for _ in range(width - len(r))] for r in rows if r])
+
+
+def _from_object(rules: Rules, node: Object) -> list[Written]:
+    """The object's own boxes and the cards inside it, with what it says of player and game."""
+    items = _with_halves(node)
+    _apply_masks(items)
+    own = [(key, value) for key, value in items if _is_entry(key, value)]
+    parts = [(k, v) for k, v in items if (k, v) not in own and not isinstance(v, Cell)]
+    has_card = any(key.label.kind in ("box", "open") for key, _ in own)
+    inner = [(key, value) for key, value in parts if _names_boxes(value) and not _is_list(value)]
+    has_more = has_card or any(plain(key.text) not in _HISTORY for key, _ in inner)
+    cards: list[Written] = []
+    for key, value in parts:
+        is_holder = bool(_HOLDER.fullmatch(plain(key.text)))
+        if plain(key.text) in _HISTORY and has_more:
+            settle(_cells(value), Fate.HISTORY)
+        elif (key, value) in inner and key.label.kind != "remark":
+            cards += _keyed(rules, key, _cards(rules, value), is_holder)
+        elif value == {} and not key.label.kind and not has_card:
+            cards.append(Written("" if is_holder else key.text))
+        elif not (is_holder and any(misspelt_box(rules, cell.text) for cell in _cells(value))):
+            settle(_cells(value), Fate.SETTING)
+        settle([key], Fate.HEADING)
+
+    values = [(key, value) for key, value in items if isinstance(value, Cell)]
+    for key, cell in [pair for pair in values if pair not in own]:
+        is_misspelt = cell.mark.is_meant and (has_card or misspelt_box(rules, key.text))
+        is_sum = has_card and key.label.kind in ("sum", "points")
+        if is_sum or (is_misspelt and not key.label.kind):
+            own.append((key, cell))
         else:
-            found += [outer | entries | record for record in records]
+            settle([key, cell], Fate.SETTING)
+    if any(key.label.kind in ENTRIES for key, _ in own):
+        cards += _table(rules, _box_rows(own))
+    return _joined(cards, items)
+
+
+def _is_entry(key: Cell, value: Node) -> bool:
+    """Whether the key is a box or a bonus. A game's name may hold a whole card instead."""
+    is_bonus = "bonus" in plain(key.text) and isinstance(value, Cell) and value.mark.is_meant
+    return (key.label.kind in ENTRIES or is_bonus) and not _names_boxes(value)
+
+
+def _is_list(node: Node) -> bool:
+    """Whether it picks out boxes: a list of their names, or a flag for each."""
+    if isinstance(node, dict):
+        flags = [value for value in node.values() if isinstance(value, Cell)]
+        is_flags = len(flags) == len(node) and all(f.text in ("True", "False") for f in flags)
+        return bool(node) and is_flags and all(key.label.box for key in node)
+    return isinstance(node, list) and all(isinstance(n, Cell) and n.label.box for n in node)
+
+
+def _with_halves(node: Object) -> list[tuple[Cell, Node]]:
+    items: list[tuple[Cell, Node]] = []
     for key, value in node.items():
-        is_names = isinstance(value, list) and all(isinstance(name, str) for name in value)
-        if is_names and read_label(rules, key).kind == "player":
-            found = _seated(found, value)
-        elif (used := _box_set(rules, key, value)) is not None:
-            found = [_masked(rules, record, key, used) for record in found]
-    return found
-
-
-def _split(rules: Rules, node: Record) -> tuple[Record, dict[str, list[Record]]]:
-    """An object's plain values, and the records of those that are nested."""
-    values: Record = {}
-    parts: dict[str, list[Record]] = {}
-    for key, value in node.items():
-        kind = read_label(rules, key).kind
-        if _box_set(rules, key, value) is not None:
-            continue
-        records = _records(rules, value) if isinstance(value, dict | list) else []
-        has_boxes = _has_boxes(rules, records)
-        # A card whose names are all unknown is kept too, so that its points are accounted for.
-        is_part = _HALF.match(plain(key)) or (key in ("card", "scores") and not has_boxes)
-        if is_part and isinstance(value, dict) and "box" not in records[0] and not records[1:]:
-            values |= {f"{name} " if name in values else name: v for name, v in records[0].items()}
-        elif is_part and has_boxes:
-            parts.setdefault("card", []).extend(records)
-        elif kind == "box" and isinstance(value, dict | list) and not has_boxes:
-            cells = value if isinstance(value, dict) else dict(enumerate(value, 1))
-            cells = _tidied(rules, {str(name): cell for name, cell in cells.items()}, True)
-            parts.setdefault("card", []).append(cells | {"box": key})
-        elif records:
-            parts |= {key: records} if kind != "remark" else {}
+        if _HALF.match(plain(key.text)) and isinstance(value, dict):
+            settle([key], Fate.HEADING)
+            items += value.items()
         else:
-            values[f"{key} " if key in values else key] = value
-    for key in [key for key in values if "card" in parts and read_label(rules, key).box]:
-        parts["card"].append({"box": key, "points": values.pop(key)})
-    return values, parts
+            items.append((key, value))
+    return items
 
 
-def _seated(records: list[Record], names: list[str]) -> list[Record]:
-    """A list of names beside a list of cards, or of each box's points, goes in the same order."""
-    seats = {str(seat): name for seat, name in enumerate(names, 1)}
-    if len(records) == len(names) and not any("box" in r or "player" in r for r in records):
-        return [{"player": name} | record for name, record in zip(names, records, strict=True)]
-    return [{seats.get(key, key): value for key, value in record.items()} for record in records]
+def _apply_masks(items: list[tuple[Cell, Node]]) -> None:
+    """Apps that keep 0 in an open box say apart which boxes are filled. Blank the other zeros."""
+    masks = [(key, value) for key, value in items if _is_list(value) and _names_boxes(value)]
+    for key, mask in masks:
+        cells = list(_cells([part for item in items if item not in masks for part in item]))
+        zeros = [(a, b) for a, b in pairwise(cells) if b.mark.points == "0"]
+        zeros = [
+            (name, cell) for name, cell in zeros if name.label.box or name.label.kind == "points"
+        ]
+        is_clear = key.label.kind == "used" and all(name.label.box for name, _ in zeros)
+        if (zeros and not is_clear) or key.label.kind == "struck":
+            cause = say("This may say which zeros are open boxes.")
+            raise refusal(key, cause, "unclear-zeros", say("Remove it."))
+        listed = list(_cells(mask))
+        if isinstance(mask, dict):
+            listed = [name for name, flag in mask.items() if next(_cells(flag)).text == "True"]
+        for name, cell in zeros:
+            if name.label.box not in {used.label.box for used in listed}:
+                cell.text, cell.mark = "", blank_at(cell).mark
 
 
-def _box_set(rules: Rules, key: str, value: object) -> set[str] | None:
-    """The boxes that a value picks out, if it is a list of their names or a flag for each."""
-    is_flags = isinstance(value, dict) and all(isinstance(flag, bool) for flag in value.values())
-    if not isinstance(value, dict | list) or not (is_flags or isinstance(value, list)):
-        return None
-    labels = {str(name): read_label(rules, str(name)).box for name in value}
-    if key.lower() == "open" or not labels or not all(labels.values()):
-        return None
-    return {box for name, box in labels.items() if isinstance(value, list) or value[name]}
-
-
-def _masked(rules: Rules, record: Record, key: str, used: set[str]) -> Record:
-    """Apps that keep 0 in an open box say apart which boxes are filled."""
-    zeros = [name for name in record if record[name] == 0 and read_label(rules, name).box]
-    is_turn = "box" in record and record.get("points") == 0
-    if is_turn or (zeros and read_label(rules, key).kind != "used"):
-        raise InputError(f"key {quoted(key)} may say which zeros are open boxes: remove it.")
-    return record | {name: None for name in zeros if read_label(rules, name).box not in used}
-
-
-def _tidied(rules: Rules, values: Record, is_leaf: bool) -> Record:
-    """The values with one key each for the player, the box and the points."""
-    kinds = {key: "points" if key == "value" else read_label(rules, key).kind for key in values}
-    is_turn = is_leaf and "box" not in kinds.values()
-    own: Record = {}
-    for key in sorted(values, key=lambda key: "name" not in key.lower()):
-        kind, value = kinds[key], values[key]
-        named = read_label(rules, value if isinstance(value, str) else "")
-        is_setting = not (kind or is_turn or is_points(str(value)))
-        is_game = named.is_game_name and kind != "corner"
-        if isinstance(value, list) or kind == "open":
-            # The last plus keeps a list of one box from being taken for that box's label.
-            listed = "+".join(map(str, value if isinstance(value, list) else [value])) + "+"
-            own |= {key: listed} if kind not in ("player", "") else {}
-        elif is_setting or (is_game and "points" not in kinds.values()):
-            continue
-        elif kind == "corner" or (named.box and is_turn and kind in ("player", "counter", "")):
-            own.setdefault("box", value)
+def _box_rows(own: list[tuple[Cell, Node]]) -> Grid:
+    """A row for each box. Where boxes hold objects, a row of their keys comes first."""
+    objects = [value for _, value in own if isinstance(value, dict)]
+    if not objects:
+        return [[key, *_cells(value)] for key, value in own]
+    header, *records = _records(objects)
+    rows = [[blank_at(header[0] if header else own[0][0]), *header]]
+    places = [n for n, key in enumerate(header) if plain(key.text) in ("value", "score", "points")]
+    for key, value in own:
+        if isinstance(value, dict):
+            rows.append([key, *records.pop(0)])
         else:
-            own.setdefault(kind if kind in ("player", "points") else key, value)
-    return own
+            skipped = [blank_at(key) for _ in range(places[0] if places else len(header))]
+            rows.append([key, *skipped, *_cells(value)])
+    return rows
+
+
+def _keyed(rules: Rules, key: Cell, cards: list[Written], is_holder: bool) -> list[Written]:
+    """The cards under a key, which may name their column, their game or their player."""
+    column = column_named(rules, key.text)
+    for card in cards:
+        if column:
+            card.marks = [(label._replace(column=column), cell) for label, cell in card.marks]
+        elif DATE.fullmatch(key.text):
+            card.date = key.text
+        elif key.label.kind == "game" and not is_holder:
+            card.game = key.text
+        elif not (is_holder or key.label.is_game_name or _HALF.match(plain(key.text))):
+            card.name = card.name or key.text
+    return cards
+
+
+def _joined(cards: list[Written], items: list[tuple[Cell, Node]]) -> list[Written]:
+    """The cards with the name, game and date beside them, and the parts of one card as one."""
+    # A name is better than an id.
+    for key, value in sorted(items, key=lambda item: "name" not in item[0].text.lower()):
+        texts = [cell.text for cell in _cells(value)]
+        is_plain = isinstance(value, list) and all(isinstance(item, Cell) for item in value)
+        for card in cards:
+            if key.label.kind == "player" and is_plain and len(texts) == len(cards):
+                card.name = card.name or texts[card.seat - 1]
+            elif isinstance(value, Cell) and not value.label.is_game_name:
+                if key.label.kind == "player" and card.seat == max(c.seat for c in cards) == 1:
+                    card.name = card.name or value.text
+                elif key.label.kind == "date":
+                    card.date = card.date or value.text
+                elif key.label.kind == "game":
+                    card.game = card.game or value.text
+    joined: list[Written] = []
+    for card in cards:
+        whose = (card.player, card.game, card.date)
+        same = next((c for c in joined if (c.player, c.game, c.date) == whose), None)
+        boxes = {(label.box, label.column) for label, _ in card.marks if label.box}
+        if same and not any((label.box, label.column) in boxes for label, _ in same.marks):
+            same.marks += card.marks
+        else:
+            joined.append(card)
+    return joined

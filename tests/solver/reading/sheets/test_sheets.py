@@ -154,34 +154,34 @@ def test_extra_bonuses_as_points_ticks_or_part_of_the_cell(read, rows):
         ("Ones,3\nFuors,12?", 'cell A2: Yahtzee has no box "Fuors"'),
         ("Penalty,5\nOnes,3", 'cell A1: Yahtzee has no box "Penalty"'),
         ("Ones: 3\nPenalty 5", 'line 2: Yahtzee has no box "Penalty"'),
-        ("Ones,3\n,12\nTwos,4", "cell A2: these points have no box"),
+        ("Ones,3\n,12\nTwos,4", "cell A2: These points have no box"),
         ("Ones,3\nFours,13", "cell B2: Fours cannot hold 13"),
         ("Ones,3\nFours,1O", "cell B2: Fours must be a whole number"),
         ("Ones: 3\nFours twelve", "line 2: Fours must be a whole number"),
-        ("Ones: 3\n12 in fours", 'line 2: cannot read "12 in fours"'),
+        ("Ones: 3\n12 in fours", 'line 2: Cannot read "12 in fours"'),
         ("Ones,3\nAces,2", "cell B2: Aces is given twice"),
         ("Ann,Box,Bob\n1,Ones,3\n,Fours,12", 'Pick one with `player=`: "Ann" or "Bob"'),
-        ("Ones 3 2\nTwos 4\nFours 8 12", "line 2 does not show whose points"),
+        ("Ones 3 2\nTwos 4\nFours 8 12", "line 2: The line does not show whose points"),
         (
             "Ones,5\nTwos,10\nYahtzee,150\nYahtzee bonus,100",
-            "cell B3: the extra bonus is here and in cell B4",
+            "cell B3: The extra bonus is here and in cell B4",
         ),
         ("Ones,3\nTwo pairs,\nPair,", "The sheet fits maxi-yatzy, maxi-yatzy-swedish, yatzy or"),
         ("Box,Ann,Bob\nOnes,3,2", 'Pick one with `player=`: "Ann" or "Bob"'),
-        ("Ann\tBob\nOnes\t3\t2\nTwos\t4\t6", "cell C2: no player is named for these points"),
+        ("Ann\tBob\nOnes\t3\t2\nTwos\t4\t6", "cell C2: No player is named for these points"),
         ("Box,Ann,Bob\nOnes,3,\nTwos,4,", "Pick one with `player=`"),
         ("Ones (3)\nChance 22", "line 1: Aces must be a whole number"),
         ("Ones 3\nFull house ✓", "line 2: Full house must be a whole number"),
-        ("Ones 3\n~~Yahtzee~~", "line 2: the score must be a whole number"),
-        ("Ones 3\nscratched yahtzee", "line 2: cannot read"),
+        ("Ones 3\n~~Yahtzee~~", 'line 2: "~~Yahtzee~~" does not agree'),
+        ("Ones 3\nscratched yahtzee", "line 2: Cannot read"),
         ("Left:\nchance\nsixes\nTotal 150", "gives no points"),
         ("Box,Max,Ann\nFull House,25,\nYahtzee,50,", '"Max" or "Ann"'),
         ("1,Ones,\n2,Twos,\n3,Threes,\n4,Fours,", "gives no points"),
-        ("", "no box is named"),
+        ("", "No box is named"),
         ("Ones,3\n" + "remark,\n" * 3000, "at most 2,000 rows"),
         (("Ones" + ",1" * 150 + "\n") * 300, "40,000 cells"),
         ("Ones" + ",1" * 300, "200 columns"),
-        (b"\xd0\xcf\x11\xe0old excel", "save the sheet as CSV or .xlsx"),
+        (b"\xd0\xcf\x11\xe0old excel", "Save the sheet as CSV or .xlsx"),
         (b"PK\x03\x04 cut off", "not a readable .xlsx"),
         (workbook([["Ones", "=1+2"], ["Twos", 4]]), "cell B1: Aces must be a whole number"),
         (workbook(*[[["Ones", 1], ["Twos", 2]]] * 2), "Sheet1!B1 and cell Sheet2!B1 could each be"),
@@ -194,9 +194,9 @@ def test_an_unclear_sheet_is_refused_with_its_place(read, text, message):
     assert message in str(error.value)
 
 
-@pytest.mark.parametrize("heading", ["Bob", "Game 2", "Player 2", "Player: Bob", "Won"])
+@pytest.mark.parametrize("heading", ["Bob", "bob", "Game 2", "Player 2", "Player: Bob", "Won"])
 def test_cards_one_under_another_are_never_joined(read, heading):
-    with pytest.raises(InputError, match=r"line \d.* could"):
+    with pytest.raises(InputError, match=r"line \d.* (could|No player)|several players"):
         read(f"Ann\nOnes 3\n\n{heading}\nFours 12")
 
 
