@@ -89,6 +89,15 @@ class Phone:
         )
         return " ".join(die.get_attribute("aria-label").split()[-1] for die in dice.all())
 
+    def cut_off(self):
+        """The words and controls that reach past a side of the screen. A card may scroll."""
+        return self.page.locator("body :is(a, button, select, input, p, h2, span)").evaluate_all(
+            """(all) => all.filter((one) => {
+              const { left, right } = one.getBoundingClientRect();
+              return !one.closest(".sheet, .unseen") && (left < -1 || right > innerWidth + 1);
+            }).map((one) => one.outerHTML)"""
+        )
+
     def download(self, name):
         with self.page.expect_download() as download:
             self.press(name)

@@ -28,7 +28,7 @@ def test_five_taps_give_advice_and_a_turn_goes_on_to_the_card(phone):
     phone.has_totals(0)
 
 
-def test_the_players_own_hold_outlasts_undo_a_reload_and_a_correction(phone):
+def test_the_players_own_hold_outlasts_undo_and_a_reload(phone):
     phone.open()
     phone.roll("13244")
     phone.press("Why?", "Keep 4 4")
@@ -36,9 +36,6 @@ def test_the_players_own_hold_outlasts_undo_a_reload_and_a_correction(phone):
     phone.roll("1")
     phone.press("Undo")
     phone.reload()
-    # The dice miss Fives, so the tap asks what is meant instead of writing 0.
-    phone.press("Score 0 in Fives", "15")
-    phone.has_totals(15)
     phone.roll("3")
     phone.press("Erase")
     phone.roll("556")
@@ -52,16 +49,31 @@ def test_advice_for_a_box_gives_its_chance_and_lasts_one_turn(phone):
     # Two tries at either end of the run: 1 - (4/6)**2.
     phone.says("Chance to make Large straight: 55.56%")
     phone.roll("6")
-    phone.press("Score 40 in Large straight ")
+    phone.says("You have it: score Large straight.")
+    phone.press("Score it")
+    phone.has_totals(40)
     phone.roll("66621")
     phone.says("Expected final")
 
 
-def test_asking_for_advice_does_not_make_final_dice_a_first_roll(phone):
+def test_advice_on_a_new_game_is_for_a_first_roll_and_roll_2_has_a_reroll_left(phone):
     phone.start("Ann")
     phone.roll("66621")
-    phone.press("Advice", "Score it")
-    assert [step.known for step in phone.match().steps] == ["dice"]
+    phone.press("Advice")
+    phone.says("Keep 6 6 6")
+    phone.press("Roll 2", "I will enter it now")
+    phone.roll("63")
+    phone.says("Keep 6 6 6 6")
+    expect(phone.button("Roll 2")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_missed_box_that_is_given_0_against_a_bot_takes_one_turn(phone):
+    phone.start("Ann", "Easy bot", thrown=True)
+    missed = phone.page.locator(".offer.zero").first
+    missed.press("Enter")
+    phone.press("0")
+    assert [card.turn for card in phone.match().cards] == [2, 2]
+    phone.says("2 rerolls left")
 
 
 def test_a_family_enters_turns_in_all_three_ways_and_only_known_choices_are_graded(phone):
@@ -89,6 +101,10 @@ def test_a_late_player_is_named_and_catches_up_before_the_win_is_played_for(phon
     phone.open()
     phone.write("You", "Fours", 12)
     phone.write("You", "Chance", 22)
+    phone.press("Add a player")
+    phone.page.keyboard.type("You\n")
+    phone.says("You", "#problem")
+    assert len(phone.games()) == 1
     phone.press("Add a player")
     phone.page.keyboard.type("Bob\n")
     phone.has_totals(34, 0)
@@ -187,10 +203,33 @@ def test_poker_dice_in_the_open_is_scored_and_a_hand_corrected(phone):
     phone.says("The winner is Bob")
 
 
+def test_poker_dice_has_a_first_seat_rounds_a_tally_and_a_hand_to_beat(phone):
+    phone.start("Ann", "Bob", game="Classic poker dice")
+    phone.pick("Who starts", "Bob")
+    for first, hands in [("Bob", ["AAAAK", "KKQJ9"]), ("Ann", ["99TJK", "KKQJ9"])]:
+        phone.says(first, ".who")
+        for hand in hands:
+            phone.roll(hand)
+            phone.press("Stand")
+        phone.press("Next round")
+    phone.reload()
+    phone.says("Wins after 2 roundsBob2Ann0")
+    phone.press("Enter a hand to beat")
+    for face in "KKQQJ":
+        phone.page.get_by_role("dialog").get_by_role("button", name=f"Add {face}").click()
+    phone.says("Players who hold it")
+    phone.roll("AAKQJ")
+    advice = rollwise.advise_hand("AAKQJ", beat="KKQQJ")
+    phone.says(f"Share of the pot: {advice.moves[0].value:.2%}")
+
+
 def test_a_typed_record_shows_its_faulty_line_is_saved_as_edited_and_played_on(phone, tmp_path):
     file = tmp_path / "game.txt"
     file.write_text("Åsa: 13244 keep 44, 44156 fours\nÅsa: 23456 <b>x\n", encoding="utf-16")
     phone.import_file(file)
+    phone.says("game.txt was not imported.", "#problem")
+    phone.press("Edit it")
+    assert phone.games() == []
     phone.says("Åsa: 23456 <b>x", "pre")
     text = "Åsa: 13244 keep 44, 44156 fours\nÅsa: 23456 chance\nÅsa: 66612 keep 666\n"
     phone.page.get_by_label("Record", exact=True).fill(text)
@@ -207,18 +246,19 @@ def test_a_typed_record_shows_its_faulty_line_is_saved_as_edited_and_played_on(p
     assert text in [game["state"].get("text") for game in phone.games()]
 
 
-def test_a_failed_request_loses_no_tap_and_can_be_tried_again(phone):
+def test_a_failed_request_loses_no_tap_and_the_next_tap_tries_it_again(phone):
     phone.open()
     phone.write("You", "Fours", 12)
     phone.page.route("**/page/{table,score,advise}", lambda route: route.abort())
     phone.write("You", "Sixes", 18)
     phone.reload()
-    phone.says("Your games are safe.", "#problem")
+    phone.says("Your games are safe.", "#failed")
     phone.has_totals(12)
-    phone.roll("23456")
+    phone.roll("2345")
     phone.page.unroute_all()
-    phone.press("Retry")
+    phone.roll("6")
     phone.has_totals(30)
+    expect(phone.page.locator("#failed")).to_be_hidden()
     phone.says("Score 40 in Large straight.")
 
 
@@ -252,6 +292,17 @@ def test_ten_long_names_neither_widen_the_page_nor_hide_the_headings(phone, size
     assert min(heights) >= 40
 
 
+def test_the_keypad_leaves_the_card_its_room_and_large_text_stays_on_the_screen(phone):
+    phone.start("Ann", "Bob")
+    assert phone.page.locator(".dock").bounding_box()["height"] < 720 / 5
+    phone.page.evaluate("document.documentElement.style.fontSize = '200%'")
+    phone.roll("66621")
+    phone.press("Advice")
+    for view in ("", "#new", "#games", "#practice"):
+        phone.open(view or "#table")
+        assert phone.cut_off() == []
+
+
 def test_saved_rerolls_and_first_roll_scores_follow_what_was_entered(phone):
     phone.start("Ann", game="Maxi Yatzy (Swedish)")
     phone.roll("123456")
@@ -264,6 +315,8 @@ def test_saved_rerolls_and_first_roll_scores_follow_what_was_entered(phone):
     phone.write("Ann", "Rerolls saved", 1)
     assert phone.match().cards[0].saved == 1
     phone.pick("Game", "Generala")
+    phone.press("Start Generala")
+    phone.says("Turn 1 ")
     phone.roll("12345")
     phone.says("pick Roll 1 first")
     expect(phone.button("Score 20 ")).to_be_visible()

@@ -35,6 +35,8 @@ def test_links_back_the_picker_and_a_new_game_leave_a_game_as_it_was(phone):
     phone.press("Keep it")
     phone.open(f"#table/{game['id']}")
     phone.pick("Game", "Yacht")
+    phone.has_totals(12)
+    phone.press("Start Yacht")
     phone.says("Turn 1 of 12")
     phone.page.go_back()
     phone.has_totals(12)
@@ -119,13 +121,30 @@ def test_version_2_opens_from_storage_and_from_a_file(phone, name):
     assert phone.dice(pressed=True) == "6 6"
 
 
+@pytest.mark.parametrize("game", ["yahtzee", "dropped"])
+def test_a_game_goes_on_by_its_own_rules_when_they_are_changed_or_dropped(phone, game):
+    stored = next(g for g in sample("browser-export-3.json")["games"] if g["rules"])
+    stored["rules"]["boxes"]["large-straight"]["points"] = 77
+    stored["state"] |= {"game": game, "record": f"game: {game}\ndice: own\nAnn: fours=12\n"}
+    lost = sample("browser-export-2.json")["games"][0] | {"id": "lost"}
+    lost["state"] |= {"game": "gone", "record": "game: gone\nAnn: fours=12\n"}
+    phone.store({f"rollwise.game.{one['id']}": json.dumps(one) for one in (stored, lost)})
+    phone.open(f"#table/{stored['id']}")
+    phone.write("Ann", "Large straight", 77)
+    phone.has_totals(89)
+    phone.open("#table/lost")
+    phone.says("The game is safe in the list.")
+    phone.follow("Games")
+    expect(rows(phone)).to_have_count(2)
+
+
 def test_damaged_and_newer_games_are_left_as_they_are_and_travel_in_an_export(phone, tmp_path):
     good = sample("browser-2.json")
     key, text = next(pair for pair in good.items() if "Ann" in pair[1] and ".game." in pair[0])
     game = json.loads(text)
     bad = {
         "rollwise.game.cut": text[:200],
-        "rollwise.game.newer": json.dumps(game | {"id": "newer", "version": 3}),
+        "rollwise.game.newer": json.dumps(game | {"id": "newer", "version": 4}),
         "rollwise.game.odd": json.dumps(game | {"id": "odd", "state": {"record": 7}}),
         "rollwise.advise": "[{",
         "rollwise.match": "7",
@@ -222,6 +241,7 @@ def test_a_mistake_of_a_game_is_practised_and_comes_back_after_a_miss(phone, tmp
     advice = rollwise.advise("23456")
     loss = next(one.loss for one in advice.moves if one.move == rollwise.Score("twos"))
     phone.says(f"That costs {loss:.2f} points. Best is Large straight for 40.")
+    phone.says("Large straight", ".moves .chosen")
     phone.open("#games")
     file = tmp_path / "games.json"
     file.write_text(phone.download("Export"), encoding="utf-8")
@@ -235,6 +255,13 @@ def test_a_mistake_of_a_game_is_practised_and_comes_back_after_a_miss(phone, tmp
     phone.says("1 of 1 right")
     [position] = json.loads(phone.storage()["rollwise.practice"])["positions"]
     assert (position["dice"], position["misses"], position["streak"]) == ("23456", 1, 1)
+
+
+def test_practice_stays_with_the_game_that_was_chosen(phone):
+    phone.open("#practice")
+    phone.pick("Game", "Yacht")
+    phone.reload()
+    phone.says("Yacht", ".sheet thead")
 
 
 def test_a_version_1_practice_history_brings_its_miss_back(phone):

@@ -1,114 +1,135 @@
 // The goal, the moves with their reasons, and the odds.
 
-import { distribution, percent } from "./charts.js";
-import { button, menu } from "./controls.js";
-import { heldOf, smallDice } from "./dice.js";
+import { distribution } from "./charts.js";
+import { button, figure, menu, withField } from "./controls.js";
+import { smallDice } from "./dice.js";
 import { classes, h } from "./dom.js";
+import { gameKeys } from "./entries.js";
 import { setback } from "./shell.js";
+import { rotated } from "./values.js";
+import { _, decimals, ngettext, number, percent } from "./words.js";
 
 const MOVES_SHOWN = 4;
+const MOST_TARGET = 100000;
 
+/** @param {Now} now @param {Controls} act */
 export function goalMenu({ game, entry, table }, act) {
   const { goal, target } = entry.help;
   const { position } = entry.state;
-  const canWin = position || table?.players.length > 1;
   const open = table?.players[table.seat].card?.open ?? [];
-  const isAim = (box) => goal === `for:${box.id}` || (!box.face && open.includes(box.id));
-  const goals = [
-    ["points", "The most points"],
-    canWin && ["win", "The win"],
-    ["target", "A target"],
-    game.bonus && ["for:upper-bonus", "The upper bonus"],
-    ...game.boxes.filter(isAim).map((box) => [`for:${box.id}`, box.name]),
-  ];
-  const pick = (goal) => {
-    if (goal === "win" && position?.vs.length === 0) act.setPosition({ vs: [""] });
-    act.setHelp({ goal });
-  };
-  const onchange = ({ target: field }) =>
-    field.reportValidity() && act.setHelp({ target: field.valueAsNumber });
-  const number = {
-    type: "number",
-    required: true,
-    min: -100000,
-    max: 100000,
-    placeholder: "Score",
+  /** @type {Choice<string>[]} */
+  const goals = [["points", _("The most points")]];
+  if (position || (table && table.players.length > 1)) goals.push(["win", _("The win")]);
+  goals.push(["target", _("A target")]);
+  if (game.bonus) goals.push(["for:upper-bonus", _("The upper bonus")]);
+  for (const { id, name, face } of game.boxes ?? []) {
+    if (goal === `for:${id}` || (!face && open.includes(id))) goals.push([`for:${id}`, name]);
+  }
+  /** @param {string} goal */
+  function pick(goal) {
+    const needsOpponent = goal === "win" && position?.vs.length === 0;
+    if (needsOpponent) act.tap({ type: "position", part: { vs: [""] } });
+    act.tap({ type: "help", part: { goal } });
+  }
+  const field = {
+    ...{ type: "number", required: true, min: -MOST_TARGET, max: MOST_TARGET, value: target },
+    placeholder: _("Score"),
+    "aria-label": _("Target"),
+    onchange: withField((field) => {
+      if (field.reportValidity()) act.tap({ type: "help", part: { target: field.valueAsNumber } });
+    }),
   };
   return h(
     "div.goal",
-    menu("Advice for", goals.filter(Boolean), goal, pick),
-    goal === "target" && h("input", { ...number, "aria-label": "Target", value: target, onchange }),
+    menu(_("Advice for"), goals, goal, pick),
+    goal === "target" && h("input", field),
   );
 }
 
-export function details({ game, advice, reasons, figures, dice, held, shown }, act) {
-  const name = (move) =>
-    move.dice?.length ? ["Keep ", smallDice(game, move.dice)] : move.cells[0];
-  const isHeld = (move, n) =>
-    (move.dice || !n) && (!held || String(heldOf(dice, move.dice)) === String(held));
-  const row = (move, n) =>
-    h(
+/**
+ * The conclusion, and the best few moves. All the moves and the figures behind it wait for a tap.
+ * @param {Game} game @param {Advice} advice
+ * @param {{why?: Advice, marked: Ranked, take?: (move: Ranked) => void, isWhole?: boolean,
+ *   showAll: () => void}} options
+ */
+export function movesPanel(game, advice, { why, marked, take, isWhole, showAll }) {
+  /** @param {Ranked} move */
+  function row(move) {
+    const name = move.dice?.length ? [_("Keep"), " ", smallDice(game, move.dice)] : move.cells[0];
+    const label = [name, move.bonus_roll && h("small", _("bonus roll"))];
+    return h(
       "tr",
-      { class: classes({ chosen: isHeld(move, n) }) },
-      h(
-        "th",
-        { scope: "row" },
-        button(name(move), () => act.take?.(move)),
-      ),
+      { class: classes({ chosen: move === marked }) },
+      h("th", { scope: "row" }, take ? button(label, () => take(move)) : h("div", label)),
       h("td", move.cells[1]),
-      h("td", move.loss ? move.cells[2] : h("span.badge", "best")),
+      h("td", move.loss ? move.cells[2] : h("span.badge", _("best"))),
     );
-  const { allMoves } = shown;
+  }
   const moves = advice.moves.filter(
-    (move, n) => allMoves || n < MOVES_SHOWN || move.action === "stand",
+    (move, n) => isWhole || n < MOVES_SHOWN || move.action === "stand" || move === marked,
   );
   const heads = advice.header.slice(0, 3).map((words) => h("th", { scope: "col" }, words));
-  const more = allMoves ? "Fewer moves" : `All ${advice.moves.length} moves`;
+  const details = why?.details ?? [];
+  const more = ngettext("The figures", "The figures, and all {count} moves", advice.moves.length);
+  const hasMore = moves.length < advice.moves.length || details.length > 0;
   return h(
     "section.panel.moves",
-    { "aria-label": "Moves" },
-    reasons && h("p.reasons", reasons.join(" ")),
+    { "aria-label": _("Moves") },
+    why && h("p.reasons", why.reasons.join(" ")),
+    isWhole && details.length > 0 && h("p.note", details.join(" ")),
     h("table", h("thead", h("tr", heads)), h("tbody", moves.map(row))),
-    allMoves && figures?.length > 0 && h("p.note", figures.join(" ")),
     advice.remarks.map((remark) => h("p.note", remark)),
-    (allMoves || moves.length < advice.moves.length) &&
-      button(more, () => act.show({ allMoves: !allMoves }), { class: "quiet" }),
+    (isWhole || hasMore) && button(isWhole ? _("Less") : more, showAll, { class: "quiet" }),
   );
 }
 
-export function oddsPanel({ game, entry, table, odds: { answer, refusal }, shown }, act) {
-  const ontoggle = ({ target }) => target.open !== shown.odds && act.show({ odds: target.open });
-  const { goal, target } = entry.help;
-  const { name } = table.players[table.seat];
-  const figure = (label, value) => h("div", h("dt", label), h("dd", value));
-  const { scores, chance } = answer ?? {};
+/** @param {Now} now @param {Table} table @param {Controls} act */
+export function oddsPanel({ entry, odds: { answer, refusal, failure }, shown }, table, act) {
+  /** @param {Event} event */
+  function ontoggle(event) {
+    const { open } = /** @type {HTMLDetailsElement} */ (event.target);
+    if (open !== shown.odds) act.show({ odds: open });
+  }
+  const names = rotated(table.players, table.seat).map(({ name }) => name);
   const trouble = refusal ?? answer?.setback;
   return h(
     "details.panel",
     { open: shown.odds, ontoggle },
-    h("summary", table.players.length > 1 ? `Odds for ${name}` : "Odds"),
-    answer && [
-      h(
-        "dl.figures",
-        figure(
-          answer.to_come ? "Points to come" : "Expected final",
-          (scores ?? answer).mean.toFixed(1),
-        ),
-        chance
-          ? figure(chance.label, percent(chance.value))
-          : scores &&
-              figure("9 games in 10", `${scores.percentiles[5]} to ${scores.percentiles[95]}`),
-        scores?.upper_bonus !== undefined && figure("Bonus", percent(scores.upper_bonus)),
-      ),
-      scores && distribution(scores, goal === "target" ? target : null),
+    h("summary", names.length > 1 ? _("Odds for {name}", { name: names[0] }) : _("Odds")),
+    answer && oddsFigures(answer, entry.help, names),
+    trouble && setback(gameKeys(entry), trouble),
+    !(answer || refusal || failure) && h("p.note.pending", _("Working out the odds…")),
+  );
+}
+
+/** @param {Odds} odds @param {Help} help @param {string[]} names From the mover on. */
+function oddsFigures({ scores, chance, mean, to_come }, { goal, target }, names) {
+  const expected = number(scores?.mean ?? mean ?? 0, decimals(1));
+  const [low, high] = [scores?.percentiles[5] ?? 0, scores?.percentiles[95] ?? 0];
+  const margin = chance?.margin ?? 0;
+  // An estimate shows no more digits than it has.
+  const digits = margin >= 0.005 ? 0 : 1;
+  const shares = chance?.shares?.map((share, n) => figure(names[n], percent(share, digits)));
+  return [
+    h(
+      "dl.figures",
+      figure(to_come ? _("Points to come") : _("Expected final"), expected),
+      chance && figure(chance.label, percent(chance.value, digits)),
+      !chance && scores && figure(_("9 games in 10"), _("{low} to {high}", { low, high })),
+      scores?.upper_bonus !== undefined && figure(_("Bonus"), percent(scores.upper_bonus)),
+    ),
+    shares && [h("p.note", _("Each player's share of the win:")), h("dl.figures.shares", shares)],
+    margin > 0 &&
       h(
         "p.note",
-        "Before this turn's first roll. ",
-        scores
-          ? "The chart is of play for points."
-          : "The chart of all scores is too much work here.",
+        _("19 such estimates in 20 are off by no more than {margin}.", { margin: percent(margin) }),
       ),
-    ],
-    trouble ? setback(game.id, trouble) : !answer && h("p.note.pending", "Working out the odds…"),
-  );
+    scores && distribution(scores, goal === "target" ? target : null),
+    h(
+      "p.note",
+      scores
+        ? _("Before this turn's first roll. The chart is of play for points.")
+        : _("Before this turn's first roll. The chart of all scores is too much work here."),
+    ),
+  ];
 }

@@ -1,144 +1,202 @@
 // The felt: whose turn it is, the dice, what to do next, and the keys.
 
-import { details } from "./advice.js";
-import { button, menu, range, segments } from "./controls.js";
-import { heldOf, keypad, tray } from "./dice.js";
+import { movesPanel } from "./advice.js";
+import { button, iconButton, menu, segments } from "./controls.js";
+import { askWhichRoll } from "./dialogs.js";
+import { keypad, tray } from "./dice.js";
 import { classes, h } from "./dom.js";
+import { gameKeys } from "./entries.js";
+import { aimOf, headline, prompt, worth } from "./prompts.js";
 import { openDialog, setback } from "./shell.js";
-import { NEW_TURN, keepOf } from "./turn.js";
+import { flip } from "./situation.js";
+import { heldOf } from "./turn.js";
+import { range } from "./values.js";
+import { _, ngettext } from "./words.js";
 
-const counted = (count, one, many) => `${count} ${count === 1 ? one : many}`;
-const gold = (label, action, off) => button(label, action, { class: "gold", off });
+const UNDO_ICON = "M8 4L3 9l5 5M3 9h11a6 6 0 0 1 0 12h-4";
+/** More rolls than this are picked from a menu. */
+const MOST_SEGMENTS = 3;
 
+/** @param {Now} now @param {Controls} act */
 export function dock(now, act) {
-  const { game, table, advice, refusal, shown } = now;
-  const trouble = refusal ?? advice?.setback;
-  const isIdle = table && !table.position;
+  const { entry, table, refusal, shown } = now;
+  const content = table && !table.position ? ending(now, table, act) : playing(now, act);
   return h(
     "div.dock",
     { class: classes({ open: shown.details }) },
-    h("section.felt", { "aria-label": "This turn" }, isIdle ? ending(now, act) : playing(now, act)),
-    trouble && setback(game.id, trouble),
-    advice && details(now, act),
+    h("section.felt", { "aria-label": _("This turn") }, content),
+    refusal && setback(gameKeys(entry), refusal),
+    adviceMoves(now, act),
   );
 }
 
-const undo = (now, act) => button("Undo", act.undo, { off: !now.canUndo, "data-repeats": true });
+/** @param {Now} now @param {Controls} act */
+function adviceMoves({ game, advice, why, dice, held, shown }, act) {
+  if (!advice) return null;
+  /** @param {Ranked} move */
+  const isHeld = (move) => move.dice && String(heldOf(dice, move.dice)) === String(held);
+  /** @param {Ranked} move */
+  function take(move) {
+    act.show({ details: false });
+    if (move.box || (move.action === "stand" && !game.boxes)) {
+      act.tap({ type: "finish", move: move.box ?? "stand" });
+    } else act.tap({ type: "hold", held: heldOf(dice, move.dice) });
+  }
+  const marked = advice.moves.find(isHeld) ?? advice.moves[0];
+  const showAll = () => act.show({ allMoves: !shown.allMoves });
+  return movesPanel(game, advice, { why, marked, take, isWhole: shown.allMoves, showAll });
+}
 
+/** @param {Now} now @param {Controls} act */
+const undo = (now, act) =>
+  iconButton(UNDO_ICON, _("Undo"), () => act.tap({ type: "undo" }), !now.canUndo);
+
+/** @param {Now} now */
 function coach({ table, entry }) {
   if (!entry.help.coach || !table?.coach) return null;
-  const { words, good, reasons } = table.coach;
-  const explain = () => openDialog("The coach", h("p", words), h("p", reasons.join(" ")));
-  const why = reasons?.length > 0 && button("Why?", explain, { "aria-label": "Why, coach?" });
+  const { words, good, reasons = [] } = table.coach;
+  const explain = () => openDialog(_("The coach"), h("p", words), h("p", reasons.join(" ")));
+  const why = reasons.length > 0 && button(_("Why?"), explain, { "aria-label": _("Why, coach?") });
   return h("p.coach", { class: good ? "good" : "bad" }, words, " ", why);
 }
 
-function ending(now, act) {
-  const { game, table, entry } = now;
-  const isRecord = Boolean(entry.state.record);
+/** @param {Now} now @param {Table} table @param {Controls} act */
+function ending(now, table, act) {
+  const { game, entry } = now;
+  const hasRounds = !game.boxes;
+  const main = { class: "gold", "data-home": true };
+  const again = hasRounds
+    ? button(_("Next round"), () => act.tap({ type: "next-round" }), main)
+    : button(_("Play again"), () => act.again(game.id));
+  const review = { href: `#review/${entry.id}`, ...(!hasRounds && main) };
   return [
     h("h2.headline", table.result ?? table.note),
     coach(now),
     h(
       "div.actions",
       undo(now, act),
-      table.result && button(game.boxes ? "Play again" : "Next hand", () => act.again(game.id)),
-      table.result &&
-        isRecord &&
-        h("a.button.gold", { href: `#review/${entry.id}`, "data-home": true }, "Review it"),
+      table.result && [again, entry.state.record && h("a.button", review, _("Review it"))],
     ),
   ];
 }
 
+/** @param {Now} now @param {Controls} act */
 function playing(now, act) {
-  const { game, table, thrown, dice, held, left, isRolled } = now;
-  const { name, card } = table?.players[table.seat] ?? {};
-  const turn = card ? `Turn ${card.turn} of ${game.boxes.length}` : "";
-  const flip = isRolled && left > 0 && !table?.shows_first && act.flip;
-  const fresh = thrown && heldOf(dice, thrown.kept).map((was) => (was ? "kept" : thrown.number));
+  const { game, table, turn, thrown, dice, held, advised, advice } = now;
+  const throws = thrown && heldOf(dice, thrown.kept).map((was) => (was ? "kept" : thrown.number));
+  const flipDie = (/** @type {number} */ place) => act.tap(flip(now, place));
+  const keys = keypad(
+    game,
+    (pips) => act.tap({ type: "die", pips, advised }),
+    () => act.tap({ type: "erase" }),
+    {
+      canType: now.canType && !(now.isRolled && now.awaitsAdvice),
+      canErase: dice.length > 0 || turn.rolls.length > 0,
+    },
+  );
+  const words = advice
+    ? [
+        now.entry.help.always && coach(now),
+        h("h2.headline", headline(now, advice)),
+        h("p.prompt", worth(now, advice), " ", now.canType && prompt(now)),
+      ]
+    : [coach(now), h("p.prompt", prompt(now))];
+  const buttons = [adviceButton(now, act), rollButton(now, act), mainButton(now, act)];
   return [
     h(
       "div.felt-head",
-      h("p.who", h("b", name), h("span", turn)),
-      thrown ? h("span", counted(left, "reroll left", "rerolls left")) : rollChoice(now, act),
-    ),
-    tray(game, dice, { held: held ?? [], flip, thrown: fresh }),
-    h("div.say", h("div", words(now)), mainButton(now, act)),
-    h(
-      "div.actions",
+      table ? mover(now, table) : h("p.who"),
       undo(now, act),
-      !thrown && button("Erase", act.erase, { off: !dice.length, "data-repeats": true }),
-      adviceButton(now, act),
-      thrown && rollButton(now, act),
+      thrown ? h("span", rerollsLeft(thrown.left)) : rollChoice(now, act),
     ),
-    !thrown && keypad(game, act.type, !now.canType),
+    tray(game, dice, { held, flip: now.canHold ? flipDie : null, throws }),
+    h("div.say", h("div", words), now.isRolled && h("div.actions", buttons)),
+    !thrown && keys,
   ];
 }
 
-function rollChoice({ table, left, rerolls }, act) {
+/** @param {Now} now @param {Table} table */
+function mover({ game, bonusRolls }, table) {
+  const { name, card } = table.players[table.seat];
+  const turns = game.boxes?.length ?? 0;
+  return h(
+    "p.who",
+    h("b", name),
+    card && h("span", _("Turn {turn} of {turns}", { turn: card.turn, turns })),
+    bonusRolls > 0 && h("span", ngettext("{count} bonus roll", "{count} bonus rolls", bonusRolls)),
+  );
+}
+
+/** @param {number} count */
+export const rerollsLeft = (count) =>
+  ngettext("{count} reroll left", "{count} rerolls left", count);
+
+/** @param {Now} now @param {Controls} act */
+function rollChoice(now, act) {
+  const { table, turn, left, rerolls, advised } = now;
   if (!rerolls || table?.shows_first) return null;
-  const lefts = range(0, rerolls).reverse();
-  if (rerolls > 2) {
-    const choices = lefts.map((n) => [n, counted(n, "reroll left", "rerolls left")]);
-    return menu("Rerolls left", choices, left, act.setLeft);
+  const isMenu = rerolls >= MOST_SEGMENTS;
+  /** @param {number} left */
+  function nameOf(left) {
+    if (isMenu) return rerollsLeft(left);
+    return left ? _("Roll {roll}", { roll: rerolls - left + 1 }) : _("Final");
   }
-  const choices = lefts.map((n) => [n, n ? `Roll ${rerolls - n + 1}` : "Final"]);
-  return segments("Which roll", choices, left, act.setLeft);
+  /** @param {number} chosen */
+  function choose(chosen) {
+    const nameThese = () => act.tap({ type: "name-roll", left: chosen });
+    const rollOn = () => act.tap({ type: "next-roll", advised });
+    // With a whole roll on the table, the next roll's name may mean the dice that are yet to come.
+    const isKnown = turn.left !== null;
+    const isNext = now.isRolled && chosen === (turn.left ?? rerolls) - 1;
+    if (!isNext || (isKnown && !now.canReroll)) nameThese();
+    else if (isKnown && (turn.held || turn.rolls.length)) rollOn();
+    else askWhichRoll(nameOf(chosen), rollOn, nameThese);
+  }
+  /** @type {Choice<number>[]} */
+  const choices = range(0, rerolls).map((n) => [rerolls - n, nameOf(rerolls - n)]);
+  return (isMenu ? menu : segments)(_("Which roll"), choices, left, choose);
 }
 
-function words(now) {
-  const { advice, dice, held } = now;
-  if (!advice) return [coach(now), h("p.prompt", prompt(now))];
-  const [best] = advice.moves;
-  const kept = held && String(keepOf(dice, held).sort());
-  const keep = advice.moves.find((move) => move.dice && String(move.dice) === kept);
-  const worth = keep?.loss ? `Your hold loses ${keep.cells[2]}.` : advice.worth;
-  const mayHaveRolls = !now.thrown && !now.left && now.rerolls && !now.turn.rolls.length;
-  const next = now.canType ? prompt(now) : mayHaveRolls ? "Rolls left? Pick the roll above." : "";
-  return [
-    now.entry.help.always && coach(now),
-    h("h2.headline", best.sentence),
-    h("p.prompt", `${worth} ${next}`),
-  ];
-}
+/** @param {Child} label @param {() => void} action */
+const gold = (label, action) => button(label, action, { class: "gold" });
 
-function prompt(now) {
-  const { game, table, turn, thrown, dice, held, left, isRolled, awaitsAdvice } = now;
-  const ending = game.boxes ? "a box to score" : "Stand";
-  if (!dice.length) {
-    const which = table?.shows_first ? "first roll" : left ? "dice" : "final dice";
-    return `Tap the ${which}${game.boxes ? ", or a box to write its points" : ""}.`;
-  }
-  if (!isRolled) return `Tap ${counted(game.dice - dice.length, "more die", "more dice")}.`;
-  if (table?.shows_first) return "Both roll before anyone rerolls.";
-  if (awaitsAdvice && !now.refusal) return "Thinking…";
-  if (game.has_first_roll_scores && !left && !thrown && !turn.rolls.length) {
-    return `Tap ${ending}. If it came in one roll, pick Roll 1 first.`;
-  }
-  if (!left || held?.every(Boolean)) return `Tap ${ending}.`;
-  if (thrown || !held) return `Tap dice to hold them, or ${ending}.`;
-  const count = held.filter((is) => !is).length;
-  return `Then tap the ${count > 1 ? `${count} new dice` : "new die"}.`;
-}
-
-function mainButton({ game, entry, table, advice, dice, held, isRolled, canMove }, act) {
+/** @param {Now} now @param {Controls} act */
+function mainButton(now, act) {
+  const { game, entry, table, advice, held, canMove } = now;
   const best = advice?.moves[0];
-  if (table?.shows_first) return isRolled && gold("Next", () => act.send({ dice }, NEW_TURN));
-  if (game.boxes)
-    return best?.box && !held?.includes(false) && gold("Score it", () => act.take(best));
-  const label = entry.state.position ? "Next hand" : "Stand";
-  const look = !best || best.action === "stand" ? "gold" : null;
-  return canMove && button(label, () => act.finish("stand"), { class: look });
+  /** @param {string} move */
+  const finish = (move) => () => act.tap({ type: "finish", move });
+  if (table?.shows_first) return gold(_("Next"), () => act.tap({ type: "show" }));
+  if (!game.boxes) {
+    const label = entry.state.position ? _("Next hand") : _("Stand");
+    const look = !best || best.action === "stand" ? "gold" : null;
+    return canMove && button(label, finish("stand"), { class: look });
+  }
+  if (!best || held?.includes(false)) return null;
+  const box = best.box ?? (best.action === "stand" ? aimOf(now)?.id : undefined);
+  if (box) return gold(_("Score it"), finish(box));
+  const forPoints = () => act.tap({ type: "help", part: { goal: "points" } });
+  return best.action === "stand" && gold(_("Advise for points"), forPoints);
 }
 
-function adviceButton({ advice, isAdvised, shown }, act) {
-  if (!isAdvised) return button("Advice", act.ask);
+/** @param {Now} now @param {Controls} act */
+function adviceButton({ table, advice, isAdvised, shown }, act) {
+  if (table?.shows_first) return null;
+  if (!isAdvised) return button(_("Advice"), () => act.tap({ type: "ask" }));
   const props = { class: "phone", off: !advice, "aria-expanded": shown.details };
-  return button("Why?", () => act.show({ details: !shown.details }), props);
+  return button(_("Why?"), () => act.show({ details: !shown.details }), props);
 }
 
-function rollButton({ held, canMove }, act) {
-  const count = held?.filter((is) => !is).length;
-  const props = { class: "gold", off: !(count && canMove), "data-home": true };
-  return button(count ? `Roll ${count}` : "Roll", act.roll, props);
+/** @param {Now} now @param {Controls} act */
+function rollButton({ thrown, held, left, bonusRolls, canReroll, advice, advised }, act) {
+  /** @type {Tap} */
+  const tap = { type: thrown ? "roll" : "bonus-roll", advised };
+  if (!left && bonusRolls) {
+    const look = advice?.moves[0].dice ? "gold" : null;
+    return button(_("Bonus roll"), () => act.tap(tap), { class: look, off: !canReroll });
+  }
+  if (!thrown) return null;
+  const count = held?.filter((isHeld) => !isHeld).length ?? 0;
+  const label = count ? ngettext("Roll {count}", "Roll {count}", count) : _("Roll");
+  return button(label, () => act.tap(tap), { class: "gold", off: !canReroll, "data-home": true });
 }

@@ -1,9 +1,13 @@
 // Where the page's questions go: here, to the server that sent it. A static site has another
 // file in this place, with the same two exports.
 
+import { _ } from "./words.js";
+
 /**
  * The answer of `views.answer`, which may be a refusal: {error}. It rejects only if there is no
  * answer at all, with a message for the player. `onProgress` gets {task, share} during long work.
+ * @param {Route} route @param {object} request
+ * @param {{signal?: AbortSignal, onProgress?: (step: {share: number}) => void}} [options]
  */
 export async function ask(route, request, { signal, onProgress } = {}) {
   try {
@@ -13,20 +17,21 @@ export async function ask(route, request, { signal, onProgress } = {}) {
       body: JSON.stringify(request),
       signal,
     });
-    if (response.status === 500)
-      return { error: "Rollwise met a fault, which its terminal shows." };
+    if (response.status === 500 || !response.body) {
+      return { error: _("Rollwise met a fault, which its terminal shows.") };
+    }
     // Long work sends a line for each step, and the answer last.
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let text = "";
-    for (let part; !(part = await reader.read()).done;) {
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
       const lines = (text + part.value).split("\n");
-      text = lines.pop();
-      if (lines.length) onProgress?.(JSON.parse(lines.at(-1)));
+      text = lines.pop() ?? "";
+      for (const line of lines) onProgress?.(JSON.parse(line));
     }
     return JSON.parse(text);
   } catch {
     signal?.throwIfAborted();
-    throw new Error("Rollwise does not answer. Is it still running on the computer?");
+    throw new Error(_("Rollwise does not answer. Is it still running on the computer?"));
   }
 }
 
@@ -34,6 +39,7 @@ export async function ask(route, request, { signal, onProgress } = {}) {
  * Tells `listener` of the engine's state, now and at every change: {status, share, offline}.
  * `status` is a line about what is loading, or null, and `share` how much of it is done, if known.
  * `offline` lists the ids of the games that need no network, or is null if that does not apply.
+ * @param {(status: EngineStatus) => void} listener
  */
 export function watch(listener) {
   listener({ status: null, share: null, offline: null });

@@ -1,166 +1,146 @@
-// The list of games, and how its players are getting on.
+// The list of games, and the files that take them in and out.
 
-import { trendChart } from "./charts.js";
-import { button, menu, panel } from "./controls.js";
+import { button, panel, withField } from "./controls.js";
 import { confirmDelete } from "./dialogs.js";
 import { h } from "./dom.js";
-import { ask } from "./engine.js";
+import { typedEntry } from "./entries.js";
 import { exportAll, importFile } from "./files.js";
-import { all, load, noteReview, played, remove } from "./library.js";
-import { lookUp, redraw, setback, showProblem } from "./shell.js";
-import { fingerprint } from "./storage.js";
+import { add, all, noteReview, remove, whyUnread } from "./library.js";
+import { progress } from "./progress.js";
+import { startDraft } from "./review.js";
+import { ask, redraw, showProblem, troubleOf } from "./shell.js";
+import { fingerprint, messageOf } from "./values.js";
+import { _, dateAndTime, ngettext } from "./words.js";
 
 const PAGE = 20;
-const TREND_GAMES = 20;
 
-let catalog, count, notice;
-let chosen = {};
-let reviewing = {};
+/** @type {Catalog} */
+let catalog;
+let count = PAGE;
+let notice = "";
 
+/** @param {Catalog} offered */
 export function open(offered) {
-  [catalog, count, notice] = [offered, PAGE, null];
+  [catalog, count, notice] = [offered, PAGE, ""];
 }
 
-const nameOf = (id) => catalog.games.find((game) => game.id === id)?.name ?? id;
-
-function choose(part) {
-  chosen = { ...chosen, ...part };
-  redraw();
+/** @param {string} id @param {Rules | null} [rules] */
+function nameOf(id, rules) {
+  if (typeof rules?.name === "string") return rules.name;
+  return catalog.games.find((game) => game.id === id)?.name ?? id;
 }
 
-async function openFiles({ target: field }) {
-  const [files, before] = [[...field.files], all().length];
+/** @param {HTMLInputElement} field */
+async function openFiles(field) {
+  const [files, before] = [[...(field.files ?? [])], all().length];
   field.value = "";
   showProblem();
-  const ids = [];
-  for (const file of files)
-    ids.push(await importFile(file).catch((error) => showProblem(error.message)));
-  notice = `Games added: ${all().length - before}.`;
-  if (ids.length === 1 && ids[0]) location.hash = `review/${ids[0]}`;
-  else reviewRecords(ids.filter(Boolean));
+  for (const file of files) {
+    const record = await importFile(file).catch((error) => showProblem(messageOf(error)));
+    const id = record && (await importRecord(file.name, record));
+    if (id && files.length === 1) return location.assign(`#review/${id}`);
+    if (id && record) await review(id, record);
+  }
+  notice = _("Games added: {count}.", { count: all().length - before });
+  redraw();
 }
 
-/** A record counts in the trend once a review has shown that it is a whole game. */
-async function reviewRecords(ids) {
-  redraw();
-  for (const id of ids) {
-    const record = load(id)?.state?.text;
-    const review = await ask("review", { record, game: catalog.default }).catch(() => ({}));
-    if (review.players && load(id)?.state?.text === record) noteReview(load(id), review);
-  }
-  redraw();
+/**
+ * Adds the text only if the engine reads it as a record.
+ * @param {string} name @param {string} record
+ */
+async function importRecord(name, record) {
+  const known = await ask("game", { record, game: catalog.default });
+  if (known.answer) return add(typedEntry(record, fingerprint(record.trim())));
+  const edit = known.refusal && button(_("Edit it"), () => startDraft(record));
+  const cause = troubleOf(known) ?? "";
+  showProblem(_("{name} was not imported. {cause}", { name, cause }), edit);
+  return null;
+}
+
+/** @param {string} id @param {string} record */
+async function review(id, record) {
+  const { answer } = await ask("review", { record, game: catalog.default });
+  if (answer) noteReview(id, record, answer);
 }
 
 export function draw() {
   const entries = all();
-  const file = { type: "file", multiple: true, onchange: openFiles };
-  const more = () => ((count += 5 * PAGE), redraw());
+  const file = { type: "file", multiple: true, onchange: withField(openFiles) };
+  const hidden = entries.length - count;
+  function more() {
+    count += 5 * PAGE;
+    redraw();
+  }
   return h(
     "div.games",
     { key: "games" },
     h(
       "div.column",
-      h("a.button.main", { href: "#new", "data-home": true }, "New game"),
+      h("a.button.main", { href: "#new", "data-home": true }, _("New game")),
       panel(
-        "Your games",
+        _("Your games"),
         h("ol.list", entries.slice(0, count).map(row)),
-        !entries.length && h("p.note", "Every game that you start is kept here."),
-        entries.length > count &&
-          button(`${entries.length - count} more`, more, { class: "quiet" }),
+        !entries.length && h("p.note", _("Every game that you start is kept here.")),
+        hidden > 0 &&
+          button(ngettext("{count} more", "{count} more", hidden), more, { class: "quiet" }),
       ),
     ),
     h(
       "div.column",
-      progress(),
+      progress(nameOf),
       panel(
-        "Files",
-        h("p.note", "Games are stored in this browser only. Export keeps a copy of them all."),
+        _("Files"),
+        h("p.note", _("Games are stored in this browser only. Export keeps a copy of them all.")),
         notice && h("p.warning", { role: "status" }, notice),
         h(
           "div.actions",
-          button("Export", exportAll),
-          h("label.button", "Import", h("input.unseen", file)),
-          h("a.button", { href: "#review" }, "Type a record"),
+          button(_("Export"), exportAll),
+          h("label.button", _("Import"), h("input.unseen", file)),
+          h("a.button", { href: "#review" }, _("Type a record")),
         ),
       ),
     ),
   );
 }
 
-function describe({ id, unread, state, seen, reviewed, changed }) {
-  if (unread) return { title: "Cannot be opened", words: unread, href: `#table/${id}` };
-  const when = new Date(changed).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+/** @param {Entry | Unread} entry */
+function describe(entry) {
+  const href = `#table/${entry.id}`;
+  if (!entry.state) return { title: _("Cannot be opened"), words: whyUnread(entry), href };
+  const { state, rules, seen, reviewed, changed } = entry;
+  const when = dateAndTime(changed);
   if (state.text !== undefined) {
-    const title = reviewed ? `Record of ${nameOf(reviewed.game)}` : "Record";
-    const words = state.text.trim().split("\n").at(-1).slice(0, 60);
-    return { title, words, when, href: `#review/${id}` };
+    const title = reviewed ? _("Record of {game}", { game: nameOf(reviewed.game) }) : _("Record");
+    const words = state.text.trim().split("\n").at(-1)?.slice(0, 60);
+    return { title, words, when, href: `#review/${entry.id}` };
   }
-  const { players = [], result, seat } = seen?.table ?? {};
+  const game = nameOf(state.game, rules);
+  const title = state.position ? _("{game}, a position", { game }) : game;
+  // A game that has not been opened since it was migrated has not been added up.
+  if (!seen) {
+    const words = state.position?.card ?? state.record?.match(/^players: (.*)/m)?.[1];
+    return { title, words, when, href };
+  }
+  const { players, result, seat } = seen.table;
   const scores = players.map(({ name, card }) => `${name} ${card?.total ?? ""}`.trim());
-  const turn = players[seat]?.card?.turn;
-  const stage = result ?? (turn ? `Turn ${turn}` : "Open");
-  const title = nameOf(state.game) + (state.position ? ", a position" : "");
-  // A game that has not been opened since it was imported has not been added up.
-  const words =
-    scores.join(" · ") ||
-    (state.position?.card ?? state.record.match(/^players: (.*)/m)?.[1] ?? "");
-  return { title, words, when: `${when} · ${stage}`, href: `#table/${id}` };
+  const turn = players[seat].card?.turn;
+  const round = (state.rounds?.length ?? 0) + 1;
+  const stage = result ?? (turn ? _("Turn {turn}", { turn }) : _("Round {round}", { round }));
+  return { title, words: scores.join(" · "), when: `${when} · ${stage}`, href };
 }
 
+/** @param {Entry | Unread} entry */
 function row(entry) {
-  const { title, words, when, href } = describe(entry);
-  const confirm = () => confirmDelete(`${title}. ${words}`, () => (remove(entry.id), redraw()));
+  const { title, words = "", when, href } = describe(entry);
+  function erase() {
+    remove(entry.id);
+    redraw();
+  }
+  const label = { class: "quiet", "aria-label": _("Delete {game}", { game: title }) };
   return h(
     "li",
     h("a", { href }, h("b", title), h("span", words), h("small", when)),
-    button("Delete", confirm, { class: "quiet", "aria-label": `Delete ${title}` }),
+    button(_("Delete"), () => confirmDelete(`${title}. ${words}`, erase), label),
   );
 }
-
-function progress() {
-  const over = played().filter(({ finished }) => finished);
-  const games = [...new Set(over.map(({ game }) => game))];
-  if (!games.length) {
-    return panel("Progress", h("p.note", "Finish a game to see each player's trend here."));
-  }
-  const game = games.includes(chosen.game) ? chosen.game : games[0];
-  const texts = over.filter((one) => one.game === game).map(({ record }) => record);
-  const records = [...new Set(texts)].slice(0, TREND_GAMES).reverse();
-  const { answer, refusal, done } = reviewAll(game, records);
-  const players = answer?.players ?? [];
-  const player = players.find(({ name }) => name === chosen.name) ?? players[0];
-  const pairs = (values, label = String) => values.map((value) => [value, label(value)]);
-  const names = pairs(players.map(({ name }) => name));
-  return panel(
-    "Progress",
-    games.length > 1 && menu("Game", pairs(games, nameOf), game, (game) => choose({ game })),
-    names.length > 1 && menu("Player", names, player.name, (name) => choose({ name })),
-    player && trend(player),
-    refusal
-      ? setback(game, refusal)
-      : !answer && h("p.note.pending", `Reviewing game ${done + 1} of ${records.length}…`),
-  );
-}
-
-/** One game more with each question, so that the engine is never busy for long. */
-function reviewAll(game, records) {
-  const key = fingerprint(records);
-  if (reviewing.key !== key) reviewing = { key, done: 0 };
-  const request = { game, records: records.slice(0, reviewing.done + 1) };
-  const known = lookUp("trend", request, { isExtra: true });
-  if (!known.answer || request.records.length === records.length) return { ...known, ...reviewing };
-  reviewing.done++;
-  return reviewAll(game, records);
-}
-
-const trend = ({ summary, charts, weaknesses }) => [
-  h("p", summary),
-  charts.map((chart) => h("figure", h("figcaption.note", chart.title), trendChart(chart))),
-  weaknesses.length > 0 && h("h3", "What to work on"),
-  h(
-    "ol.weaknesses",
-    weaknesses.map(({ name, cost, example }) =>
-      h("li", h("b", name), h("span.cost", cost), example && h("small", example)),
-    ),
-  ),
-];

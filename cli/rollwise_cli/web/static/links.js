@@ -1,11 +1,13 @@
 // A position, and its link. Links keep their keys from release to release.
 
-import { USUAL_HOUSE } from "./controls.js";
-import { heldOf } from "./dice.js";
-import { newEntry } from "./library.js";
-import { NEW_TURN } from "./turn.js";
+import { newEntry } from "./entries.js";
+import { USUAL_HOUSE } from "./house.js";
+import { heldOf, keepOf, NEW_TURN } from "./turn.js";
+import { same } from "./values.js";
+import { _ } from "./words.js";
 
-export const BLANK = {
+/** @type {Position} */
+const BLANK = {
   card: "",
   vs: [],
   beat: null,
@@ -15,44 +17,60 @@ export const BLANK = {
   took: 3,
   ...USUAL_HOUSE,
 };
-const USUAL = { ...BLANK, dice: [], goal: "points" };
+/** @type {Record<string, unknown>} What a link need not say. */
+const USUAL = { ...BLANK, dice: [], spent: 0, goal: "points" };
 
-/** `keys` are those of a position, and `game`, `dice`, `left`, `hold`, `goal` and `target`. */
+/** @param {LinkKeys} keys */
 export function linkTo(keys) {
   const link = new URLSearchParams();
   for (const [key, value] of Object.entries(keys)) {
-    if (value == null || JSON.stringify(value) === JSON.stringify(USUAL[key])) continue;
-    if (key === "vs") value.forEach((card) => link.append(key, card));
-    else link.set(key, Array.isArray(value) ? value.join("") : value);
+    if (value == null || same(value, USUAL[key])) continue;
+    if (key === "vs") for (const card of keys.vs ?? []) link.append(key, card);
+    else link.set(key, Array.isArray(value) ? value.join("") : String(value));
   }
   return `#advise?${link}`;
 }
 
-export function entryOf(keys) {
-  const { game, dice = [], left = null, hold, goal = "points", target = null, ...rest } = keys;
+/** @param {Now} now */
+export function linkOf({ game, table, entry, turn, dice, left, spent }) {
+  const { goal, target } = entry.help;
+  const position = entry.state.position ?? table?.position;
+  const hold = turn.held && keepOf(dice, turn.held);
+  return linkTo({ game: game.id, dice, left, spent, hold, ...position, goal, target });
+}
+
+/** @param {LinkKeys} keys @param {Rules | null} [rules] */
+export function entryOf(keys, rules) {
+  const { game, dice = [], left = null, spent, hold, goal = "points", target, ...rest } = keys;
   const held = hold ? heldOf(dice, hold) : null;
   const position = { ...BLANK, ...rest };
   // The first release also stored a hand to beat that was half entered.
-  if (position.beat?.length < 5) Object.assign(position, { beat: null, after: 1 });
-  const state = { game, position, turn: { ...NEW_TURN, dice, left, held } };
-  return newEntry(state, { always: true, goal, target });
+  if (position.beat && position.beat.length < 5) Object.assign(position, { beat: null, after: 1 });
+  const state = { position, turn: { ...NEW_TURN, dice, left, held, spent } };
+  return newEntry({ id: game, data: rules }, state, { always: true, goal, target: target ?? null });
 }
 
+/** @param {URLSearchParams} link @param {Game[]} games */
 export function readLink(link, games) {
   const id = link.get("game") ?? "";
   const game = games.find((game) => game.id === id);
-  if (!game) throw new Error(`This link is for "${id}", a game that is not offered here.`);
-  const matching = (pattern, read) => (text, key) => {
-    if (!pattern.test(text)) throw new Error(`This link is damaged: ${key} cannot be "${text}".`);
-    return read(text);
+  if (!game)
+    throw new Error(_('This link is for "{id}", a game that is not offered here.', { id }));
+  /** @param {RegExp} pattern @param {(text: string) => unknown} read */
+  const matching = (pattern, read) => (/** @type {string} */ key) => {
+    const text = link.get(key) ?? "";
+    if (pattern.test(text)) return read(text);
+    throw new Error(_('This link is damaged: {key} cannot be "{text}".', { key, text }));
   };
   const dice = matching(new RegExp(`^[1-6]{0,${game.dice}}$`), (text) => [...text].map(Number));
   const number = matching(/^-?\d{1,6}$/, Number);
   const flag = matching(/^(true|false)$/, JSON.parse);
+  const words = matching(/^/, String);
   const ofCards = {
-    card: String,
+    card: words,
     goal: matching(/^(points|target|win|for:.+)$/, String),
     target: number,
+    spent: matching(/^\d$/, Number),
     vs: () => link.getAll("vs"),
   };
   const ofPoker = {
@@ -62,19 +80,14 @@ export function readLink(link, games) {
     after: number,
     took: number,
     rolls: number,
-    straights: String,
+    straights: words,
     wild: number,
     no_kickers: flag,
     leader_sets_rolls: flag,
     in_the_open: flag,
   };
-  const readers = Object.entries({
-    dice,
-    hold: dice,
-    left: number,
-    ...(game.boxes ? ofCards : ofPoker),
-  });
-  const given = readers.filter(([key]) => link.has(key));
-  const keys = Object.fromEntries(given.map(([key, read]) => [key, read(link.get(key), key)]));
-  return entryOf({ game: id, ...keys });
+  const readers = { dice, hold: dice, left: number, ...(game.boxes ? ofCards : ofPoker) };
+  const given = Object.entries(readers).filter(([key]) => link.has(key));
+  const keys = Object.fromEntries(given.map(([key, read]) => [key, read(key)]));
+  return entryOf({ game: id, ...keys }, game.data);
 }

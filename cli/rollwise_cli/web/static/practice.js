@@ -1,37 +1,57 @@
 // Practice: positions in which a natural move is wrong, and the player's own mistakes.
 
-import { details } from "./advice.js";
+import { movesPanel } from "./advice.js";
 import { button, gameMenu, menu } from "./controls.js";
-import { heldOf, tray } from "./dice.js";
+import { tray } from "./dice.js";
+import { rerollsLeft } from "./dock.js";
 import { h } from "./dom.js";
 import { played } from "./library.js";
 import { sheet } from "./sheet.js";
 import { lookUp, redraw, setback, speak } from "./shell.js";
-import { fingerprint, read, recall, remember, write } from "./storage.js";
-import { keepOf } from "./turn.js";
+import { read, recall, remember, write } from "./storage.js";
+import { heldOf, keepOf } from "./turn.js";
+import { fingerprint } from "./values.js";
+import { _, ngettext } from "./words.js";
 
 const KEY = "practice";
+const CHOSEN_KEY = "practice-game";
 const LATEST_GAMES = 20;
-const SOURCES = { new: "A new position", game: "From a game of yours", again: "Once more" };
 
-let games, sitting, names;
-/** The position on the table: its `request`, what was `found`, the `move` and its `verdict`. */
+/**
+ * @typedef {{game: Game, names: string[], name: string, asked: string[], right: number,
+ *   answered: number}} Sitting
+ * @typedef {{request: object, held: boolean[], found?: Problem, move?: string | Dice,
+ *   verdict?: Grade, refusal?: Refusal, showsMoves?: boolean, allMoves?: boolean}} Question
+ */
+
+/** @type {Game[]} */
+let games = [];
+/** @type {Sitting} */
+let sitting;
+/** @type {Question} The position on the table. */
 let round;
 
+/** @param {Catalog} catalog */
 export function open(catalog) {
   games = catalog.games.filter((game) => game.boxes);
-  const latest = played().map(({ game }) => game);
-  const game = [...latest, catalog.default].find((id) => games.some((game) => game.id === id));
-  if (games.length && !sitting?.answered) sit(game ?? games[0].id);
+  const wanted = [recall(CHOSEN_KEY), ...played().map(({ game }) => game), catalog.default];
+  const [game] = [...wanted.flatMap((id) => games.filter((one) => one.id === id)), ...games];
+  if (game && !sitting?.answered) sit(game);
 }
 
-const gamesOf = (id) => played().filter(({ game }) => game === id);
+export function renew() {
+  round = { ...round, refusal: undefined };
+}
+
+/** @param {Game} game */
+const gamesOf = ({ id }) => played().filter(({ game }) => game === id);
 // The engine refuses what is not a history, so damaged text is never stored over.
 const history = () => recall(KEY) ?? read(KEY);
 
+/** @param {Game} game @param {string} [name] */
 function sit(game, name) {
-  names = [...new Set(gamesOf(game).flatMap(({ people }) => people))];
-  sitting = { game, name: name ?? names[0], asked: [], right: 0, answered: 0 };
+  const names = [...new Set(gamesOf(game).flatMap(({ people }) => people))];
+  sitting = { game, names, name: name ?? names[0], asked: [], right: 0, answered: 0 };
   deal();
 }
 
@@ -39,15 +59,24 @@ function deal() {
   const { game, name, asked } = sitting;
   const own = gamesOf(game).filter(({ people }) => people.includes(name));
   const records = own.slice(0, LATEST_GAMES).map(({ record }) => record);
-  round = { request: { game, name, asked, records, history: history() }, held: [] };
+  round = { request: { game: game.id, name, asked, records, history: history() }, held: [] };
 }
 
-function next() {
-  sitting.asked = [...sitting.asked, round.found.key];
+/** @param {string} id @param {string} [name] */
+function choose(id, name) {
+  remember(CHOSEN_KEY, id);
+  sit(games.find((game) => game.id === id) ?? games[0], name);
+  redraw();
+}
+
+/** @param {Problem} done */
+function next(done) {
+  sitting.asked = [...sitting.asked, done.key];
   deal();
   redraw();
 }
 
+/** @param {Partial<Question>} part */
 function set(part) {
   round = { ...round, ...part };
   redraw();
@@ -60,45 +89,48 @@ function setAside() {
   redraw();
 }
 
-/** Asks for what the round still lacks, and gives any refusal. */
-function fetchRound() {
-  if (!round.found) {
-    const { answer, refusal } = lookUp("problem", round.request);
-    round.found = answer;
-    return refusal;
-  }
-  if (!round.move || round.verdict) return null;
-  // If another tab changes the history meanwhile, this becomes a new question.
-  const { problem } = round.found;
-  const request = { game: sitting.game, problem, move: round.move, history: history() };
-  const { answer, refusal } = lookUp("grade", request);
-  if (!answer) return refusal;
+/** @param {Known<Grade>} known */
+function takeGrade({ answer, refusal }) {
+  round = { ...round, verdict: answer, refusal };
+  if (!answer) return;
   if (answer.history) remember(KEY, answer.history);
-  round.verdict = answer;
   sitting.answered++;
-  sitting.right += answer.good;
+  if (answer.good) sitting.right++;
   speak(answer.words);
-  return null;
+}
+
+function askForWhatIsLacking() {
+  const { request, found, move, verdict, refusal } = round;
+  if (refusal || verdict) return;
+  if (!found) {
+    lookUp("problem", request, { take: ({ answer, refusal }) => set({ found: answer, refusal }) });
+  } else if (move) {
+    // If another tab changes the history meanwhile, this becomes a new question.
+    const graded = { game: sitting.game.id, problem: found.problem, move, history: history() };
+    lookUp("grade", graded, { take: takeGrade });
+  }
 }
 
 export function draw() {
-  if (!sitting)
-    return h("p.narrow", "Practice needs a game with a card, and none is offered here.");
-  const refusal = fetchRound();
-  const { found, move, verdict } = round;
-  const game = games.find(({ id }) => id === sitting.game);
-  const again = (game, name) => (sit(game, name), redraw());
+  if (!games.length) {
+    return h("p.narrow", _("Practice needs a game with a card, and none is offered here."));
+  }
+  askForWhatIsLacking();
+  const { found, verdict, refusal } = round;
+  const { game, names, name } = sitting;
+  /** @type {Choice<string>[]} */
   const people = names.map((name) => [name, name]);
+  const whose = menu(_("Mistakes of"), people, name, (name) => choose(game.id, name));
   const fault = found?.fault && [
-    h("p", `${found.fault} It is kept, but your answers are not saved.`),
-    button("Start a new one", setAside),
+    h("p", _("{cause} It is kept, but your answers are not saved.", { cause: found.fault })),
+    button(_("Start a new one"), setAside),
   ];
-  const column = found && {
-    name: "You",
+  const seat = found && {
+    name: _("You"),
     card: found.sheet,
     offers: found.scores,
     best: verdict?.advice.moves[0].box,
-    score: (box) => move || set({ move: box }),
+    score: (/** @type {string} */ box) => round.move || set({ move: box }),
   };
   return h(
     "div.table.practice",
@@ -108,65 +140,76 @@ export function draw() {
       h(
         "div.column.head",
         fault && h("div.warning", fault),
-        h("div.tools", gameMenu(games, game.id, again)),
-        names.length > 1 &&
-          h(
-            "div.goal",
-            menu("Mistakes of", people, sitting.name, (name) => again(game.id, name)),
-          ),
+        h("div.tools", gameMenu(games, game, choose)),
+        names.length > 1 && h("div.goal", whose),
       ),
-      h("div.column.card", column && sheet(game, [column])),
+      h("div.column.card", seat && sheet(game, [seat])),
     ),
     h(
       "div.dock",
       { class: round.showsMoves ? "open" : null },
-      found && h("section.felt", { "aria-label": "The position" }, felt(game)),
-      refusal && setback(game.id, refusal),
-      verdict && moves(game),
+      found && h("section.felt", { "aria-label": _("The position") }, felt(game, found)),
+      refusal && setback({ game: game.id }, refusal),
+      verdict &&
+        movesPanel(game, verdict.advice, {
+          marked: verdict.advice.moves[0],
+          isWhole: round.allMoves,
+          showAll: () => set({ allMoves: !round.allMoves }),
+        }),
     ),
   );
 }
 
-function felt(game) {
-  const { found, move, verdict } = round;
+/** @param {Game} game @param {Problem} found */
+function felt(game, found) {
+  const { move, verdict } = round;
+  const { right, answered } = sitting;
   const { dice, rolls_left: left, source } = found.problem;
   const best = verdict?.advice.moves[0];
-  const held = best ? heldOf(dice, best.dice) : dice.map((_, n) => Boolean(round.held[n]));
-  const flip = !move && left > 0 && ((n) => set({ held: held.with(n, !held[n]) }));
-  const count = held.filter((is) => !is).length;
-  const rolls = left === 1 ? "1 reroll left" : `${left || "No"} rerolls left`;
-  const question = left ? "Hold dice and roll, or tap a box to score." : "Tap the box to score.";
+  const held = best ? heldOf(dice, best.dice) : dice.map((_pips, n) => Boolean(round.held[n]));
+  const canHold = !move && left > 0;
+  const flip = (/** @type {number} */ n) => set({ held: held.with(n, !held[n]) });
+  const count = held.filter((isHeld) => !isHeld).length;
+  const title = {
+    new: _("A new position"),
+    game: _("From a game of yours"),
+    again: _("Once more"),
+  };
+  const when = _("Turn {turn}: {rerolls}", { turn: found.sheet.turn, rerolls: rerollsLeft(left) });
   const main = { class: "gold", "data-home": true };
-  const roll = () => set({ move: keepOf(dice, held) });
-  const toggle = () => set({ showsMoves: !round.showsMoves });
+  const question = [
+    h("h2.headline", _("What would you do?")),
+    h("p.prompt", found.card_words),
+    h(
+      "p.prompt",
+      left ? _("Hold dice and roll, or tap a box to score.") : _("Tap the box to score."),
+    ),
+    h(
+      "div.actions",
+      button(_("Skip"), () => next(found)),
+      button(
+        ngettext("Roll {count}", "Roll {count}", count),
+        () => set({ move: keepOf(dice, held) }),
+        { ...main, off: !canHold || !count },
+      ),
+    ),
+  ];
+  const answer = verdict && [
+    h("h2.headline", verdict.words),
+    h("p.prompt", verdict.advice.reasons.join(" ")),
+    h(
+      "div.actions",
+      button(_("Moves"), () => set({ showsMoves: !round.showsMoves }), { class: "phone" }),
+      button(_("Next"), () => next(found), main),
+    ),
+  ];
   return [
     h(
       "div.felt-head",
-      h("p.who", h("b", SOURCES[source]), h("span", `Turn ${found.sheet.turn}. ${rolls}.`)),
-      h("span", sitting.answered > 0 && `${sitting.right} of ${sitting.answered} right`),
+      h("p.who", h("b", title[source]), h("span", when)),
+      h("span", answered > 0 && _("{right} of {answered} right", { right, answered })),
     ),
-    tray(game, dice, { held, flip, word: best ? "Best" : "Hold" }),
-    verdict
-      ? [h("h2.headline", verdict.words), h("p.prompt", verdict.advice.reasons.join(" "))]
-      : [
-          h("h2.headline", "What would you do?"),
-          h("p.prompt", found.card_words),
-          h("p.prompt", question),
-        ],
-    h(
-      "div.actions",
-      verdict ? button("Moves", toggle, { class: "phone" }) : button("Skip", next),
-      verdict
-        ? button("Next", next, main)
-        : button(`Roll ${count}`, roll, { ...main, off: !flip || !count }),
-    ),
+    tray(game, dice, { held, flip: canHold ? flip : null, word: best ? _("Best") : _("Hold") }),
+    answer ?? question,
   ];
-}
-
-function moves(game) {
-  const { found, verdict, move, allMoves } = round;
-  const { dice } = found.problem;
-  const held = heldOf(dice, Array.isArray(move) ? move : []);
-  const now = { game, advice: verdict.advice, dice, held, shown: { allMoves } };
-  return details(now, { show: set });
 }

@@ -1,140 +1,172 @@
-// A new game: who plays, and with which dice.
+// A new game: who plays, who starts, and with which dice.
 
-import {
-  USUAL_HOUSE,
-  button,
-  capital,
-  gameMenu,
-  houseFields,
-  houseOf,
-  menu,
-  panel,
-  segments,
-  toggle,
-} from "./controls.js";
+import { button, gameMenu, menu, panel, segments, toggle, withField } from "./controls.js";
 import { h } from "./dom.js";
-import { add, newEntry } from "./library.js";
+import { newEntry } from "./entries.js";
+import { houseFields, houseOf, MOST_PLAYERS, USUAL_HOUSE } from "./house.js";
+import { add } from "./library.js";
 import { linkTo } from "./links.js";
-import { lookUp, redraw } from "./shell.js";
+import { ask, redraw, troubleOf } from "./shell.js";
 import { recall, remember } from "./storage.js";
+import { rotated } from "./values.js";
+import { _ } from "./words.js";
 
-const MOST_PLAYERS = 10;
-const KINDS = [
-  [null, "Person"],
-  ["easy", "Easy bot"],
-  ["medium", "Medium bot"],
-  ["perfect", "Perfect bot"],
-];
-const DICE = [
-  [true, "Our own"],
-  [false, "On screen"],
-];
+/**
+ * @typedef {{name: string, bot: string | null}} Seat
+ * @typedef {House & {version: number, game: string, seats: Seat[], first: number | null,
+ *   ownDice: boolean, always: boolean, coach: boolean}} Form `first` is null to draw lots.
+ */
+
 const PERSON = { name: "", bot: null };
-const USUAL = { seats: [PERSON, PERSON], ownDice: true, always: false, coach: false };
+/** @type {Form} */
+const USUAL = {
+  ...{ version: 2, game: "", seats: [PERSON, PERSON], first: 0 },
+  ...{ ownDice: true, always: false, coach: false, ...USUAL_HOUSE },
+};
 
-let catalog, form, request;
+/** @type {Catalog} */
+let catalog;
+let form = USUAL;
+/** @type {Form | null} The form that the engine is being asked about. */
+let sent = null;
+/** @type {string | undefined} */
+let trouble;
 
+/** @param {Catalog} offered */
 export function open(offered) {
-  [catalog, request] = [offered, null];
+  [catalog, sent, trouble] = [offered, null, undefined];
   const saved = recall("new-game") ?? fromVersion1(recall("setup"));
-  const isSound = saved?.version === 2 && saved.seats?.every?.((seat) => seat?.name?.trim);
-  form = { version: 2, ...USUAL, ...USUAL_HOUSE, ...(isSound && saved) };
-  if (!catalog.games.some(({ id }) => id === form.game)) form.game = catalog.default;
+  const hasName = (/** @type {Seat} */ seat) => typeof seat?.name === "string";
+  const isSound = saved?.version === 2 && saved.seats?.length > 0 && saved.seats.every?.(hasName);
+  form = { ...USUAL, ...(isSound && saved) };
 }
 
+/** @param {House & {name: string, bot: string, first: boolean, game: string, coach: boolean}} old */
 function fromVersion1(old) {
   if (!old) return null;
   const seats = [
     { name: old.name, bot: null },
     { name: "", bot: old.bot },
   ];
-  const house = houseOf({ ...USUAL_HOUSE, ...old });
   const { game, coach } = old;
-  return {
-    version: 2,
-    game,
-    coach,
-    seats: old.first ? seats : seats.reverse(),
-    ownDice: false,
-    ...house,
-  };
+  const house = houseOf({ ...USUAL_HOUSE, ...old });
+  return { version: 2, game, coach, seats, first: old.first ? 0 : 1, ownDice: false, ...house };
 }
 
+/** @param {Partial<Form>} part */
 function set(part) {
-  [form, request] = [{ ...form, ...part }, null];
+  [form, trouble] = [{ ...form, ...part }, undefined];
   remember("new-game", form);
   redraw();
 }
 
-/** What a seat is called if it is given no name. */
+const chosenGame = () => catalog.games.find(({ id }) => id === form.game) ?? catalog.games[0];
+
+/**
+ * What a seat is called if it is given no name.
+ * @param {Seat} seat @param {number} n
+ */
 function usualName({ bot }, n) {
-  const alike = form.seats.filter((seat) => seat.bot === bot).length;
-  if (bot) return capital(bot) + (alike > 1 ? ` ${n + 1}` : "");
-  return alike > 1 ? `Player ${n + 1}` : "You";
+  const isOneOfSeveral = form.seats.filter((seat) => seat.bot === bot).length > 1;
+  if (!bot) return isOneOfSeveral ? _("Player {seat}", { seat: n + 1 }) : _("You");
+  const name = { easy: _("Easy"), medium: _("Medium"), perfect: _("Perfect") }[bot] ?? bot;
+  return isOneOfSeveral ? _("{name} {seat}", { name, seat: n + 1 }) : name;
 }
 
-function start(event) {
+const names = () => form.seats.map((seat, n) => seat.name.trim() || usualName(seat, n));
+
+/** @param {Event} event */
+async function start(event) {
   event.preventDefault();
-  const players = form.seats.map((seat, n) => seat.name.trim() || usualName(seat, n));
-  const bots = form.seats.map((seat) => seat.bot);
-  request = { game: form.game, players, bots, own_dice: form.ownDice, house: houseOf(form) };
-  redraw();
+  if (sent === form) return;
+  const [asked, game] = [form, chosenGame()];
+  const first = form.first ?? Math.floor(Math.random() * form.seats.length);
+  sent = asked;
+  const known = await ask("start", {
+    game: game.id,
+    players: rotated(names(), first),
+    bots: rotated(form.seats, first).map(({ bot }) => bot),
+    own_dice: form.ownDice,
+    house: houseOf(form),
+  });
+  if (sent !== asked) return;
+  [sent, trouble] = [null, troubleOf(known)];
+  if (!known.answer || form !== asked) return;
+  const entry = newEntry(game, known.answer, { always: form.always, coach: form.coach });
+  location.replace(`#table/${add(entry)}`);
 }
 
 export function draw() {
-  const { answer, refusal } = request ? lookUp("start", request) : {};
-  if (answer) {
-    const help = { always: form.always, coach: form.coach };
-    request = null;
-    location.replace(`#table/${add(newEntry({ game: form.game, record: answer.record }, help))}`);
-  }
   const { seats } = form;
-  const game = catalog.games.find(({ id }) => id === form.game);
+  const game = chosenGame();
+  /** @param {string | null} bot */
   const addSeat = (bot) => () => set({ seats: [...seats, { name: "", bot }] });
   const off = seats.length >= MOST_PLAYERS;
+  /** @type {Choice<boolean>[]} */
+  const dice = [
+    [true, _("Our own")],
+    [false, _("On screen")],
+  ];
+  /** @type {Choice<number | null>[]} */
+  const starters = names().map((name, seat) => [seat, name]);
+  starters.push([null, _("Draw lots")]);
   const link = linkTo({ game: game.id, ...(!game.boxes && houseOf(form)) });
   return h(
     "form.narrow",
     { key: "setup", onsubmit: start },
     panel(
-      "New game",
-      gameMenu(catalog.games, form.game, (game) => set({ game })),
+      _("New game"),
+      gameMenu(catalog.games, game, (game) => set({ game })),
       h(
         "div.field",
-        h("span", "Dice"),
-        segments("Dice", DICE, form.ownDice, (ownDice) => set({ ownDice })),
+        h("span", _("Dice")),
+        segments(_("Dice"), dice, form.ownDice, (ownDice) => set({ ownDice })),
       ),
       h("ol.seats", seats.map(seatRow)),
       h(
         "div.actions",
-        button("Add a person", addSeat(null), { off }),
-        button("Add a bot", addSeat("medium"), { off }),
+        button(_("Add a person"), addSeat(null), { off }),
+        button(_("Add a bot"), addSeat("medium"), { off }),
       ),
-      toggle("Advice on every roll", form.always, (always) => set({ always })),
-      toggle("Coach after every move", form.coach, (coach) => set({ coach })),
+      seats.length > 1 && menu(_("Who starts"), starters, form.first, (first) => set({ first })),
+      toggle(_("Advice on every roll"), form.always, (always) => set({ always })),
+      toggle(_("Coach after every move"), form.coach, (coach) => set({ coach })),
       !game.boxes && houseFields(game, form, set),
-      refusal && h("p.warning", { role: "alert" }, refusal.error),
-      h("div.actions", h("button.main", { type: "submit" }, "Start")),
-      h("p.note", "Your other games stay in the list."),
+      trouble && h("p.warning", { role: "alert" }, trouble),
+      h("div.actions", h("button.main", { type: "submit" }, _("Start"))),
+      h("p.note", _("Your other games stay in the list.")),
     ),
-    h("a.button", { href: link }, "Just ask about one position"),
+    h("a.button", { href: link }, _("Just ask about one position")),
   );
 }
 
+/** @param {Seat} seat @param {number} n */
 function seatRow(seat, n) {
+  const place = { seat: n + 1 };
+  /** @param {Partial<Seat>} part */
   const change = (part) => set({ seats: form.seats.with(n, { ...seat, ...part }) });
-  const name = {
-    "aria-label": `Name of player ${n + 1}`,
-    placeholder: usualName(seat, n),
-    maxlength: 40,
-    value: seat.name,
-    oninput: (event) => change({ name: event.target.value }),
-  };
-  const remove = { class: "round", "aria-label": `Remove player ${n + 1}`, off: !form.seats[1] };
+  const remove = () => set({ seats: form.seats.toSpliced(n, 1), first: form.first && 0 });
+  /** @type {Choice<string | null>[]} */
+  const kinds = [
+    [null, _("Person")],
+    ["easy", _("Easy bot")],
+    ["medium", _("Medium bot")],
+    ["perfect", _("Perfect bot")],
+  ];
   return h(
     "li.tools",
-    h("input", name),
-    menu(`Player ${n + 1} is`, KINDS, seat.bot, (bot) => change({ bot })),
-    button("×", () => set({ seats: form.seats.toSpliced(n, 1) }), remove),
+    h("input", {
+      "aria-label": _("Name of player {seat}", place),
+      placeholder: usualName(seat, n),
+      maxlength: 40,
+      value: seat.name,
+      oninput: withField((field) => change({ name: field.value })),
+    }),
+    menu(_("Player {seat} is", place), kinds, seat.bot, (bot) => change({ bot })),
+    button("×", remove, {
+      class: "round",
+      "aria-label": _("Remove player {seat}", place),
+      off: form.seats.length === 1,
+    }),
   );
 }

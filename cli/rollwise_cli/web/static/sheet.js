@@ -3,84 +3,111 @@
 import { button } from "./controls.js";
 import { die } from "./dice.js";
 import { classes, h } from "./dom.js";
+import { _, number } from "./words.js";
 
 /**
- * A column is {name, card}, and may have: `offers`, what the roll earns in each box, with
- * `score(id)` to take one; `edit(box)` and `rename()`; the ids of the `best` box and the `last`
- * one filled; `waiting`, points that the engine has yet to add up; `isMover` and `isWinner`.
+ * One player's part of the sheet.
+ * @typedef {object} Seat
+ * @property {string} name
+ * @property {Card} card
+ * @property {Offers} [offers] What the roll earns in each box.
+ * @property {(box: string) => void} [score] Takes an offer.
+ * @property {(box: Row) => void} [edit]
+ * @property {() => void} [rename]
+ * @property {string} [best] The box of the best move.
+ * @property {string} [last] The box that was filled last.
+ * @property {Write[]} [waiting] Points that the engine has yet to add up.
+ * @property {boolean} [isMover]
+ * @property {boolean} [isWinner]
  */
-export function sheet(game, columns) {
-  const look = (column) => classes({ mover: column.isMover, winner: column.isWinner });
-  const mover = columns.find((column) => column.isMover);
+
+/** @param {Seat} seat */
+const look = ({ isMover, isWinner }) => classes({ mover: isMover, winner: isWinner });
+
+/** @param {Game} game @param {Seat[]} seats */
+export function sheet(game, seats) {
+  const { boxes = [], other_rows = [], bonus, uppers } = game;
+  const edit = seats.find(({ isMover }) => isMover)?.edit;
+  /** @param {Child} label @param {(seat: Seat) => Child} content @param {string} [kind] */
   const row = (label, content, kind) =>
     h(
       "tr",
       { class: kind },
       h("th", { scope: "row" }, label),
-      columns.map((column) => h("td", { class: look(column) }, content(column))),
+      seats.map((seat) => h("td", { class: look(seat) }, content(seat))),
     );
-  const boxRow = (box) => {
-    const label = [box.face && die(game, box.face), h("span", box.name)];
-    const name = mover ? button(label, () => mover.edit(box), { tabindex: -1 }) : h("div", label);
-    return row(name, (column) => cell(column, box));
-  };
+  /** @param {Row} box */
+  function boxRow(box) {
+    const label = [box.face ? die(game, box.face) : null, h("span", box.name)];
+    const name = edit ? button(label, () => edit(box), { tabindex: -1 }) : h("div", label);
+    return row(name, (seat) => cell(seat, box, boxes.includes(box)));
+  }
+  /** @param {string} label @param {"upper" | "bonus" | "total"} key */
   const sumRow = (label, key, kind = "sum") => row(label, ({ card }) => card[key] ?? "?", kind);
-  const head = (column) => {
-    const name = h("span", column.name);
-    const onshow = column.isMover && reveal;
-    const props = { scope: "col", title: column.name, class: look(column), onshow };
-    return h("th", props, column.rename ? button(name, column.rename) : name);
-  };
-  const { bonus, other_rows, boxes, uppers } = game;
   return h(
     "div.sheet",
     h(
       "table",
-      { "aria-label": "Score sheet" },
-      h("thead", h("tr", h("th", { scope: "col" }, h("span", game.name)), columns.map(head))),
+      { "aria-label": _("Score sheet") },
+      h("thead", h("tr", h("th", { scope: "col" }, h("span", game.name)), seats.map(heading))),
       h(
         "tbody",
         boxes.slice(0, uppers).map(boxRow),
-        bonus ? [sumRow("Sum", "upper"), sumRow(bonus, "bonus")] : null,
+        bonus ? [sumRow(_("Sum"), "upper"), sumRow(bonus, "bonus")] : null,
       ),
-      h(
-        "tbody",
-        boxes.slice(uppers).map(boxRow),
-        other_rows.map((row) => boxRow({ ...row, isExtra: true })),
-      ),
-      h("tfoot", sumRow("Total", "total", "total")),
+      h("tbody", boxes.slice(uppers).map(boxRow), other_rows.map(boxRow)),
+      h("tfoot", sumRow(_("Total"), "total", "total")),
     ),
   );
 }
 
-/** At a wide table, brings the column of the next player into view. */
+/** @param {Seat} seat */
+function heading(seat) {
+  const name = h("span", seat.name);
+  const onshow = seat.isMover && reveal;
+  const props = { scope: "col", title: seat.name, class: look(seat), onshow };
+  return h("th", props, seat.rename ? button(name, seat.rename) : name);
+}
+
+/**
+ * At a wide table, brings the next player into view.
+ * @param {HTMLElement} heading
+ */
 function reveal(heading) {
   const scroller = [".sheet", ".scroller"]
-    .map((selector) => heading.closest(selector))
-    .find(
-      (one) => one?.scrollWidth > one?.clientWidth && getComputedStyle(one).overflowX === "auto",
-    );
+    .flatMap((selector) => heading.closest(selector) ?? [])
+    .find((one) => one.scrollWidth > one.clientWidth && getComputedStyle(one).overflowX === "auto");
   if (scroller) scroller.scrollLeft = heading.offsetLeft - scroller.clientWidth / 2;
 }
 
-function cell({ name, card, offers, score, edit, best, last, waiting = [] }, box) {
-  const offer = offers?.[box.id];
-  if (offer) {
-    const bonus = offer.bonus ? `${offer.bonus > 0 ? "+" : ""}${offer.bonus}` : "";
-    const isBest = best === box.id;
-    // A miss is as likely meant for an old score, so it asks first.
-    const take = offer.missed && edit && !isBest ? () => edit(box) : () => score(box.id);
-    return button(h("span", offer.points, h("small", bonus)), take, {
-      class: classes({ offer: true, best: isBest, zero: offer.missed }),
-      "aria-label": `Score ${offer.points}${bonus} in ${box.name}${isBest ? ", the best move" : ""}`,
-    });
-  }
+/** @param {Seat} seat @param {Row} box @param {boolean} isBox The other rows are never open. */
+function cell(seat, box, isBox) {
+  const { name, card, offers, edit, last, waiting } = seat;
+  if (offers?.[box.id]) return offerButton(seat, box, offers[box.id]);
+  const isFilled = isBox && !card.open.includes(box.id);
+  const written = waiting?.findLast((one) => one.box === box.id);
   // A card in short form says that a box is filled, but not with what.
-  const isFilled = !box.isExtra && !card.open.includes(box.id);
-  const written = waiting.findLast((one) => one.box === box.id);
-  const points = written ? (written.points ?? "") : (card.points[box.id] ?? (isFilled ? "✓" : ""));
+  const points = written ? written.points : (card.points[box.id] ?? (isFilled ? "✓" : null));
   const ink = h("span.ink", { class: classes({ last: isFilled && last === box.id }) }, points);
   if (!edit) return ink;
-  const label = `${name}, ${box.name}: ${points === "" ? "open" : points}. Change`;
+  const label =
+    points === null
+      ? _("{name}, {box}: open. Change", { name, box: box.name })
+      : _("{name}, {box}: {points}. Change", { name, box: box.name, points });
   return button(ink, () => edit(box), { "aria-label": label });
+}
+
+/** @param {Seat} seat @param {Row} box @param {Offers[string]} offer */
+function offerButton({ score, edit, best }, box, offer) {
+  const bonus = offer.bonus ? number(offer.bonus, { signDisplay: "always" }) : "";
+  const isBest = best === box.id;
+  // A miss is as likely meant for an old score, so it asks first.
+  const take = offer.missed && edit && !isBest ? () => edit(box) : () => score?.(box.id);
+  const values = { points: number(offer.points) + bonus, box: box.name };
+  return button(h("span", offer.points, h("small", bonus)), take, {
+    class: classes({ offer: true, best: isBest, zero: offer.missed }),
+    "aria-label": isBest
+      ? _("Score {points} in {box}, the best move", values)
+      : _("Score {points} in {box}", values),
+  });
 }

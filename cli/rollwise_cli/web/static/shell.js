@@ -1,49 +1,109 @@
 // What all views share: questions to the engine, messages, the dialog, and drawing.
 
 import { button } from "./controls.js";
-import { h, render } from "./dom.js";
+import { find, h, render } from "./dom.js";
 import * as engine from "./engine.js";
 import { hasUnsaved } from "./storage.js";
-
-const find = (selector) => document.querySelector(selector);
-const dialog = find("dialog");
-/** The latest question on each line. */
-const lines = new Map();
-let wanted, view;
+import { messageOf } from "./values.js";
+import { _, percent } from "./words.js";
 
 /**
- * What is known of a question: {answer}, {refusal}, {hasFailed} or, until then, nothing. A view
- * calls this as it draws, and is drawn again when there is news. A question that a drawing no
- * longer asks is dropped.
+ * @typedef {object} Question
+ * @property {string} key
+ * @property {boolean} isExtra Whether the page is ready without its answer.
+ * @property {Known<unknown>} known
+ * @property {() => void} send
+ * @property {AbortController} [call] While it is out.
  */
-export function lookUp(route, request, { line = route, isExtra = false } = {}) {
-  const key = JSON.stringify(request);
-  wanted.add(line);
-  if (lines.get(line)?.key === key) return lines.get(line).known;
-  lines.get(line)?.call.abort();
-  const question = { key, isExtra, call: new AbortController(), known: {} };
-  lines.set(line, question);
-  const settle = (known) => {
-    if (lines.get(line) !== question) return;
-    question.known = known;
-    redraw();
-  };
-  engine.ask(route, request, { signal: question.call.signal }).then(
-    (answer) => settle(answer.error ? { refusal: answer } : { answer }),
-    ({ message }) => settle({ hasFailed: true, message }),
+
+const dialog = /** @type {HTMLDialogElement} */ (find("dialog"));
+/** @type {Map<string, Question>} The latest question on each line. */
+const lines = new Map();
+/** @type {Set<string>} The lines that the last drawing used. */
+let wanted = new Set();
+/** @type {Pick<View, "draw" | "renew">} */
+let view;
+let errands = 0;
+
+/**
+ * @template {Route} R
+ * @param {R} route @param {object} request @param {Parameters<typeof engine.ask>[2]} [options]
+ * @returns {Promise<Known<Answers[R]>>}
+ */
+const fetchKnown = (route, request, options) =>
+  engine.ask(route, request, options).then(
+    (answer) => (answer.error ? { refusal: answer } : { answer }),
+    (error) => ({ failure: messageOf(error) }),
   );
-  return question.known;
+
+/**
+ * What is known of a question. A view calls this as it draws, and is drawn again when there is
+ * news. A question that a drawing no longer asks is dropped.
+ *
+ * An answer that changes what is stored goes to `take` instead, outside any drawing. It is not
+ * kept here, so after `take` the view must have no more need to ask.
+ * @template {Route} R
+ * @param {R} route @param {object} request
+ * @param {{line?: string, isExtra?: boolean, take?: (known: Known<Answers[R]>) => void}} [options]
+ * @returns {Known<Answers[R]>}
+ */
+export function lookUp(route, request, { line = route, isExtra = false, take } = {}) {
+  const key = JSON.stringify([route, request]);
+  const last = lines.get(line);
+  wanted.add(line);
+  if (last?.key === key) return /** @type {Known<Answers[R]>} */ (last.known);
+  last?.call?.abort();
+  /** @type {Question} */
+  const question = { key, isExtra, known: {}, send };
+  async function send() {
+    question.call = new AbortController();
+    const known = await fetchKnown(route, request, { signal: question.call.signal });
+    if (lines.get(line) !== question) return;
+    Object.assign(question, { known, call: undefined });
+    if (take && !known.failure) {
+      lines.delete(line);
+      take(known);
+    }
+    redraw();
+  }
+  lines.set(line, question);
+  send();
+  return {};
 }
 
-/** Asks every question again. */
+/**
+ * Asks once, for a tap that has to wait for the answer.
+ * @template {Route} R @param {R} route @param {object} request
+ */
+export async function ask(route, request) {
+  errands++;
+  redraw();
+  const known = await fetchKnown(route, request);
+  errands--;
+  // The caller acts on the answer first, so the page is never seen to be idle in between.
+  setTimeout(redraw);
+  return known;
+}
+
+/** @param {Known<unknown>} known */
+export const troubleOf = ({ refusal, failure }) => refusal?.error ?? failure;
+
+/** Asks again what the engine failed to answer. */
 export function retry() {
-  lines.forEach((question) => question.call.abort());
+  const failed = [...lines.values()].filter(({ known, call }) => known.failure && !call);
+  for (const question of failed) question.send();
+  if (failed.length) showWaiting();
+}
+
+/** Forgets every answer. */
+export function renew() {
+  for (const question of lines.values()) question.call?.abort();
   lines.clear();
-  showProblem();
+  view.renew?.();
   redraw();
 }
 
-/** `next` gives the children of the page, from storage and `lookUp`. */
+/** @param {typeof view} next */
 export function setView(next) {
   view = next;
   redraw();
@@ -52,35 +112,56 @@ export function setView(next) {
 export function redraw() {
   const [main, focused] = [find("main"), document.activeElement];
   wanted = new Set();
-  render(main, [view()]);
+  render(main, [drawing()]);
   for (const [line, question] of lines) {
     if (wanted.has(line)) continue;
-    question.call.abort();
+    question.call?.abort();
     lines.delete(line);
   }
-  const open = [...lines.values()].filter(({ known }) => !Object.keys(known).length);
-  const isWaiting = open.some((question) => !question.isExtra);
-  find("#waiting").hidden = !isWaiting;
-  main.setAttribute("aria-busy", isWaiting);
-  const failed = [...lines.values()].find(({ known }) => known.hasFailed);
-  if (failed) showProblem(`${failed.known.message} Your games are safe.`, retry);
+  showWaiting();
+  const failure = [...lines.values()].find(({ known }) => known.failure)?.known.failure;
+  const notice = [h("p", failure, " ", _("Your games are safe.")), button(_("Retry"), retry)];
+  render(find("#failed"), failure ? notice : []);
   find("#unsaved").hidden = !hasUnsaved();
-  if (!focused.isConnected) main.querySelector("[data-home]")?.focus({ preventScroll: true });
+  if (!focused?.isConnected) find("main [data-home]")?.focus({ preventScroll: true });
 }
 
-export function showProblem(words, again) {
-  const close = button("×", showProblem, { class: "round", "aria-label": "Dismiss" });
-  render(find("#problem"), words ? [h("p", words), again && button("Retry", again), close] : []);
+/** What is stored may be damaged in any way, and must not leave a blank page. */
+function drawing() {
+  try {
+    return view.draw();
+  } catch (error) {
+    reportError(error);
+    return h("p.warning.narrow", _("This cannot be shown. Your games are safe under Games."));
+  }
 }
 
-/** For screen readers. */
+function showWaiting() {
+  const isWaiting = errands > 0 || [...lines.values()].some((one) => one.call && !one.isExtra);
+  find("#waiting").hidden = !isWaiting;
+  find("main").setAttribute("aria-busy", String(isWaiting));
+}
+
+/**
+ * Says why a tap did nothing. Without words, it takes the message away.
+ * @param {string} [words] @param {Child} [way] A button that helps.
+ */
+export function showProblem(words, way) {
+  const close = button("×", showProblem, { class: "round", "aria-label": _("Dismiss") });
+  render(find("#problem"), words ? [h("p", words), way, close] : []);
+}
+
+/** @param {string} words For screen readers. */
 export function speak(words) {
   if (find("#spoken").textContent !== words) find("#spoken").textContent = words;
 }
 
-/** Opens the dialog, or draws it anew if it is open. */
+/**
+ * Opens the dialog, or draws it anew if it is open.
+ * @param {string} title @param {Child[]} content
+ */
 export function openDialog(title, ...content) {
-  const close = button("×", closeDialog, { class: "round", "aria-label": "Close" });
+  const close = button("×", closeDialog, { class: "round", "aria-label": _("Close") });
   const head = h("header", h("h2", { id: "dialog-title" }, title), close);
   if (!dialog.open) render(dialog, []);
   render(dialog, [h("div", head, content)]);
@@ -88,35 +169,51 @@ export function openDialog(title, ...content) {
 }
 
 export const closeDialog = () => dialog.close();
-/** An action that closes the dialog first. */
-export const closing =
-  (action) =>
-  (...values) => (closeDialog(), action(...values));
+export const isDialogOpen = () => dialog.open;
+
+/**
+ * An action that closes the dialog first.
+ * @param {() => void} action
+ */
+export const closing = (action) => () => {
+  closeDialog();
+  action();
+};
+
 dialog.addEventListener("click", (event) => event.target === dialog && closeDialog());
 
-/** A refusal or a setback, with a button if a table that is quick to build would mend it. */
+/**
+ * A refusal or a setback, with a button if a table that is quick to build would mend it.
+ * @param {object} game The keys that name the game in a request.
+ * @param {Refusal} refusal
+ */
 export function setback(game, { error, build }) {
-  const offer = build && button("Build it", () => buildTable(game, build));
+  const request = { ...game, goal: build?.goal, up_to: build?.up_to };
+  const offer = build && button(_("Build it"), () => buildTable(request));
   return h("div.warning", h("p", error), offer);
 }
 
-async function buildTable(game, { goal, up_to }) {
+/** @param {object} request */
+async function buildTable(request) {
   const call = new AbortController();
-  const onProgress = ({ share }) =>
-    call.signal.aborted ||
+  /** @param {{share: number}} step */
+  function onProgress({ share }) {
+    if (call.signal.aborted) return;
+    const done = percent(Math.floor(100 * share) / 100, 0);
     openDialog(
-      "Building the table",
-      h("progress", { value: share, "aria-label": "Progress" }),
-      h("p.note", `${Math.floor(100 * share)}% done. It is built once, and then kept.`),
-      h("div.actions", button("Stop", closeDialog)),
+      _("Building the table"),
+      h("progress", { value: share, "aria-label": _("Progress") }),
+      h("p.note", _("{share} done. It is built once, and then kept.", { share: done })),
+      h("div.actions", button(_("Stop"), closeDialog)),
     );
+  }
+  showProblem();
   onProgress({ share: 0 });
   dialog.addEventListener("close", () => call.abort(), { once: true });
-  const answer = await engine
-    .ask("build", { game, goal, up_to }, { signal: call.signal, onProgress })
-    .catch(({ message }) => ({ error: message }));
+  const known = await fetchKnown("build", request, { signal: call.signal, onProgress });
   if (call.signal.aborted) return;
   closeDialog();
-  if (answer.error) showProblem(answer.error, () => buildTable(game, { goal, up_to }));
-  else retry();
+  const again = button(_("Retry"), () => buildTable(request));
+  if (known.answer) renew();
+  else showProblem(troubleOf(known), again);
 }

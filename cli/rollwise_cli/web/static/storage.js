@@ -2,31 +2,35 @@
 // is offered again with every later write.
 
 const PREFIX = "rollwise.";
+/** @type {Map<string, string>} */
 const refused = new Map();
 
+/** @param {string} key */
 export function read(key) {
-  if (refused.has(key)) return refused.get(key);
   try {
-    return localStorage.getItem(PREFIX + key);
+    return refused.get(key) ?? localStorage.getItem(PREFIX + key);
   } catch {
     return null;
   }
 }
 
-/** The stored JSON value, or undefined if there is none or it is damaged. */
+/**
+ * The stored JSON value, or undefined if there is none or it is damaged.
+ * @param {string} key
+ */
 export function recall(key) {
   try {
-    return JSON.parse(read(key)) ?? undefined;
+    return JSON.parse(read(key) ?? "") ?? undefined;
   } catch {
     return undefined;
   }
 }
 
-/** `text` is null to remove the key. */
+/** @param {string} key @param {string | null} text Null removes the key. */
 export function write(key, text) {
   refused.delete(key);
   // The newest goes first, since a removal may make room for the others.
-  for (const [name, value] of [[key, text], ...refused]) {
+  for (const [name, value] of new Map([[key, text], ...refused])) {
     try {
       if (value === null) localStorage.removeItem(PREFIX + name);
       else localStorage.setItem(PREFIX + name, value);
@@ -37,20 +41,25 @@ export function write(key, text) {
   }
 }
 
-/** Gives up what is only in memory under this key of another tab's change, and returns it. */
+/**
+ * Gives up what is only in memory under this key of another tab's change, and returns it.
+ * @param {string | null} storedKey
+ */
 export function yieldTo(storedKey) {
-  const key = storedKey?.slice(PREFIX.length);
-  const value = refused.has(key) && recall(key);
+  const key = storedKey?.slice(PREFIX.length) ?? "";
+  const value = refused.has(key) ? recall(key) : null;
   refused.delete(key);
   return value;
 }
 
+/** @param {string} key @param {unknown} value */
 export const remember = (key, value) => write(key, JSON.stringify(value));
 
 /** Whether something would be lost if this tab were closed. */
 export const hasUnsaved = () => refused.size > 0;
 
 export function keys() {
+  /** @type {string[]} */
   let stored = [];
   try {
     stored = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
@@ -58,12 +67,4 @@ export function keys() {
     // Storage is switched off, so all that there is, is in memory.
   }
   return [...new Set([...stored.map((key) => key.slice(PREFIX.length)), ...refused.keys()])];
-}
-
-/** A short name for a value, the same in every tab: FNV-1a of its JSON, and the length. */
-export function fingerprint(value) {
-  const text = JSON.stringify(value);
-  let hash = 0x811c9dc5;
-  for (let n = 0; n < text.length; n++) hash = Math.imul(hash ^ text.charCodeAt(n), 0x01000193);
-  return (hash >>> 0).toString(36) + text.length.toString(36);
 }

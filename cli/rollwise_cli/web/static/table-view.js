@@ -1,109 +1,152 @@
 // What the table looks like: the card or the hands, and the panels round them.
 
 import { goalMenu, oddsPanel } from "./advice.js";
-import { button, gameMenu, panel, rulesOf, toggle } from "./controls.js";
+import { button, gameMenu, menu, panel, toggle } from "./controls.js";
 import { askName, askPoints, showLink } from "./dialogs.js";
-import { heldOf, smallDice } from "./dice.js";
+import { smallDice } from "./dice.js";
 import { dock } from "./dock.js";
 import { h } from "./dom.js";
+import { isBegun } from "./facts.js";
 import { saveRecord } from "./files.js";
 import { hands, seatPanel } from "./hands.js";
+import { MOST_PLAYERS } from "./house.js";
+import { linkOf } from "./links.js";
 import { sheet } from "./sheet.js";
+import { heldOf } from "./turn.js";
+import { _ } from "./words.js";
 
-const MOST_PLAYERS = 10;
-
+/** @param {Now} now @param {Controls} act */
 export function tableView(now, act) {
   const { catalog, game, entry, table, isLink } = now;
   const banner = h(
     "div.warning",
-    h("p", "This is a link, not one of your games."),
-    button("Keep it", act.keep),
+    h("p", _("This is a link, not one of your games.")),
+    button(_("Keep it"), act.keep),
   );
   const tools = h(
     "div.tools",
-    gameMenu(catalog.games, game.id, act.again),
-    h("a.button", { href: "#new" }, "New game"),
+    gameMenu(catalog.games, game, act.again),
+    h("a.button", { href: "#new" }, _("New game")),
   );
-  const poker = () => (entry.state.position ? seatPanel(now, act) : hands(now, act));
+  const rules = h(
+    "details.panel",
+    h("summary", _("Rules of {game}", { game: game.name })),
+    (table?.rules ?? game.rules).map((line) => h("p", line)),
+  );
   return h(
     "div.table",
     { key: entry.id },
     h(
       "div.scroller",
-      h("div.column.head", isLink && banner, tools, game.boxes && goalMenu(now, act)),
-      h("div.column.card", table && (game.boxes ? card(now, act) : poker())),
+      h(
+        "div.column.head",
+        isLink && banner,
+        tools,
+        game.boxes && goalMenu(now, act),
+        table && firstSeatMenu(now, table, act),
+      ),
+      h("div.column.card", table && board(now, table, act)),
       h(
         "div.column.rest",
-        game.boxes && table && latestTurns(now),
-        game.boxes && table?.position && oddsPanel(now, act),
-        table && thisGame(now, act),
-        rulesOf(game.name, table?.rules ?? game.rules),
+        game.boxes && table && latestTurns(game, table),
+        game.boxes && table?.position && oddsPanel(now, table, act),
+        table && thisGame(now, table, act),
+        rules,
       ),
     ),
     dock(now, act),
   );
 }
 
-function card({ game, entry, table, dice, scores, advice }, act) {
-  const waiting = entry.state.queue.map((action) => action.write).filter(Boolean);
-  const column = (player, seat) => {
-    const isMover = seat === table.seat && Boolean(table.position);
-    const offers = isMover ? scores : undefined;
-    const edit = (box) =>
-      askPoints(player, box, (points, left) => act.write({ seat, box: box.id, points, left }), {
-        rerolls: isMover && table.needs_rolls && !dice.length ? table.rerolls : 0,
-        offer: offers?.[box.id],
-        take: () => act.finish(box.id),
-      });
-    return {
-      ...player,
-      isMover,
-      isWinner: table.winners?.includes(seat),
-      offers,
-      best: advice?.moves[0].box,
-      last: player.turn.at(-1)?.move.box,
-      waiting: waiting.filter((one) => one.seat === seat),
-      score: act.finish,
-      edit,
-      rename:
-        entry.state.record &&
-        (() => askName("Name", player.name, (name) => act.send({ rename: { seat, name } }))),
-    };
-  };
-  return sheet(game, table.players.map(column));
+/** @param {Now} now @param {Table} table @param {Controls} act */
+function firstSeatMenu({ entry }, { players }, act) {
+  if (!entry.state.record || players.length < 2 || isBegun(entry)) return null;
+  /** @type {Choice<number>[]} */
+  const names = players.map(({ name }, seat) => [seat, name]);
+  const choose = (/** @type {number} */ seat) => act.tap({ type: "first", seat });
+  return h("div.goal", menu(_("Who starts"), names, 0, choose));
 }
 
-function latestTurns({ game, table }) {
-  const step = ({ dice, words, move }) =>
+/** @param {Now} now @param {Table} table @param {Controls} act */
+function board(now, table, act) {
+  const { game, entry } = now;
+  if (game.boxes) return cards(now, table, act);
+  return entry.state.position ? seatPanel(game, entry.state.position, act) : hands(now, table, act);
+}
+
+/** @param {Now} now @param {Table} table @param {Controls} act */
+function cards({ game, entry, dice, offers, advice }, table, act) {
+  const waiting = entry.state.queue.flatMap(({ write }) => write ?? []);
+  const seats = table.players.flatMap(({ name, card, turn }, seat) => {
+    if (!card) return [];
+    const isMover = seat === table.seat && Boolean(table.position);
+    /** @param {Row} box */
+    function edit(box) {
+      const offered = isMover ? offers?.[box.id]?.points : undefined;
+      const rerolls = isMover && table.needs_rolls && !dice.length ? table.rerolls : 0;
+      /** @param {number | null} points @param {number} left */
+      const write = (points, left) =>
+        act.tap({ type: "write", write: { seat, box: box.id, points, left }, offered });
+      if (card) askPoints({ name, card }, box, write, { offered, rerolls });
+    }
+    const rename = () =>
+      askName(_("Name"), name, (name) => act.tap({ type: "rename", seat, name }));
+    return {
+      ...{ name, card, isMover, edit },
+      isWinner: table.winners?.includes(seat),
+      offers: isMover ? offers : undefined,
+      best: advice?.moves[0].box,
+      last: turn.at(-1)?.move.box,
+      waiting: waiting.filter((one) => one.seat === seat),
+      score: (/** @type {string} */ move) => act.tap({ type: "finish", move }),
+      rename: entry.state.record ? rename : undefined,
+    };
+  });
+  return sheet(game, seats);
+}
+
+/** @param {Game} game @param {Table} table */
+function latestTurns(game, table) {
+  /** @param {Player["turn"][number]} step */
+  const line = ({ dice, words, move }) =>
     h("li", dice.length > 0 && smallDice(game, dice, heldOf(dice, move.dice)), h("span", words));
   const turns = table.players
     .filter((player) => player.turn[0]?.dice.length)
-    .map(({ name, turn }) => h("div.turn", h("h3", name), h("ol", turn.map(step))));
-  return (
-    turns.length > 0 && panel("Latest turns", turns, table.remark && h("p.note", table.remark))
-  );
+    .map(({ name, turn }) => h("div.turn", h("h3", name), h("ol", turn.map(line))));
+  const remark = table.remark && h("p.note", table.remark);
+  return turns.length > 0 && panel(_("Latest turns"), turns, remark);
 }
 
-function thisGame({ game, entry, table, isListed }, act) {
-  const { help, state } = entry;
-  const note = "Play goes on from these cards as a new game. The turns so far stay in this one.";
-  const addPlayer = () => askName("New player", "", act.addPlayer, note);
-  const canAdd = state.record && game.boxes && !table.result && table.players.length < MOST_PLAYERS;
-  const vs = state.position?.vs;
+/** @param {Now} now @param {Table} table @param {Controls} act */
+function thisGame(now, table, act) {
+  const { game, entry, isListed, isFresh } = now;
+  const { record, position } = entry.state;
+  /** @param {Partial<Help>} part */
+  const setHelp = (part) => act.tap({ type: "help", part });
+  /** @param {string[]} vs */
+  const setOpponents = (vs) => act.tap({ type: "position", part: { vs } });
+  const note = _("Play goes on from these cards as a new game. The turns so far stay in this one.");
+  const addPlayer = () => askName(_("New player"), "", act.addPlayer, note);
+  const hasRoom = game.boxes && table.players.length < MOST_PLAYERS;
+  const forMatch = record && [
+    hasRoom && !table.result && button(_("Add a player"), addPlayer, { off: !isFresh }),
+    button(_("Save record"), () => saveRecord(record)),
+    isListed && h("a.button", { href: `#review/${entry.id}` }, _("Review")),
+  ];
+  const forPosition = position && [
+    hasRoom && button(_("Add an opponent"), () => setOpponents([...position.vs, ""])),
+    position.vs.length > 0 &&
+      button(_("Remove the last"), () => setOpponents(position.vs.slice(0, -1))),
+  ];
   return panel(
-    state.record ? "This game" : "This position",
-    toggle("Advice on every roll", help.always, (always) => act.setHelp({ always })),
-    state.record && toggle("Coach after every move", help.coach, (coach) => act.setHelp({ coach })),
+    record ? _("This game") : _("This position"),
+    toggle(_("Advice on every roll"), entry.help.always, (always) => setHelp({ always })),
+    record && toggle(_("Coach after every move"), entry.help.coach, (coach) => setHelp({ coach })),
     h(
       "div.actions",
-      canAdd && button("Add a player", addPlayer),
-      game.boxes &&
-        vs?.length < MOST_PLAYERS - 1 &&
-        button("Add an opponent", () => act.setPosition({ vs: [...vs, ""] })),
-      vs?.length > 0 && button("Remove the last", () => act.setPosition({ vs: vs.slice(0, -1) })),
-      table.position && button("Link", () => showLink(act.link())),
-      state.record && button("Save record", () => saveRecord(state.record)),
-      state.record && isListed && h("a.button", { href: `#review/${entry.id}` }, "Review"),
+      forMatch,
+      forPosition,
+      table.position && button(_("Link"), () => showLink(linkOf(now))),
     ),
   );
 }

@@ -1,299 +1,255 @@
-// The table: one game of the list, or a link, and all that a tap does to it.
+// The table: one game of the list, or a link. Each tap and each answer goes through `next`; then
+// the game is stored; then it is drawn.
 
-import { panel } from "./controls.js";
-import { diceNames, heldOf, pipsOfKey } from "./dice.js";
+import { button, panel } from "./controls.js";
+import { confirmNewGame } from "./dialogs.js";
+import { diceNames, pipsOfKey } from "./dice.js";
 import { h } from "./dom.js";
+import { gameKeys, newEntry } from "./entries.js";
+import { isBegun, question, seatingOf } from "./facts.js";
+import { saveRecord } from "./files.js";
 import * as library from "./library.js";
-import { linkTo, readLink } from "./links.js";
-import { closeDialog, lookUp, redraw, showProblem, speak } from "./shell.js";
-import { fingerprint } from "./storage.js";
+import { linkOf, linkTo, readLink } from "./links.js";
+import { next, opened } from "./play.js";
+import { ask, closeDialog, lookUp, redraw, showProblem, speak, troubleOf } from "./shell.js";
+import { flip, situation } from "./situation.js";
 import { tableView } from "./table-view.js";
-import { NEW_TURN, erased, keepOf, rerolled } from "./turn.js";
+import { messageOf, same } from "./values.js";
+import { _ } from "./words.js";
 
-let catalog, id;
-/** A link or an untouched card, which is not in the list yet. */
-let unlisted;
-/** All that was last drawn. */
-let now;
+/** @type {Catalog} */
+let catalog;
+let id = "";
+/** @type {State | null} */
+let state = null;
+/** @type {Progress | undefined} What the list held when this tab last read or wrote the game. */
+let listed;
 /** A tab that only hears of changes must not write, or it could undo a tap in the busy tab. */
-let isListening;
+let isListening = false;
+/** @type {Shown} */
 let shown = { details: false, allMoves: false, odds: false };
+/** @type {Now | null} What was last drawn, which is what a key of the keyboard acts on. */
+let now = null;
 
-const current = () => unlisted ?? library.load(id);
-const isLink = () => Boolean(unlisted?.state.position);
-const isForOneTurn = (goal) => goal.startsWith("for:") && goal !== "for:upper-bonus";
-const keyOf = (state) => fingerprint(library.sourceOf(state));
+const isLink = () => !listed && Boolean(state?.entry.state.position);
 
+/** @type {View["open"]} */
 export function open(offered, asked, keys) {
-  const last = id;
-  [catalog, id, unlisted, isListening] = [offered, asked, null, false];
+  [catalog, isListening] = [offered, false];
   shown = { ...shown, details: false };
   try {
-    if (keys.size) unlisted = readLink(keys, catalog.games);
+    if (keys.size) return openUnlisted(readLink(keys, catalog.games));
   } catch (error) {
-    showProblem(`${error.message} Your games are as they were.`);
+    showProblem(_("{cause} Your games are as they were.", { cause: messageOf(error) }));
   }
-  if (unlisted || id) return;
-  const playable = library.all().filter((entry) => entry.state && entry.state.text === undefined);
-  id = (playable.find((entry) => entry.id === last) ?? playable[0])?.id;
-  if (id) history.replaceState(null, "", `#table/${id}`);
-  else unlisted = firstGame(catalog.default);
+  id = asked || latestId();
+  if (!id) return openUnlisted(firstGame(catalog.default));
+  history.replaceState(null, "", `#table/${id}`);
+  openListed();
 }
 
-function firstGame(game) {
-  const isPoker = !catalog.games.find(({ id }) => id === game).boxes;
-  const record = `game: ${game}\nplayers: ${isPoker ? "You, Opponent" : "You"}\ndice: own\n`;
-  return library.newEntry({ game, record }, { always: true });
+function latestId() {
+  const playable = library.readable().filter((entry) => entry.state.text === undefined);
+  return (playable.find((entry) => entry.id === id) ?? playable[0])?.id ?? "";
 }
+
+function openListed() {
+  const entry = library.load(id);
+  listed = entry?.state;
+  state = entry?.state && entry.state.text === undefined ? opened(entry, catalog.games) : null;
+}
+
+/** @param {Entry} entry A link or an untouched card, which is not in the list yet. */
+function openUnlisted(entry) {
+  [state, listed] = [opened(entry, catalog.games), undefined];
+}
+
+/** @param {string} id */
+const offeredGame = (id) => catalog.games.find((game) => game.id === id);
+
+/** @param {string} id */
+function firstGame(id) {
+  const game = offeredGame(id) ?? catalog.games[0];
+  const players = game.boxes ? [_("You")] : [_("You"), _("Opponent")];
+  const record = `game: ${game.id}\nplayers: ${players.join(", ")}\ndice: own\n`;
+  return newEntry(game, { record }, { always: true });
+}
+
+const isBehind = () => listed && !same(library.load(id)?.state, listed);
 
 export function hear() {
+  if (state && !isBehind()) return;
   isListening = true;
-  if (!now?.entry || fingerprint(current()?.state ?? null) === fingerprint(now.entry.state)) return;
   closeDialog();
+  openListed();
 }
 
-function store(entry, isKept) {
-  if (unlisted && !isKept) return void (unlisted = entry);
+export function renew() {
+  if (state) state = { entry: state.entry, game: state.game };
+}
+
+/** @param {Entry} entry */
+function store(entry) {
   library.save(entry);
-  if (unlisted) history.replaceState(null, "", `#table/${entry.id}`);
-  [id, unlisted] = [entry.id, null];
+  if (!listed) history.replaceState(null, "", `#table/${entry.id}`);
+  [id, listed] = [entry.id, entry.state];
 }
 
-/** Makes a change that the player asked for, unless they were looking at an older state. */
-function change(next, isKept = !isLink()) {
-  const entry = current();
+/** @param {Tap} action */
+function tap(action) {
+  if (!state) return;
   showProblem();
-  isListening = false;
-  if (fingerprint(entry?.state ?? null) === fingerprint(now.entry.state)) {
-    store({ ...next(entry), changed: Date.now() }, isKept);
-  } else showProblem("This game went on in another tab. Here it is as it stands now.");
-  redraw();
-  if (isLink()) history.replaceState(null, "", link());
-}
-
-const step = (part, isKept) =>
-  change((entry) => library.stepped(entry, { ...entry.state, ...part }), isKept);
-const setTurn = (part) =>
-  change((entry) => library.amended(entry, { ...entry.state, turn: { ...now.turn, ...part } }));
-const send = (action, turn = now.turn) =>
-  step({ queue: [...now.entry.state.queue, action], turn }, true);
-
-function link() {
-  const { game, table, entry, dice, left } = now;
-  const { goal, target } = entry.help;
-  const position = entry.state.position ?? table?.position;
-  const hold = entry.state.turn.held && keepOf(dice, entry.state.turn.held);
-  return linkTo({ game: game.id, dice, left, hold, ...position, goal, target });
-}
-
-/** The entry once the engine has applied the first action of its queue, or only looked. */
-function answered(entry, { record, source, turn, ...table }) {
-  const [action, ...queue] = entry.state.queue;
-  const hasPassed = action?.write && table.seat !== entry.seen?.table.seat;
-  const state = { ...entry.state, game: table.game, record, position: source, queue };
-  state.turn = turn
-    ? { ...NEW_TURN, ...turn }
-    : hasPassed && action.had_dice
-      ? NEW_TURN
-      : state.turn;
-  const next = { ...library.amended(entry, state), seen: { key: keyOf(state), table } };
-  return table.result && !queue.length ? library.trimmed(next) : next;
-}
-
-/** Brings the entry up to date, as far as the engine has answered. */
-function settled(entry) {
-  const { state, help, seen } = entry;
-  const [action] = state.queue;
-  const isSeen = !action && seen?.key === keyOf(state);
-  if (isSeen && !seen.table.setback) return { entry, isFresh: true };
-  const request = { ...library.sourceOf(state), ...action, coach: help.coach };
-  const { answer, refusal } = lookUp("table", request);
-  if (refusal && action && !isListening) {
-    showProblem(refusal.error);
-    const back = { ...state, queue: state.queue.slice(1) };
-    store((!back.queue.length && library.undone(entry)) || library.amended(entry, back), !unlisted);
-    return settled(current());
+  if (isBehind()) {
+    hear();
+    showProblem(_("This game went on in another tab. Here it is as it stands now."));
+    return redraw();
   }
-  if (!answer) return { entry, refusal };
-  const next = answered(entry, answer);
-  if (isListening) return { entry: { ...entry, seen: next.seen } };
-  store(next, !unlisted);
-  return next.state.queue.length ? settled(next) : { entry: next, isFresh: true };
+  const after = next(state, action);
+  if (after === state) return;
+  [state, isListening] = [{ ...after, entry: { ...after.entry, changed: Date.now() } }, false];
+  const hasMoved = state.entry.state.queue.length > 0;
+  if (hasMoved) shown = { ...shown, details: false };
+  // A link is only looked at, until a move is made in it.
+  if (!isLink() || hasMoved) store(state.entry);
+  redraw();
+  if (isLink() && now) history.replaceState(null, "", linkOf(now));
 }
 
-/** The dice, and what the engine says about them. */
-function situation({ entry, isFresh, refusal }, game) {
-  const { help, state, seen } = entry;
-  const [table, turn] = [seen?.table, state.turn];
-  const thrown = table?.thrown;
-  const isAdvised = help.always || turn.asked;
-  const rerolls = table?.rerolls ?? game.rolls - 1;
-  const isEachRoll = isAdvised || help.eachRoll || table?.needs_rolls;
-  const left = thrown?.left ?? Math.min(turn.left ?? (isEachRoll ? rerolls : 0), rerolls);
-  const dice = thrown?.dice ?? turn.dice;
-  const isRolled = dice.length >= game.dice;
-  const canMove = Boolean(isFresh && isRolled && table.position && !table.shows_first);
-  const asked = { game: game.id, position: table?.position, dice, left };
-  const names = table?.players.map(({ name }) => name) ?? [];
-  const others = [...names.slice(table?.seat + 1), ...names.slice(0, table?.seat)];
-  const goal = { goal: help.goal, target: help.target, names: others };
-  const scored = canMove && game.boxes ? lookUp("score", asked) : {};
-  const advised = canMove && isAdvised ? lookUp("advise", { ...asked, ...goal }) : {};
-  const best = advised.answer?.moves[0];
-  const awaitsAdvice = isAdvised && !best && !advised.refusal && !advised.hasFailed;
-  const usual = best ? heldOf(dice, best.dice) : thrown ? heldOf(dice, thrown.kept) : null;
-  const held = isRolled && left ? (turn.held ?? usual) : null;
-  const isOwnHold = best && held && String(held) !== String(usual) && held.includes(false);
-  const against = isOwnHold && { ...asked, ...goal, hold: keepOf(dice, held) };
-  const compared = against ? lookUp("advise", against, { line: "reasons" }) : {};
-  const mayReroll =
-    left > 0 && !state.queue.length && (held ? held.includes(false) : !awaitsAdvice);
-  const canType = !thrown && !(isFresh && !table.position) && (!isRolled || mayReroll);
-  const wantsOdds = shown.odds && isFresh && table.position && game.boxes;
-  const before = { game: game.id, position: table?.position, ...goal };
-  return {
-    ...{ catalog, game, entry, table, turn, thrown, dice, held, left, rerolls, shown },
-    ...{
-      isFresh,
-      isAdvised,
-      awaitsAdvice,
-      isRolled,
-      canMove,
-      canType,
-      isLink: isLink(),
-      isListed: !unlisted,
-    },
-    canUndo: entry.past.length > 0 || Boolean(isFresh && table.can_undo),
-    scores: scored.answer?.scores,
-    advice: advised.answer,
-    reasons: (compared.answer ?? advised.answer)?.reasons,
-    figures: (compared.answer ?? advised.answer)?.details,
-    refusal: refusal ?? advised.refusal ?? scored.refusal ?? table?.setback,
-    odds: wantsOdds ? lookUp("odds", before, { isExtra: true }) : {},
-  };
+/** @param {News} news */
+function learn(news) {
+  if (isBehind()) return hear();
+  if (!state) return;
+  state = next(state, news);
+  if (news.type === "refused" && !state.refusal && !isListening) showProblem(news.refusal.error);
+  if (listed && !isListening) store(state.entry);
 }
 
 export function draw() {
-  const stored = current();
   now = null;
-  if (!stored?.state || stored.state.text !== undefined) {
-    return missing(stored?.unread ?? "It was deleted, or it is stored in another browser.");
+  if (!state) return notOpen(whyMissing());
+  const asked = question(state);
+  if (asked) {
+    const type = asked.route;
+    /** @param {Known<unknown>} known */
+    const take = ({ answer, refusal }) =>
+      learn(/** @type {News} */ (refusal ? { type: "refused", refusal } : { type, answer }));
+    lookUp(asked.route, asked.request, { line: "play", take });
   }
-  const known = settled(stored);
-  const game = catalog.games.find(({ id }) => id === known.entry.state.game);
-  if (!game && !known.refusal) return h("div");
-  if (!game) return missing("Its rules are not offered here at present. It is safe in the list.");
-  now = situation(known, game);
-  speak(news(now));
-  return tableView(now, actions);
+  if (state.refusal && !asked) return unplayable(state.entry, state.refusal);
+  if (!state.game) return h("p.narrow.note.pending", _("Reading this game's rules…"));
+  now = situation(state, state.game, { catalog, shown, isLink: isLink(), isListed: !!listed });
+  speak(newsOf(now));
+  return tableView(now, controls);
 }
 
-const missing = (words) =>
-  h(
-    "div.narrow",
-    panel("This game is not open", h("p", words), h("a.button.main", { href: "#games" }, "Games")),
+function whyMissing() {
+  const stored = library.load(id);
+  if (!stored || stored.state) return _("It was deleted, or it is stored in another browser.");
+  return library.whyUnread(stored);
+}
+
+/** @param {string} words @param {Child[]} ways */
+function notOpen(words, ...ways) {
+  const list = h("a.button.main", { href: "#games" }, _("Games"));
+  const content = [h("p", words), h("div.actions", ways, list)];
+  return h("div.narrow", panel(_("This game is not open"), content));
+}
+
+/** @param {Entry} entry @param {Refusal} refusal */
+function unplayable({ past, state: { record } }, { error }) {
+  return notOpen(
+    listed ? _("{cause} The game is safe in the list.", { cause: error }) : error,
+    past.length > 0 && button(_("Undo"), () => tap({ type: "undo" })),
+    record && button(_("Save record"), () => saveRecord(record)),
   );
-
-function news({ game, table, thrown, advice, isFresh }) {
-  if (advice) return advice.moves[0].sentence;
-  if (!isFresh) return "";
-  const totals = table.players.map(({ name, card }) => card && `${name}: ${card.total ?? "?"}.`);
-  const next = thrown ? `rolled ${diceNames(game, thrown.dice)}` : "to roll";
-  const state = table.result ?? table.note ?? `${table.players[table.seat].name} ${next}.`;
-  return [table.coach?.words, ...totals, state].filter(Boolean).join(" ");
 }
 
-const actions = {
-  link,
-  keep: () => change((entry) => entry, true),
-  type(pips) {
-    const { canType, isRolled, turn, held, left } = now;
-    if (!canType) return;
-    const added = { ...turn, dice: [...turn.dice, pips] };
-    step({ turn: isRolled ? rerolled(turn, pips, held, left) : added });
-  },
-  erase: () => !now.thrown && now.dice.length && step({ turn: erased(now.turn) }),
-  undo() {
-    if (!now.canUndo) return;
-    const byEngine = (entry) => ({
-      ...entry,
-      past: [],
-      state: { ...entry.state, queue: [{ undo: true }], turn: NEW_TURN },
-    });
-    change((entry) => library.undone(entry) ?? byEngine(entry));
-  },
-  hold: (held) => setTurn({ held }),
-  flip(n) {
-    const held = now.held ?? now.dice.map(() => false);
-    if (now.isRolled && now.left && n < held.length) actions.hold(held.with(n, !held[n]));
-  },
-  setLeft(left) {
-    const eachRoll = now.turn.rolls.length || now.isAdvised ? now.entry.help.eachRoll : left > 0;
-    const turn = { ...now.turn, left, rolls: [], held: null };
-    change((entry) => ({
-      ...library.stepped(entry, { ...entry.state, turn }),
-      help: { ...entry.help, eachRoll },
-    }));
-  },
-  /** Dice that were entered as final stay so, or the review would grade them as a first roll. */
-  ask() {
-    const left = now.turn.dice.length ? now.left : now.turn.left;
-    setTurn({ asked: true, left, held: now.thrown ? null : now.turn.held });
-  },
-  roll() {
-    const { thrown, canMove, dice, held } = now;
-    if (thrown && canMove && held?.includes(false)) send({ move: keepOf(dice, held) }, NEW_TURN);
-  },
-  /** Ends the turn with a box, or with "stand". */
-  finish(move) {
-    const { thrown, dice, left, turn } = now;
-    shown = { ...shown, details: false };
-    send(thrown ? { move } : { move, dice, left, rolls: turn.rolls }, NEW_TURN);
-    if (isForOneTurn(now.entry.help.goal)) actions.setHelp({ goal: "points" });
-  },
-  take(move) {
-    shown = { ...shown, details: false };
-    if (move.box || (move.action === "stand" && !now.game.boxes))
-      actions.finish(move.box ?? "stand");
-    else actions.hold(heldOf(now.dice, move.dice));
-  },
-  write: (write) => send({ write, had_dice: now.dice.length > 0 }),
-  send,
-  setPosition: (part, turn = now.turn) =>
-    step({ position: { ...now.entry.state.position, ...part }, turn }),
-  setHelp: (part) => change((entry) => ({ ...entry, help: { ...entry.help, ...part } })),
+/** @param {Now} now */
+function newsOf({ game, table, thrown, advice, isFresh }) {
+  if (advice) return advice.moves[0].sentence;
+  if (!isFresh || !table) return "";
+  const totals = table.players.map(
+    ({ name, card }) => card && _("{name}: {total}.", { name, total: card.total ?? "?" }),
+  );
+  const { name } = table.players[table.seat];
+  const turn = thrown
+    ? _("{name} rolled {dice}.", { name, dice: diceNames(game, thrown.dice) })
+    : _("{name} to roll.", { name });
+  return [table.coach?.words, ...totals, table.result ?? table.note ?? turn]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** @type {Controls} */
+const controls = {
+  tap,
   show(part) {
     shown = { ...shown, ...part };
     redraw();
   },
-  /** Another game for the same players. */
-  again(game) {
-    if (unlisted && !isLink()) {
-      unlisted = firstGame(game);
-      return redraw();
-    }
-    const { state, help } = now.entry;
-    const goal = game === state.game || help.goal === "win" ? help.goal : "points";
-    if (state.record) branch(game, { again: game }, { ...help, goal });
-    else location.hash = linkTo({ game });
+  keep() {
+    if (state) store(state.entry);
+    redraw();
   },
-  addPlayer: (name) => branch(now.game.id, { add: name }, now.entry.help),
+  again(gameId) {
+    const game = gameId === state?.game?.id ? state.game : offeredGame(gameId);
+    if (!state || !game) return;
+    const { entry } = state;
+    const start = () => startAgain(entry, game);
+    if (listed && isBegun(entry) && !entry.seen?.table.result) confirmNewGame(game.name, start);
+    else start();
+    redraw();
+  },
+  async addPlayer(name) {
+    if (!state?.game) return;
+    const { entry, game } = state;
+    const request = { ...gameKeys(entry), record: entry.state.record, add: name };
+    goTo(game, await ask("table", request), entry.help);
+  },
 };
 
-/** Goes to a new game that the action makes of this one, which stays in the list as it is. */
-function branch(game, action, help) {
-  const entry = library.newEntry({ game, record: now.entry.state.record, queue: [action] }, help);
-  location.hash = `table/${library.add(entry)}`;
+/** @param {Entry} entry @param {Game} game */
+async function startAgain(entry, game) {
+  const table = entry.seen?.table;
+  if (entry.state.position) return location.assign(linkTo({ game: game.id }));
+  if (!listed || !table) return openUnlisted(firstGame(game.id));
+  const seating = seatingOf(table);
+  if (!game.boxes && seating.players.length === 1) {
+    seating.players.push(_("Opponent"));
+    seating.bots.push(seating.own_dice ? null : "medium");
+  }
+  const { help } = entry;
+  const goal = game.id === entry.state.game || help.goal === "win" ? help.goal : "points";
+  const known = await ask("start", { game: game.id, rules: game.data, ...seating });
+  goTo(game, known, { ...help, goal });
 }
 
-/** Whether the key means something here. */
+/**
+ * Goes to the new game that the engine has made, if it has. The one before stays as it is.
+ * @param {Game} game @param {Known<{record?: string}>} known @param {Help} help
+ */
+function goTo(game, known, help) {
+  const record = known.answer?.record;
+  if (record) location.hash = `table/${library.add(newEntry(game, { record }, help))}`;
+  else showProblem(troubleOf(known));
+}
+
+/** @param {string} name */
 export function key(name) {
   if (!now) return false;
+  const { thrown, game, advised } = now;
   const typed = name.toUpperCase();
-  const pips = pipsOfKey(now.thrown ? {} : now.game, typed);
-  const others = { BACKSPACE: actions.erase, U: actions.undo, R: actions.roll, H: actions.ask };
-  if (pips && now.thrown) actions.flip(pips - 1);
-  else if (pips) actions.type(pips);
-  else others[typed]?.();
-  return Boolean(pips || others[typed]);
+  const pips = pipsOfKey(typed, Boolean(game.faces && !thrown));
+  /** @type {Record<string, Tap | undefined>} */
+  const others = {
+    BACKSPACE: { type: "erase" },
+    U: { type: "undo" },
+    R: { type: "roll", advised },
+    H: { type: "ask" },
+  };
+  /** @type {Tap} */
+  const withDie = thrown ? flip(now, pips - 1) : { type: "die", pips, advised };
+  const action = pips ? withDie : others[typed];
+  if (action && !(action.type === "die" && now.isRolled && now.awaitsAdvice)) tap(action);
+  return Boolean(action);
 }

@@ -1,0 +1,66 @@
+// What the felt says: the advice in a line, and what to tap next.
+
+import { keepOf } from "./turn.js";
+import { _, ngettext } from "./words.js";
+
+/**
+ * The box that the advice is for, if the dice on the table make it.
+ * @param {Now} now
+ */
+export function aimOf({ game, entry, offers }) {
+  const box = game.boxes?.find(({ id }) => entry.help.goal === `for:${id}`);
+  const offer = box && offers?.[box.id];
+  return offer && !offer.missed ? box : undefined;
+}
+
+/** @param {Now} now @param {Advice} advice */
+export function headline(now, { moves: [best] }) {
+  // Play for one box ends with the dice, and the engine names no box to write in.
+  if (best.action !== "stand" || !now.game.boxes) return best.sentence;
+  const box = aimOf(now);
+  return box ? _("You have it: score {box}.", { box: box.name }) : _("Choose a box to score.");
+}
+
+/**
+ * What the best move is worth, or what the player's own hold gives away.
+ * @param {Now} now @param {Advice} advice
+ */
+export function worth({ dice, held, thrown, turn, left, rerolls }, advice) {
+  const kept = held && String(keepOf(dice, held).sort());
+  const keep = advice.moves.find((move) => move.dice && String(move.dice) === kept);
+  if (keep?.loss) return _("Your hold loses {loss}.", { loss: keep.cells[2] });
+  const mayHaveRolls = !thrown && !left && rerolls > 0 && !turn.rolls.length;
+  const hint = mayHaveRolls ? [_("Rolls left? Pick the roll above.")] : [];
+  return [advice.worth, ...hint].join(" ");
+}
+
+/** @param {Now} now */
+export function prompt(now) {
+  const { game, table, turn, thrown, dice, held, left, isRolled } = now;
+  if (!dice.length) return firstPrompt(now);
+  if (!isRolled) {
+    return ngettext("Tap {count} more die.", "Tap {count} more dice.", game.dice - dice.length);
+  }
+  if (table?.shows_first) return _("Both roll before anyone rerolls.");
+  if (now.awaitsAdvice) return _("Thinking…");
+  if (game.has_first_roll_scores && !left && !thrown && !turn.rolls.length) {
+    return _("Tap a box to score. If it came in one roll, pick Roll 1 first.");
+  }
+  if (!left || held?.every(Boolean)) return game.boxes ? _("Tap a box to score.") : _("Tap Stand.");
+  if (thrown || !held) {
+    return game.boxes
+      ? _("Tap dice to hold them, or a box to score.")
+      : _("Tap dice to hold them, or Stand.");
+  }
+  const count = held.filter((isHeld) => !isHeld).length;
+  return ngettext("Then tap the new die.", "Then tap the {count} new dice.", count);
+}
+
+/** @param {Now} now */
+function firstPrompt({ game, table, left }) {
+  if (table?.shows_first) return _("Tap the first roll.");
+  if (!game.boxes) return left ? _("Tap the dice.") : _("Tap the final dice.");
+  return left
+    ? _("Tap the dice, or a box to write its points.")
+    : _("Tap the final dice, or a box to write its points.");
+}
