@@ -12,7 +12,17 @@ from fastapi.testclient import TestClient
 from rollwise_cli.views import Catalog
 from rollwise_cli.web.app import create_app
 
-QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-sync"]
+#: Chromium's own toolbar is a page too, and would take half of each test's time. A second list
+#: replaces Playwright's, so this one also keeps the browser off the network.
+UNUSED = [
+    *("InitialWebUI", "WebUIReloadButton", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),
+    *("WebUIOmniboxFullPopup", "PreloadTopChromeWebUI", "PaintHolding", "HttpsUpgrades"),
+    *("MediaRouter", "DialMediaRouteProvider", "OptimizationHints", "Translate"),
+]
+QUIET_BROWSER = [
+    *("--disable-gpu", "--disable-quic", "--disable-sync"),
+    f"--disable-features={','.join(UNUSED)}",
+]
 
 
 @pytest.fixture(scope="session")

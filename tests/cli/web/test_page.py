@@ -49,7 +49,7 @@ def test_advice_for_a_box_gives_its_chance_and_lasts_one_turn(phone):
     # Two tries at either end of the run: 1 - (4/6)**2.
     phone.says("Chance to make Large straight: 55.56%")
     phone.roll("6")
-    phone.says("You have it: score Large straight.")
+    phone.says("Score 40 in Large straight.")
     phone.press("Score it")
     phone.has_totals(40)
     phone.roll("66621")

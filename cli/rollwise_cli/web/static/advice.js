@@ -20,7 +20,7 @@ export function goalMenu({ game, entry, table }, act) {
   /** @type {Choice<string>[]} */
   const goals = [["points", _("The most points")]];
   if (position || (table && table.players.length > 1)) goals.push(["win", _("The win")]);
-  goals.push(["target", _("A target")]);
+  goals.push(["target", _("A target")], ["for:this-turn", _("The most points this turn")]);
   if (game.bonus) goals.push(["for:upper-bonus", _("The upper bonus")]);
   for (const { id, name, face } of game.boxes ?? []) {
     if (goal === `for:${id}` || (!face && open.includes(id))) goals.push([`for:${id}`, name]);

@@ -6,7 +6,7 @@ import { askWhichRoll } from "./dialogs.js";
 import { keypad, tray } from "./dice.js";
 import { classes, h } from "./dom.js";
 import { gameKeys } from "./entries.js";
-import { aimOf, headline, prompt, worth } from "./prompts.js";
+import { prompt, worth } from "./prompts.js";
 import { openDialog, setback } from "./shell.js";
 import { flip } from "./situation.js";
 import { heldOf } from "./turn.js";
@@ -38,9 +38,8 @@ function adviceMoves({ game, advice, why, dice, held, shown }, act) {
   /** @param {Ranked} move */
   function take(move) {
     act.show({ details: false });
-    if (move.box || (move.action === "stand" && !game.boxes)) {
-      act.tap({ type: "finish", move: move.box ?? "stand" });
-    } else act.tap({ type: "hold", held: heldOf(dice, move.dice) });
+    if (move.dice) act.tap({ type: "hold", held: heldOf(dice, move.dice) });
+    else act.tap({ type: "finish", move: move.box ?? "stand" });
   }
   const marked = advice.moves.find(isHeld) ?? advice.moves[0];
   const showAll = () => act.show({ allMoves: !shown.allMoves });
@@ -97,7 +96,7 @@ function playing(now, act) {
   const words = advice
     ? [
         now.entry.help.always && coach(now),
-        h("h2.headline", headline(now, advice)),
+        h("h2.headline", advice.moves[0].sentence),
         h("p.prompt", worth(now, advice), " ", now.canType && prompt(now)),
       ]
     : [coach(now), h("p.prompt", prompt(now))];
@@ -172,11 +171,7 @@ function mainButton(now, act) {
     const look = !best || best.action === "stand" ? "gold" : null;
     return canMove && button(label, finish("stand"), { class: look });
   }
-  if (!best || held?.includes(false)) return null;
-  const box = best.box ?? (best.action === "stand" ? aimOf(now)?.id : undefined);
-  if (box) return gold(_("Score it"), finish(box));
-  const forPoints = () => act.tap({ type: "help", part: { goal: "points" } });
-  return best.action === "stand" && gold(_("Advise for points"), forPoints);
+  return best?.box && !held?.includes(false) && gold(_("Score it"), finish(best.box));
 }
 
 /** @param {Now} now @param {Controls} act */

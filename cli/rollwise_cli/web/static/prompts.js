@@ -1,25 +1,7 @@
-// What the felt says: the advice in a line, and what to tap next.
+// What the felt says: what the advice is worth, and what to tap next.
 
 import { keepOf } from "./turn.js";
 import { _, ngettext } from "./words.js";
-
-/**
- * The box that the advice is for, if the dice on the table make it.
- * @param {Now} now
- */
-export function aimOf({ game, entry, offers }) {
-  const box = game.boxes?.find(({ id }) => entry.help.goal === `for:${id}`);
-  const offer = box && offers?.[box.id];
-  return offer && !offer.missed ? box : undefined;
-}
-
-/** @param {Now} now @param {Advice} advice */
-export function headline(now, { moves: [best] }) {
-  // Play for one box ends with the dice, and the engine names no box to write in.
-  if (best.action !== "stand" || !now.game.boxes) return best.sentence;
-  const box = aimOf(now);
-  return box ? _("You have it: score {box}.", { box: box.name }) : _("Choose a box to score.");
-}
 
 /**
  * What the best move is worth, or what the player's own hold gives away.
