@@ -103,7 +103,7 @@ def test_a_late_player_is_named_and_catches_up_before_the_win_is_played_for(phon
     phone.write("You", "Chance", 22)
     phone.press("Add a player")
     phone.page.keyboard.type("You\n")
-    phone.says("You", "#problem")
+    phone.says("the same name", "#problem")
     assert len(phone.games()) == 1
     phone.press("Add a player")
     phone.page.keyboard.type("Bob\n")
