@@ -121,7 +121,7 @@ def test_version_2_opens_from_storage_and_from_a_file(phone, name):
     assert phone.dice(pressed=True) == "6 6"
 
 
-@pytest.mark.parametrize("game", ["dropped"])
+@pytest.mark.parametrize("game", ["yahtzee", "dropped"])
 def test_a_game_goes_on_by_its_own_rules_when_they_are_changed_or_dropped(phone, game):
     stored = next(g for g in sample("browser-export-3.json")["games"] if g["rules"])
     stored["rules"]["boxes"]["large-straight"]["points"] = 77

@@ -55,3 +55,13 @@ def test_random_taps_reloads_and_corrections_keep_the_totals_true(phone, game, s
         phone.says(match.players[match.seat], ".who b")
         totals_seen.add(tuple(totals))
     assert len(totals_seen) > 8
+
+
+def test_the_extra_bonus_follows_a_joker_out_of_turn_and_a_correction_of_the_50(phone):
+    phone.start("Ann", "Bob", game="Yahtzee")
+    phone.write("Ann", "Yahtzee", 50)
+    # It is Bob's turn. Only five sixes make 30 in Sixes.
+    phone.write("Ann", "Sixes", 30)
+    phone.has_totals(180, 0)
+    phone.write("Ann", "Yahtzee", 0)
+    phone.has_totals(30, 0)
