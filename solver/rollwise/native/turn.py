@@ -13,7 +13,7 @@ import numpy as np
 from rollwise.model.states import Model
 from rollwise.native.processor import Lanes
 from rollwise.native.sweeps import MOST_SHARED, Sweeps, settling, sweeps
-from rollwise.native.vectors import Vectors, inline, run, splat
+from rollwise.native.vectors import Vectors, inline, run, splat, where_at_least
 from rollwise.rules.lattice import lattice
 
 
@@ -37,7 +37,7 @@ class Turn(NamedTuple):
     value: Vectors
     #: [option]: -inf if it is not legal.
     worth: Vectors
-    #: [keep]: room to set the values aside.
+    #: [roll]: room to set values aside.
     aside: Vectors
 
 
@@ -58,7 +58,7 @@ def new_turn(model: Model, lanes: Lanes) -> Turn:
         values=values,
         value=values.after(len(keeps.keeps)),
         worth=values.after(len(keeps.keeps) + 1),
-        aside=Vectors.zeros(lanes, keeps.first_roll),
+        aside=Vectors.zeros(lanes, len(keeps.rolls)),
     )
 
 
@@ -108,14 +108,24 @@ def solve_moment(turn: Turn, rerolls: int, most_rerolls: int, is_new: bool) -> N
 def solve_branch(turn: Turn, bonus_rolls: int, free: int, goes_on: bool) -> None:
     """The value of a turn with so many bonus rolls, and at least one free reroll before them.
 
-    If the pass `goes_on`, the keeps are left as the turn with one more bonus roll needs them.
+    A kernel calls this for each number of bonus rolls from 0 up, while the pass `goes_on`. What a
+    roll is worth if its keep leaves so many in hand serves the next number too, and is set aside.
     """
-    add_reroll(turn, bonus_rolls, True)
-    if goes_on:
-        for keep in range(turn.first_roll):
-            turn.aside[keep] = turn.values[keep]
-    for rerolls in range(bonus_rolls + 1, bonus_rolls + free + 1):
-        solve_moment(turn, rerolls, bonus_rolls + free, False)
-    if goes_on:
-        for keep in range(turn.first_roll):
-            turn.values[keep] = turn.aside[keep]
+    rolls = turn.keeps - turn.first_roll
+    run(turn.settle, turn.values)
+    if bonus_rolls > 0:
+        for roll in range(rolls):
+            stop, keep = turn.values[turn.first_roll + roll], turn.aside[roll]
+            turn.values[turn.first_roll + roll] = where_at_least(stop, keep, stop, keep)
+    for rerolls in range(1, free + 1):
+        run(turn.sweeps.average, turn.values)
+        run(turn.sweeps.choose_keeps, turn.values)
+        is_set_aside = goes_on and rerolls == 1
+        if is_set_aside or rerolls < free:
+            run(turn.sweeps.choose_rolls, turn.values)
+        if is_set_aside:
+            for roll in range(rolls):
+                turn.aside[roll] = turn.values[turn.first_roll + roll]
+    if turn.has_first_roll_scores:
+        run(turn.settle_first_roll, turn.values)
+    run(turn.sweeps.finish, turn.values)

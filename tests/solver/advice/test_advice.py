@@ -84,3 +84,19 @@ def test_the_library_works_from_threads_and_processes(tables, pool):
         answers = [future.result() for future in futures]
     expected = [rollwise.advise("13244", game=game) for game in games]
     assert answers == expected + [rollwise.advise("13244", target=200 + n) for n in range(3)]
+
+
+def test_answers_print_in_one_line_and_names_stay_text_in_a_notebook():
+    game = rollwise.game({"name": "<b>Ours</b>", "dice": 1, "boxes": {"sixes": {"face": 6}}})
+    advice, match = rollwise.advise("6", game=game), rollwise.Match.start(game, ["<b>Ann"], seed=1)
+    assert repr(advice) == "<Advice house-rules, 6, rolls_left=2: sixes, for 6.00>"
+    for answer in (advice, advice.card, rollwise.odds(game=game), rollwise.review(match)):
+        assert len(repr(answer)) < 100
+        assert "<td>" in answer._repr_html_() and "<b>" not in answer._repr_html_()
+
+
+def test_a_rule_file_is_shown_beside_the_game_that_it_extends(cli, tmp_path):
+    (tmp_path / "base.toml").write_text("dice = 1\nrolls = 1\n[boxes.sixes]\nface = 6\n")
+    (tmp_path / "ours.toml").write_text('extends = "base.toml"\nbonus-rolls = 1\n')
+    words = cli("games", tmp_path / "ours.toml")[1]
+    assert "averages 1.83 points" in words and "averages 1.00 points" in words and "+0.83" in words

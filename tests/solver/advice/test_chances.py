@@ -1,5 +1,6 @@
 """Playing for a box, some dice or the upper bonus, and odds from the middle of a turn."""
 
+import json
 from collections import Counter
 from functools import cache
 
@@ -182,3 +183,23 @@ def test_a_last_large_straight_is_scratched_unless_it_is_made():
 def test_a_penalty_is_avoided_and_not_earned():
     odds = rollwise.odds(game=SEEDS / "rules/school.toml", for_="upper-bonus")
     assert odds.aim == "to avoid the upper penalty"
+
+
+def test_playing_for_several_things_takes_any_of_them():
+    def is_made(roll):
+        return sorted(Counter(roll).values()) == [2, 3] or roll.count(6) >= 3
+
+    assert rollwise.odds(for_=["fh", "666"]).value == approx(slow.turn(5, is_made)((), 3))
+    best = rollwise.advise("23356", for_=["fh", "666"], why=True).moves[0]
+    assert sum(end.chance for end in best.why.ends if end.box) == approx(best.value)
+
+
+def test_a_list_of_single_dice_is_one_set_but_two_flags_are_either(cli):
+    assert rollwise.odds(for_=[5, 6]).value == rollwise.odds(for_="56").value
+    either = json.loads(cli("odds", "--for", "5", "--for", "6", "--json")[1])["value"]
+    assert either == approx(1 - (4 / 6) ** 15)
+
+
+def test_the_upper_bonus_cannot_be_one_of_several_goals():
+    with pytest.raises(InputError, match="Only boxes and dice"):
+        rollwise.odds(game="yahtzee", for_=["fh", "upper-bonus"])
