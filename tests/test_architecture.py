@@ -36,6 +36,8 @@ LAYERS = [
     "rollwise_cli.commands",
     "rollwise_cli",
 ]
+#: A cheat sheet's rules are put together from English clauses.
+ENGLISH_ONLY = ("rollwise.cheat_sheet.words", "rollwise_cli.wording.cheat_page")
 PATHS = {
     ".".join(path.relative_to(ROOT / top).with_suffix("").parts).removesuffix(".__init__"): path
     for top in ("solver", "cli", "tables")
@@ -109,6 +111,32 @@ def calls(names):
                 yield f"{module}:{node.lineno}", node
 
 
+def kinds_of_problem():
+    classes = [node for m in SOURCES for node in nodes(m) if isinstance(node, ast.ClassDef)]
+    found = {"Problem"}
+    for _ in range(4):
+        found |= {kind.name for kind in classes if found & set(map(ast.unparse, kind.bases))}
+    return found - {"Problem"}
+
+
+def is_plain_text(node):
+    return isinstance(node, ast.Constant | ast.JoinedStr | ast.BinOp)
+
+
+def test_every_error_has_a_sentence_and_a_code():
+    faults = []
+    for where, call in calls(kinds_of_problem()):
+        keywords = {keyword.arg: keyword.value for keyword in call.keywords}
+        code = keywords.get("code")
+        if not call.args or is_plain_text(call.args[0]):
+            faults.append(f"{where} has no sentence")
+        if code is None and call.func.id != "TableNeededError":
+            faults.append(f"{where} has no code")
+        if isinstance(code, ast.Constant) and not re.fullmatch(r"[a-z]+(-[a-z]+)*", code.value):
+            faults.append(f"{where} has a code of another form")
+    assert faults == []
+
+
 def test_every_sentence_is_a_literal_whose_places_are_named_and_filled():
     faults, count = [], 0
     for where, call in calls({"say", "say_counted", "pattern"}):
@@ -127,3 +155,19 @@ def test_every_sentence_is_a_literal_whose_places_are_named_and_filled():
                 faults.append(f"{where} leaves a place empty")
     assert faults == []
     assert count > 500
+
+
+def test_no_sentence_for_a_player_is_an_f_string():
+    """The command line stays in English, but the page shows what the library and the views say."""
+    faults = []
+    for_programmers = [part for _, call in calls({"RuntimeError"}) for part in call.args]
+    for module in SOURCES:
+        if not module.startswith(("rollwise.", "rollwise_cli.wording", "rollwise_cli.views")):
+            continue
+        if module.startswith(ENGLISH_ONLY):
+            continue
+        for text in (node for node in nodes(module) if isinstance(node, ast.JoinedStr)):
+            shape = "".join(p.value if isinstance(p, ast.Constant) else "X" for p in text.values)
+            if re.fullmatch(r"[^\\]*[a-z]{2} [^\\]*[.?!]", shape) and text not in for_programmers:
+                faults.append(f"{module}:{text.lineno}")
+    assert faults == []

@@ -44,6 +44,11 @@ def test_each_front_end_words_the_fix_for_its_own_reader(cli):
     assert setback["code"] == code
 
 
+def test_a_users_text_is_not_taken_for_an_argument_or_a_place(cli):
+    _, _, error = cli("advise", 13244, "-g", "`seed=` {box}")
+    assert "`seed=` {box}" in error
+
+
 @pytest.mark.parametrize("names", [(), ("advise",), ("tables", "export")])
 def test_help_is_a_command_too(cli, names):
     status, out, _ = cli("help", *names)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 
 from rollwise.base.errors import Problem
@@ -25,8 +24,7 @@ class TerminalVoice(Voice):
 
 def for_terminal(message: object, names: Mapping[str, str] | None = None) -> str:
     voice = TerminalVoice(names)
-    words = message.worded(voice) if isinstance(message, Problem) else voice.words(message)
-    return re.sub(r"`([a-z_]+)=`", lambda found: voice.argument(found[1]), words)
+    return message.worded(voice) if isinstance(message, Problem) else voice.words(message)
 
 
 def error_json(error: Problem, names: Mapping[str, str] | None = None) -> dict[str, object]:

@@ -121,7 +121,3 @@ def at(place: Sentence) -> Iterator[None]:
 
 def on_line(number: int) -> AbstractContextManager[None]:
     return at(say("line {line}", line=number))
-
-
-def prefixed(prefix: str) -> AbstractContextManager[None]:
-    return at(verbatim(prefix.rstrip(":, ")))
