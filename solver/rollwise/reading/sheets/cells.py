@@ -124,7 +124,7 @@ def account_for(rules: Rules, cells: Iterable[Cell]) -> None:
         if cell.fate:
             log = logging.getLogger("rollwise")
             log.debug("%s: %s is set aside: %s", cell.place, quoted(cell.text), cell.fate.value)
-        elif cell.mark.is_meant or re.search(r"\d", cell.text) or boxes_named(rules, cell.text):
+        elif _may_be_an_entry(rules, cell):
             close = misspelt_box(rules, cell.text)
             raise refusal(
                 cell,
@@ -134,6 +134,12 @@ def account_for(rules: Rules, cells: Iterable[Cell]) -> None:
                 if close
                 else say("Write a box and then its points, or remove it."),
             )
+
+
+def _may_be_an_entry(rules: Rules, cell: Cell) -> bool:
+    if cell.mark.is_meant or re.search(r"\d", cell.text) or boxes_named(rules, cell.text):
+        return True
+    return ":" in cell.text and misspelt_box(rules, cell.text) is not None
 
 
 def refusal(cell: Cell, cause: Sentence, code: str, fix: Sentence | None = None) -> InputError:

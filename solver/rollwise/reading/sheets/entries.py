@@ -11,6 +11,7 @@ from rollwise.cards.card import Card, box_points, upper_bonus
 from rollwise.cards.entries import Entry, read_points
 from rollwise.reading.sheets.cells import Cell, refusal
 from rollwise.reading.sheets.labels import Label
+from rollwise.reading.sheets.rows import without_box
 from rollwise.rules.files import built_in_rules
 from rollwise.rules.names import plain
 from rollwise.rules.rules import Rules, alike_box
@@ -121,7 +122,27 @@ def _check_game(rules: Rules, marks: Marks) -> None:
     raise InputError(cause, code="sheet-of-another-game", fix=fix)
 
 
-def wrong_sum(card: Card, label: Label, cell: Cell) -> RollwiseWarning | None:
+def doubts_about(card: Card, marks: Marks) -> list[RollwiseWarning]:
+    """Warnings for the sums that differ, and for the lines that may have begun another card."""
+    doubts = []
+    boxes_seen = 0
+    for label, cell in [] if is_short_form(marks) else marks:
+        boxes_seen += label.kind == "box"
+        warning = _wrong_sum(card, label, cell)
+        # A "sum" with no name, or several before any box, may be boxes under names not known here.
+        if warning and (not label.name or (doubts and not boxes_seen)):
+            raise without_box(cell)
+        if label.kind == "doubt":
+            cause = say("{text} is read as a remark.", text=quoted(cell.text))
+            fix = say("If it begins another card, give the first one a heading too.")
+            warning = RollwiseWarning(cause, code="read-as-remark", fix=fix)
+        if warning:
+            warning.place = (cell.place,)
+            doubts.append(warning)
+    return doubts
+
+
+def _wrong_sum(card: Card, label: Label, cell: Cell) -> RollwiseWarning | None:
     """Sums are worked out again, never read. One that differs hints at a slip in a box."""
     if label.kind not in ("sum", "points", "bonus") or card.game.columns:
         return None
@@ -148,6 +169,4 @@ def wrong_sum(card: Card, label: Label, cell: Cell) -> RollwiseWarning | None:
             upper=upper,
             **values,
         )
-    warning = RollwiseWarning(cause, code="sum-differs", fix=say("Going by the boxes."))
-    warning.place = (cell.place,)
-    return warning
+    return RollwiseWarning(cause, code="sum-differs", fix=say("Going by the boxes."))

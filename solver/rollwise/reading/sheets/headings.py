@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from rollwise.reading.sheets.cells import Cell, Fate, settle
 from rollwise.reading.sheets.dates import DATE, TIME
 from rollwise.reading.sheets.labels import boxes_named, column_named, misspelt_box
-from rollwise.reading.sheets.marks import unexplained
+from rollwise.reading.sheets.marks import has_stray_number, unexplained
 from rollwise.reading.sheets.rows import Row
 from rollwise.rules.rules import Rules
 
@@ -59,8 +59,13 @@ def _read_facts(rules: Rules, row: Row, headings: list[Heading], is_turned: bool
     if not is_turned and (fact := _fact(rules, row.head, "", False)):
         holding = {fact[0]: fact[1]}
         settle([row.head], Fate.USED)
+    rounds = [
+        cell for cell in row.cells if cell.label.kind == "counter" and cell.text[-1].isdigit()
+    ]
     for heading, cell in zip(headings, row.cells, strict=True):
-        if fact := _fact(rules, cell, row.label.kind, is_turned):
+        # Side by side, "Round 1" and "Round 2" are games.
+        kind = "game" if len(rounds) > 1 and cell in rounds else row.label.kind
+        if fact := _fact(rules, cell, kind, is_turned):
             holding[fact[0]] = fact[1]
             settle([cell], Fate.USED)
         for field, value in holding.items():
@@ -80,7 +85,7 @@ def _fact(rules: Rules, cell: Cell, row_kind: str, is_turned: bool) -> tuple[str
         return ("date" if DATE.fullmatch(text) else row_kind), text
     if row_kind == "counter" and is_turned:
         return "number", text
-    if cell.label.kind == "game" and has_digit:
+    if has_digit and cell.label.kind == "game":
         return "game", text
     date = DATE.search(text) if len(text) < 80 and not boxes_named(rules, text) else None
     return ("date", date[0]) if date and len(date[0]) * 2 > len(text) else None
@@ -142,10 +147,12 @@ def _is_prose(rules: Rules, text: str, is_above: bool) -> bool:
     if len(text) > 400:
         return False
     rest = unexplained(rules, text)
-    has_number = bool(re.search(r"\d", re.sub(r"(?i)\b(game|player|table|no\.|#) ?\d+", "", rest)))
+    has_number = has_stray_number(rules, text)
     boxes = boxes_named(rules, rest)
     if text.startswith(("#", "//")):
         return not (boxes and has_number)
+    if ":" in text and misspelt_box(rules, text):
+        return False
     if not is_above:
         return not boxes and not has_number
     # A title may name the game, or hold a number, but not both.

@@ -38,8 +38,8 @@ _UNTICKED = re.compile(r"\[ ?\]|[☐⬜]")
 NUMBERING = re.compile(r"^\W*(\d{1,2}[.)]\s|[a-zA-Z]\)|\[\w{1,2}\])")
 _HINT = re.compile(r"(?i)\(.*\)|\[.*\]|(?<=\w) (sequence of \d|5 of a kind)|\W*= ?[1-6]$")
 _COUNTED = re.compile(
-    r"(?:(?:total|sum|summe|summa|somme|suma|soma|somma|totale|totaal|nur|only|count|all|alle) )+"
-    r"(?P<of>(?:of|the|all|des|der|de|dos|dei|degli|los|av|van) )*(?P<name>.+?)(?: zahlen)?"
+    r"(?:(?:total|sum|summe|summa|somme|suma|soma|somma|totale|totaal|сумма|nur|only|count|all) )+"
+    r"(?P<of>(?:of|the|alle?|des|der|de|dos|dei|degli|los|av|van) )*(?P<name>.+?)(?: zahlen)?"
     r"|(?P<first>.+) (?:total|sum|score)"
 )
 # These name boxes, but are also everyday words in another language.
@@ -107,6 +107,8 @@ def _box_label(rules: Rules, name: str) -> Label | None:
             return face_label(rules, inner)
         if _box_id(rules, inner) and inner not in game_names():
             return _box_label(rules, inner)
+    if (lettered := re.fullmatch(r"[a-zA-Z]\. (.+)", name)) and _box_id(rules, lettered[1]):
+        return _box_label(rules, lettered[1])
     if len(parts := re.split(r"/| - |\.(?=\w)", name)) == 2:
         first, second = (_box_id(rules, part) for part in parts)
         if first and first == second:

@@ -9,19 +9,25 @@ from itertools import groupby
 from rollwise.base.errors import InputError
 from rollwise.base.sentences import say
 from rollwise.base.text import quoted
-from rollwise.reading.sheets.cells import Cell, Fate, Grid, account_for, blank_at, refusal, settle
+from rollwise.reading.sheets.cells import Cell, Fate, Grid, account_for, refusal, settle
+from rollwise.reading.sheets.flags import check_zeros, flagged
 from rollwise.reading.sheets.headings import (
     line_name,
     line_style,
     read_headings,
     set_aside,
 )
-from rollwise.reading.sheets.labels import Label, column_named, read_label, word_kind
-from rollwise.reading.sheets.marks import DASHES, Mark, unexplained
+from rollwise.reading.sheets.labels import Label, column_named, read_label
+from rollwise.reading.sheets.marks import unexplained
 from rollwise.reading.sheets.rows import Row, table_of
 from rollwise.reading.sheets.stacks import REASONS, Stack, give_roles, having
-from rollwise.rules.names import plain
 from rollwise.rules.rules import Rules
+
+#: The kinds of row that do not rename the players on the way down.
+_NO_NAMES = ("aside", "remark", "date", "counter", "used", "struck")
+_SOMEONE_ELSE = re.compile(
+    r"(?i)['’]s (turn|card|score|sheet)|opponent|^(and )?now (for|my) |^vs\b"
+)
 
 
 @dataclass(eq=False)
@@ -82,6 +88,7 @@ class _Reader:
             if sums and not stack.heading.title:
                 stack.heading.name = stack.heading.title = sums[0]
         give_roles(rules, self.stacks, self.is_whole, self.is_turned)
+        check_zeros(self.stacks)
         self.points = having(self.stacks, "points")
         self.owners = having(self.stacks, "owner")
         for heading in self.headings:
@@ -101,6 +108,8 @@ class _Reader:
 
     def cards(self) -> list[Written]:
         for row in self.rows[: self.first]:
+            if row.is_sum and any(cell.mark.points for cell in row.cells) and not self.owners:
+                self._read(row)
             set_aside(self.rules, row, is_above=True)
         runs = groupby(
             self.rows[self.first : self.last + 1], lambda row: row.is_entry or row.is_sum
@@ -147,7 +156,7 @@ class _Reader:
             seat = seen.count(seen[-1])
             new = Written(name, seat, game, date, heading.number, self.title)
             card = self.found.setdefault((*whose, seat), new)
-            card.marks.append((row.label._replace(column=column), self._points(row, stack)))
+            card.marks.append((row.label._replace(column=column), flagged(row, stack, self.stacks)))
         used = having(self.stacks, "points", "owner", "game", "column", "used", "struck")
         settle([row.head, *(row.cells[stack.number] for stack in used)], Fate.USED)
         if not row.is_entry or row.label.kind == "bonus":
@@ -157,39 +166,6 @@ class _Reader:
         """Whose turn the row is, without a time or a turn's number before the name."""
         text = _texts(row, self.owners)
         return unexplained(self.rules, text).strip("[]*,:- ") or text
-
-    def _points(self, row: Row, stack: Stack) -> Cell:
-        """The row's cell of points, as the flags beside it would have it read."""
-        cell = row.cells[stack.number]
-        if not row.label.box:
-            return cell
-        flags = [] if row.label.is_ticked is None else [(row.head, _state(row.label.is_ticked))]
-        for other in self.stacks:
-            if other.role != "points" and self._speaks_of(other, stack):
-                flags.append((row.cells[other.number], _flag(row.cells[other.number], other.role)))
-        is_nothing = cell.mark.kind == "blank" or cell.mark.points in ("0", "0.0", "x", *DASHES)
-        states = {state for _, state in flags}
-        for flag, state in flags:
-            is_missing = state == "used" and cell.mark.kind == "blank" and "struck" not in states
-            if is_missing or (state in ("open", "struck") and not is_nothing):
-                raise refusal(
-                    flag,
-                    say("{flag} does not agree with the points beside it.", flag=quoted(flag.text)),
-                    "flag-differs",
-                    say("Correct one of them."),
-                )
-        if "struck" in states and cell.mark.kind == "blank":
-            return replace(cell, text="x", mark=Mark("points", "x"))
-        return blank_at(cell) if "open" in states and "struck" not in states else cell
-
-    def _speaks_of(self, other: Stack, points: Stack) -> bool:
-        """Whether a stack stands under the same game and player as these points, or under none."""
-        its, own = other.heading, points.heading
-        players = [stack.heading.name for stack in self.points]
-        is_shared = len(self.points) == 1 or other.role in ("used", "struck")
-        is_same_game = (its.game, its.date, its.column) == (own.game, own.date, own.column)
-        is_same_player = its.name == own.name or (is_shared and its.name not in players)
-        return is_same_game and is_same_player
 
     def _read_between(self, rows: list[Row]) -> None:
         """Take in the rows between two boxes. They may begin another card or another game."""
@@ -216,6 +192,10 @@ class _Reader:
     def _read_line(self, row: Row, follows_a_gap: bool) -> None:
         """A line by itself heads a card if one like it heads the first. Else it is a remark."""
         style = line_style(row)
+        is_alike = any(line_style(title) == style for title in self.titles)
+        for cell in row.filled:
+            if len(self.points) == 1 and not is_alike and _SOMEONE_ELSE.search(cell.text):
+                raise _another_card(cell)
         if not style or row.filled[0].fate:
             return
         (marks, is_lower), name = style, line_name(row)
@@ -232,34 +212,19 @@ class _Reader:
             self.headings = [replace(old, **{self.lines_name: name}) for old in self.headings]
             settle(row.filled, Fate.USED)
             return
-        is_comment = marks.startswith("/") or marks == "#"
-        is_doubtful = (is_short or marks or follows_a_gap) and not is_comment
         is_single = len({self.headings[stack.number].name for stack in self.points}) == 1
-        could_be_name = not is_lower or marks or (is_short and self.titles) or follows_a_gap
-        if is_doubtful and is_single and could_be_name:
+        is_comment = marks.startswith("/") or marks == "#"
+        if is_comment or not is_single:
+            return
+        if marks or follows_a_gap or (is_short and (self.titles or self.has_repeats)):
             raise _another_card(row.filled[0])
-
-
-_NO_NAMES = ("aside", "remark", "date", "counter", "used", "struck")
+        if is_short and not is_lower:
+            for card in self.found.values():
+                card.marks.append((Label("doubt"), row.filled[0]))
 
 
 def _texts(row: Row, stacks: list[Stack]) -> str:
     return " ".join(row.cells[stack.number].text for stack in stacks).strip()
-
-
-def _state(is_used: bool) -> str:
-    return "used" if is_used else "open"
-
-
-def _flag(cell: Cell, role: str) -> str:
-    """What a cell beside the points says of its box: "used", "open", "struck" or nothing."""
-    word = word_kind("marks", plain(cell.text))
-    is_set = cell.mark.kind not in ("blank", "no") and cell.text != "0"
-    if word == "scratch" or (role == "struck" and is_set):
-        return "struck"
-    if role == "used":
-        return _state(is_set)
-    return "open" if plain(cell.text) in ("open", "unused", "offen") else ""
 
 
 def _check_owners(cards: list[Written]) -> None:

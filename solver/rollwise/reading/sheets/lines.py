@@ -60,6 +60,8 @@ def words(span: Span) -> list[Span]:
 
 def read_line(rules: Rules, number: int, text: str) -> Line:
     text = _BULLET.sub(lambda bullet: " " * len(bullet[0]), text.rstrip())
+    text = re.sub(r"^( *)\*\*([^*]+\d)\*\*$", r"\1  \2", text)
+    text = re.sub(r"(?<=[^\W\d]{2})[-–—](?=\d{1,3}$)", " - ", text)
     names = _names(rules, text)
     ends = [name.start for name in names[1:]] + [len(text)]
     notes = []

@@ -48,6 +48,7 @@ def read_mark(rules: Rules, text: str) -> Mark:
     if len(text) > MAX_MARK:
         return Mark("words")
     text = re.sub(r"(?<!\w)([*_`]{1,3})(?=[^\s*_`])(.+?)\1", r"\2", text).strip()
+    text = re.sub(r"^[-–—] (?=[xX]$)", "", text)
     word = word_kind("marks", plain(text))
     if _OPEN.fullmatch(text) or word == "open":
         return Mark("blank")
@@ -91,6 +92,12 @@ def unexplained(rules: Rules, text: str) -> str:
     return text
 
 
+def has_stray_number(rules: Rules, text: str) -> bool:
+    """Whether a line of words holds a number that could be points."""
+    rest = re.sub(r"(?i)(\b(game|player|table|no\.)|#) ?\d+", "", unexplained(rules, text))
+    return bool(re.search(r"\d", rest))
+
+
 def _without_unit(rules: Rules, text: str) -> str:
     first = re.match(r" ?([^\W\d]+)\.?", text)
     is_unit = first and read_label(rules, first[1]).kind == "points"
@@ -113,8 +120,8 @@ def _is_remark(rules: Rules, text: str) -> bool:
         return False
     if not words:
         return bool(re.search("[\u2600-\u26ff\U0001f300-\U0001faff]|[:;]-?[()D]", rest))
-    unknown = [word for word in words if not read_label(rules, word).kind]
-    if len(words) < 3 and any(word.istitle() for word in unknown):
+    is_known = any(read_label(rules, word).kind for word in words)
+    if len(words) < 3 and words[-1].istitle() and not is_known:
         return False
     # One bare word could be a name, or another player's cross.
     is_set_off = is_enclosed or bool(re.match(r"[-–—,] |.*!", rest))

@@ -10,7 +10,7 @@ from rollwise.base.sentences import say
 from rollwise.reading.sheets.cells import Grid, grid_of
 from rollwise.reading.sheets.labels import read_label
 from rollwise.reading.sheets.lines import Line, Span, phrases, read_line, words
-from rollwise.reading.sheets.marks import read_mark
+from rollwise.reading.sheets.marks import has_stray_number, read_mark
 from rollwise.rules.rules import Rules
 
 MAX_WORDS = 10_000
@@ -226,12 +226,14 @@ def _notes(rules: Rules, lines: list[Line]) -> Rows:
     """A row for each note: its lead, its name and its value. Lists go one under another."""
     lanes: list[Span] = []
     listed: list[Rows] = [[]]
+    numbered = [line for line in lines if line.lead.text.isdecimal()]
+    is_numbered = any(note.value.text for line in numbered for note in line.notes)
     for line in lines:
         if _is_header(rules, line) and (found := _lanes(line, lines[line.number :])):
             lanes = found
             listed += [[(line.number, []), (line.number, ["", lane.text])] for lane in lanes]
             continue
-        for start, row in _note_rows(rules, line):
+        for start, row in _note_rows(rules, line, is_numbered):
             distances = [abs(start - lane.start) for lane in lanes] or [0]
             listed[distances.index(min(distances)) - len(distances)].append((line.number, row))
     rows = [row for some in listed for row in some]
@@ -239,9 +241,9 @@ def _notes(rules: Rules, lines: list[Line]) -> Rows:
     return rows if has_leads else [(number, row[1:]) for number, row in rows]
 
 
-def _note_rows(rules: Rules, line: Line) -> list[tuple[int, list[str]]]:
+def _note_rows(rules: Rules, line: Line, is_numbered: bool) -> list[tuple[int, list[str]]]:
     """The line's rows, each with where it starts. A sentence stays whole."""
-    if line.notes and not _is_sentence(rules, line):
+    if line.notes and not _is_sentence(rules, line, is_numbered):
         return [(name.start, [line.lead.text, name.text, value.text]) for name, value in line.notes]
     parts = line.phrases
     if not parts:
@@ -251,21 +253,27 @@ def _note_rows(rules: Rules, line: Line) -> list[tuple[int, list[str]]]:
     return [(part.start, ["", *_name_and_value(rules, part.text)]) for part in parts]
 
 
-def _is_sentence(rules: Rules, line: Line) -> bool:
+def _is_sentence(rules: Rules, line: Line, is_numbered: bool) -> bool:
     """Whether the line only mentions a box, as "Yahtzee night" and "3 fours" do."""
     name, value = line.notes[0]
     kinds = {read_mark(rules, note.value.text).kind for note in line.notes}
     if line.lead.text:
-        is_numbered = line.lead.text.isdecimal() and name.start - line.lead.end > 1
-        return not kinds & {"points", "slip"} and not is_numbered
-    is_title = read_label(rules, name.text).is_game_name and kinds <= {"words", "date"}
-    return is_title and bool(value.text)
+        is_row_number = is_numbered and line.lead.text.isdecimal()
+        return not kinds & {"points", "slip"} and not is_row_number
+    is_words = kinds <= {"words", "date"} or value.text.startswith("#")
+    return read_label(rules, name.text).is_game_name and is_words and bool(value.text)
 
 
 def _name_and_value(rules: Rules, text: str) -> list[str]:
     """A line that names no box, cut after a heading that is known, or before its points."""
     label = read_label(rules, text)
     if text.startswith(("#", "//")) or read_mark(rules, text).kind == "date":
+        return [text]
+    if (
+        not re.search(r"[:=]", text)
+        and re.search(r"\d", text)
+        and not has_stray_number(rules, text)
+    ):
         return [text]
     if label.kind in ("game", "counter") or re.fullmatch(r"(?i)\W*player \d\W*", text):
         return [text]

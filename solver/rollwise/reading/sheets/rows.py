@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from rollwise.base.errors import at
+from rollwise.base.errors import InputError, at
 from rollwise.base.sentences import say
 from rollwise.reading.sheets.cells import Cell, Grid, account_for, blank_at, no_boxes, refusal
 from rollwise.reading.sheets.labels import ENTRIES, Label, boxes_named, face_label
@@ -29,7 +30,7 @@ class Row(NamedTuple):
     def is_sum(self) -> bool:
         """Whether it is worked out from the boxes. With words it would be a header."""
         has_words = any(cell.mark.kind == "words" for cell in self.cells)
-        has_points = any(cell.mark.is_meant for cell in self.cells)
+        has_points = any(cell.mark.is_meant or cell.text[:1].isdigit() for cell in self.cells)
         return self.label.kind in ("sum", "points") and (has_points or not has_words)
 
     @property
@@ -63,6 +64,8 @@ def table_of(rules: Rules, grid: Grid) -> Table:
     width = max(len(row.cells) for row in rows) + 1
     for row in rows:
         row.cells.extend(blank_at(row.head) for _ in range(width - len(row.cells)))
+    if not any(row.is_entry for row in rows):
+        raise no_boxes()
     return Table(_without_title(rows), starts[0], is_turned)
 
 
@@ -109,27 +112,40 @@ def _lists(rules: Rules, grid: Grid) -> list[int]:
 def _labelled(rules: Rules, lines: list[tuple[Cell, list[Cell]]]) -> list[Row]:
     """A row with points needs a label that is known, a face, or the start of a box's name."""
     is_numbered = len(_FACES.keys() & {head.text for head, _ in lines}) > 1
+    has_checkboxes = any(head.label.is_ticked is False for head, _ in lines)
     rows: list[Row] = []
     is_on_top = True
-    for head, cells in lines:
+    last = max((n for n, (head, _) in enumerate(lines) if _is_name(head)), default=len(lines))
+    for n, (head, cells) in enumerate(lines):
         label = head.label
         points = [c.text for c in cells if c.mark.is_meant and c.label.kind != "struck"]
         is_sum = any(cell.label.kind == "sum" for cell in cells)
-        if head.text in _FACES and (is_numbered or points):
+        if has_checkboxes and re.match(r"\[ *\d+\]", head.text):
+            label = Label("")  # Among "[ ]", the 3 in "[3] Ones" is no menu's key.
+        elif head.text in _FACES and (is_numbered or points):
             label = face_label(rules, _FACES[head.text])
         elif head.text in ("", "#") and is_on_top and _counts_up(points):
             label = Label("counter")
         elif points and not head.text and is_sum:
             label = Label("aside")
+        elif n > last and not head.text and points:
+            label = Label("sum")
+        elif n > last + 1 and head.text.isdecimal() and not any(cell.text for cell in cells):
+            # Notes may end with a ruler and a bare number.
+            label, head, cells = Label("sum"), blank_at(head), [head, *cells[1:]]
         elif points and not head.text:
-            cause = say("These points have no box.")
-            raise refusal(head, cause, "points-without-box", say("Name it, or clear them."))
+            raise without_box(head)
         elif points and not label.kind:
             with at(head.place):
                 label = Label("box", rules.boxes[find_box(rules, head.text)].id, head.text)
         is_on_top = is_on_top and (not label.box or label.is_game_name)
         rows.append(Row(label, head, cells))
     return rows
+
+
+def without_box(cell: Cell) -> InputError:
+    cause = say("These points have no box.")
+    return refusal(cell, cause, "points-without-box", say("Name it, or clear them."))
 
 
 def _counts_up(texts: list[str]) -> bool:

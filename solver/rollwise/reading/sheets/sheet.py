@@ -27,7 +27,7 @@ from rollwise.cards.entries import card_from
 from rollwise.reading.notation import assumed_game
 from rollwise.reading.sheets.cells import refusal
 from rollwise.reading.sheets.dates import DATE, sort_key
-from rollwise.reading.sheets.entries import entries_of, is_short_form, wrong_sum
+from rollwise.reading.sheets.entries import doubts_about, entries_of
 from rollwise.reading.sheets.layout import Written, cards_on
 from rollwise.reading.sheets.marks import DASHES
 from rollwise.reading.sheets.texts import text_grid
@@ -196,16 +196,16 @@ class Sheet(NamedTuple):
         rules, marks = self.rules, written.marks
         entries = entries_of(rules, marks)
         card = card_from(rules, entries, self.poker)
+        doubts = doubts_about(card, marks)
         dashes = sum(bool(label.box) and cell.mark.points in DASHES for label, cell in marks)
         remark(paragraph([self._what_was_read(written, card), *_dashes_read(dashes), *more]))
-        doubts = [] if is_short_form(marks) else [wrong_sum(card, *mark) for mark in marks]
         if dashes and not card.open:
             cause = say("With its dashes read as 0, the card is finished.")
             fix = say("Leave open boxes blank.")
             doubts.append(RollwiseWarning(cause, code="dashes-finish-card", fix=fix))
         if not rules.bonus.tiers and (assumed := assumed_game(rules, entries)):
             doubts.append(RollwiseWarning(assumed, code="game-assumed"))
-        for warning in filter(None, doubts):
+        for warning in doubts:
             warning.place = (verbatim(self.name), *warning.place)
             warnings.warn(warning, stacklevel=1)
         return card

@@ -12,6 +12,7 @@ from rollwise.cards.card import box_points
 from rollwise.reading.sheets.cells import Cell, Fate, refusal
 from rollwise.reading.sheets.headings import Heading
 from rollwise.reading.sheets.labels import Label, column_named, read_label
+from rollwise.reading.sheets.marks import unexplained
 from rollwise.rules.rules import Rules
 
 #: Roles that a heading gives, though a player could be called by it too.
@@ -77,15 +78,15 @@ def give_roles(rules: Rules, stacks: list[Stack], is_whole: bool, is_turned: boo
     for stack in owners:
         stack.role = "owner"
     if len(owners) > 1:
-        raise _unclear(owners[1], say("the players' names"), "Player")
+        raise unclear(owners[1], say("the players' names"), "Player")
     if owners and len(points) > 1 and not any(stack.heading.column for stack in points):
         _keep_one(rules, points)
     for stack in having(stacks, "counter"):
         if len(points) == 1 and not owners and len(set(stack.texts)) < len(stack.texts):
-            raise _unclear(stack, say("the turns of several players"), "Player")
+            raise unclear(stack, say("the turns of several players"), "Player")
     unheaded = [stack for stack in having(stacks, "used") if not stack.heading.title]
     if len(unheaded) > 1:
-        raise _unclear(unheaded[1], say("which boxes are filled"), "Used")
+        raise unclear(unheaded[1], say("which boxes are filled"), "Used")
 
 
 def _role(rules: Rules, stack: Stack, is_turned: bool) -> str:
@@ -103,7 +104,7 @@ def _role(rules: Rules, stack: Stack, is_turned: bool) -> str:
         return kind
     if all(cell.mark.kind in ("yes", "no") for cell in cells):
         if heading.title and not kind:
-            raise _unclear(stack, say("which boxes are filled"), "Used")
+            raise unclear(stack, say("which boxes are filled"), "Used")
         return {"": "used", "points": "points"}.get(kind, "aside")
     if kind == "player":
         return "owner"
@@ -126,7 +127,7 @@ def _role(rules: Rules, stack: Stack, is_turned: bool) -> str:
     kinds = {cell.label.kind for cell in cells}
     if kinds in ({"game"}, {"counter"}):
         return kinds.pop()
-    if _is_hints(rules, stack):
+    if _is_hints(rules, stack) or _is_remarks(rules, stack):
         return "remark"
     return "player" if has_points else "words"
 
@@ -145,7 +146,8 @@ def _with_points(rules: Rules, stacks: list[Stack]) -> list[Stack]:
     fitting = [stack for stack in others if _share_that_fits(rules, stack)]
     # With nothing better, whatever stands there is taken for points, and refused as such.
     unreadable = having(stacks, "dice") or having(stacks, "words") or having(stacks, "owner")
-    return points or fitting[:1] or unreadable
+    wholly = [stack for stack in fitting if _share_that_fits(rules, stack) == 1]
+    return points or wholly or fitting[:1] or unreadable
 
 
 def _with_owners(stacks: list[Stack], points: list[Stack], is_whole: bool) -> list[Stack]:
@@ -171,12 +173,12 @@ def _keep_one(rules: Rules, points: list[Stack]) -> None:
     headed = [s for s in points if read_label(rules, s.heading.title).kind == "points"]
     likely = headed or [stack for stack in points if _share_that_fits(rules, stack) == 1]
     if len(likely) != 1:
-        raise _unclear((likely or points)[-1], say("the points"), "Points")
+        raise unclear((likely or points)[-1], say("the points"), "Points")
     for stack in points:
         stack.role = "points" if stack in likely else "aside"
 
 
-def _unclear(stack: Stack, what: Sentence, heading: str) -> InputError:
+def unclear(stack: Stack, what: Sentence, heading: str) -> InputError:
     cell = (stack.filled or [stack.marks[0][1]])[0]
     return refusal(
         cell,
@@ -200,6 +202,17 @@ def _is_hints(rules: Rules, stack: Stack) -> bool:
     most = sum(points == possible[-1] for points, possible in _held(rules, stack))
     is_mostly = 2 * max(hints, phrases) > len(stack.filled) - most
     return is_mostly and max(hints, phrases) > 0 and not stack.is_before
+
+
+def _is_remarks(rules: Rules, stack: Stack) -> bool:
+    """Whether it says how each turn went: "2 rolls", or a few words here and there."""
+    if stack.is_before or stack.heading.title:
+        return False
+    if not any(unexplained(rules, text).strip() for text in stack.texts):
+        return True
+    is_lower = all(text.islower() and text[0].isalpha() for text in stack.texts)
+    is_words = all(cell.mark.kind == "words" for cell in stack.filled)
+    return is_lower and is_words and stack.has_blanks and len(set(stack.texts)) == len(stack.texts)
 
 
 def _has_names(stack: Stack) -> bool:

@@ -164,7 +164,9 @@ def _from_object(rules: Rules, node: Object) -> list[Written]:
             cards += _keyed(rules, key, _cards(rules, value), is_holder)
         elif value == {} and not key.label.kind and not has_card:
             cards.append(Written("" if is_holder else key.text))
-        elif not (is_holder and any(misspelt_box(rules, cell.text) for cell in _cells(value))):
+        elif key.label.kind in ("used", "struck") and value and not _is_list(value):
+            raise _unclear_zeros(key)
+        elif not _may_hold_points(rules, key, value):
             settle(_cells(value), Fate.SETTING)
         settle([key], Fate.HEADING)
 
@@ -179,6 +181,19 @@ def _from_object(rules: Rules, node: Object) -> list[Written]:
     if any(key.label.kind in ENTRIES for key, _ in own):
         cards += _table(rules, _box_rows(own))
     return _joined(cards, items)
+
+
+def _may_hold_points(rules: Rules, key: Cell, value: Node) -> bool:
+    """Whether a part that names no box could be a card's all the same."""
+    if _HALF.match(plain(key.text)):
+        return True
+    is_holder = _HOLDER.fullmatch(plain(key.text))
+    return bool(is_holder) and any(misspelt_box(rules, cell.text) for cell in _cells(value))
+
+
+def _unclear_zeros(key: Cell) -> InputError:
+    cause = say("This may say which zeros are open boxes.")
+    return refusal(key, cause, "unclear-zeros", say("Remove it."))
 
 
 def _is_entry(key: Cell, value: Node) -> bool:
@@ -218,8 +233,7 @@ def _apply_masks(items: list[tuple[Cell, Node]]) -> None:
         ]
         is_clear = key.label.kind == "used" and all(name.label.box for name, _ in zeros)
         if (zeros and not is_clear) or key.label.kind == "struck":
-            cause = say("This may say which zeros are open boxes.")
-            raise refusal(key, cause, "unclear-zeros", say("Remove it."))
+            raise _unclear_zeros(key)
         listed = list(_cells(mask))
         if isinstance(mask, dict):
             listed = [name for name, flag in mask.items() if next(_cells(flag)).text == "True"]

@@ -130,3 +130,48 @@ def test_no_mix_of_habits_is_misread_and_few_are_refused():
     found = list(outcomes(range(400)))
     assert [seed for seed, outcome, _ in found if outcome == "misread"] == []
     assert sum(outcome == "refused" for _, outcome, _ in found) < 0.02 * len(found)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ones-3 / Fours-12 / Full house-25",
+        "**Ones: 3** / **Fours: 12** / **Full house: 25**",
+        "a. Ones 3 / b. Twos / d. Fours 12 / i. Full house 25",
+        "1 Ones 3 / 2 Twos / 3 Fours 12 / 4 Full house 25",
+        "Yahtzee game 3, Friday 14 March / Ones: 3 / Fours: 12 / Full house: 25",
+        "Ones: 3 / Fours: 12 / Upper total: 15 of 63 / Full house: 25 / Need 48 more for the bonus",
+        "Ones: 3 / Fours: 12 / Full house: 25 / ---- / 40",
+        "Ones,3,lucky / Fours,12, / Full house,25,first try",
+        "Box,Score,Available / Ones,3,no / Twos,0,yes / Fours,12,no / Full house,25,no",
+        "Box,Round 1,Round 2 / Ones,1,3 / Fours,4,12 / FH,0,25",
+        "Сумма единиц;3 / Сумма четвёрок;12 / Фулл;25",
+    ],
+)
+def test_one_card_in_many_hands(read, text):
+    assert read(text.replace(" / ", "\n")) == str(YAHTZEE.card(A))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[3] Ones / [ ] Twos", 'line 1: Cannot read "[3] Ones"'),
+        ("Total 1,3 / Total 4,12 / Full house,25", "cell B2: These points have no box"),
+        ("Ones: 3 / Fours: 12 / ---- / 40", "line 4: These points have no box"),
+        ("Ones: 3 / Fll house: twenty-five", "Did you mean full-house?"),
+        ("Ones: 3 / Chance: 20 (preview)", "line 2: Chance must be a whole number"),
+        ("Ones: 3 / Bob's turn now / Twos: 4", "could begin another card"),
+        ("Ann: ones 3 / Ann again: twos 4", '"Ann again" could be "Ann"'),
+        ("Box,Score,Status / Ones,3,1 / Twos,0,0 / Fours,12,1", "which boxes are filled"),
+        ('{"upper": [3, null, null, 12, null, null], "lower": {"fh": 25}}', 'Cannot read "3"'),
+        ('{"scores": {"ones": 3, "twos": 0}, "used": [true, false]}', "which zeros are open"),
+    ],
+)
+def test_what_cannot_be_accounted_for_is_refused(read, text, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        read(text.replace(" / ", "\n"))
+
+
+def test_a_word_that_could_be_a_name_is_not_passed_over_in_silence(read):
+    with pytest.warns(rollwise.RollwiseWarning, match='line 2: "Ugh" is read as a remark'):
+        assert read("Ones: 3\nUgh\nFours: 12") == "ones=3, fours=12"
