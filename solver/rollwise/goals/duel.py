@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from rollwise.base.errors import InputError, TooLargeError, at
 from rollwise.base.progress import Progress
 from rollwise.base.sentences import Sentence, all_of, say, say_counted
 from rollwise.cards.card import Card, state_of
 from rollwise.goals.goal import Outlook, TableGoal, total_of
-from rollwise.goals.race import exact_turn
-from rollwise.model.layers import Race
-from rollwise.model.states import FINISHED
-from rollwise.native.executors import need_compiler
+from rollwise.goals.shares import shares_of, without_a_contest
+from rollwise.model.endgame import Player, contenders
+from rollwise.model.states import FINISHED, model_of
+from rollwise.native.executors import has_compiler
 from rollwise.rules.rules import Rules
+from rollwise.store.cache import cache
 from rollwise.store.cost import Cost, check_fits
 from rollwise.store.files import checkpoint_bytes, to_solve
 from rollwise.store.resources import Resources
@@ -28,24 +31,25 @@ class Duel(TableGoal):
         self.others = others
 
     def outlook(self, card: Card, progress: Progress | None) -> Outlook:
-        rules, state = card.game, state_of(card)
+        rules, players = card.game, self.players(card)
+        seats = contenders(model_of(rules), players)
+        if seats[0] != 0:
+            return Outlook(without_a_contest(rules, players[0].state, np.zeros(1)).turn())
+        shares = shares_of(rules, players, progress)
+        if shares.margin is None:
+            return Outlook(shares.turn())
+        is_two_player_game = len(seats) == 2 and players[seats[1]].state != FINISHED
+        command = _command(rules) if is_two_player_game else None
+        return Outlook(shares.turn(), exact=False, exact_with=command, margin=shares.margin)
+
+    def players(self, card: Card) -> list[Player]:
+        """Everyone in the order in which they move, from the player with this card."""
+        own = state_of(card)
         self._check_turns(card)
         with at(say("On an opponent's card")):
             states = [state_of(other) if other.open else FINISHED for other in self.others]
-        total = total_of(card)
-        leads = [total - total_of(other, is_own=False) for other in self.others]
-        lead, playing = min(leads), [other for other in states if other != FINISHED]
-        is_two_player_game = len(states) == len(playing) == 1
-        if is_two_player_game or not playing:
-            other = playing[0] if playing else FINISHED
-            race = Race(state, other, lead, lead, 1 / (1 + leads.count(lead)))
-            if turn := exact_turn(rules, race, progress):
-                return Outlook(turn)
-        need_compiler(say("The chance to win from here"))
-        from rollwise.goals.estimate import estimated_turn
-
-        turn = estimated_turn(rules, state, list(zip(states, leads, strict=True)), progress)
-        return Outlook(turn, 0, False, self._command(rules) if is_two_player_game else None)
+        totals = [total_of(card), *(total_of(other, is_own=False) for other in self.others)]
+        return list(map(Player, [own, *states], totals))
 
     def standing(self, card: Card) -> str:
         lead = total_of(card) - max(other.total or 0 for other in self.others)
@@ -64,14 +68,6 @@ class Duel(TableGoal):
 
     def result(self, value: float | None) -> Sentence:
         return say("the first of two perfect players wins {share:.4%}", share=value)
-
-    def _command(self, rules: Rules) -> str | None:
-        """The solve that would make the answer exact, if it can be done here."""
-        try:
-            check_fits(self.cost(rules, Resources()), "", checkpoint_bytes(rules, self.name))
-        except TooLargeError:
-            return None
-        return to_solve(rules, self.name).command
 
     def _check_turns(self, card: Card) -> None:
         """Those who move after the player this round come first. A full card is always a target."""
@@ -94,3 +90,16 @@ class Duel(TableGoal):
                 "and they are listed in the order in which they move."
             )
         raise InputError(cause, code="cards-out-of-step", fix=fix)
+
+
+def _command(rules: Rules) -> str | None:
+    """The solve that would make an answer for two players exact, if it can be done here."""
+    if not has_compiler():
+        return None
+    # Planning the solve takes longer than the estimate.
+    cost = cache.kept(("duel cost", rules), lambda: Duel().cost(rules, Resources()))
+    try:
+        check_fits(cost, "", checkpoint_bytes(rules, Duel.name))
+    except TooLargeError:
+        return None
+    return to_solve(rules, Duel.name).command

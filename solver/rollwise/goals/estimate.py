@@ -1,150 +1,95 @@
-"""An estimated chance of winning, for where the exact one is out of reach.
+"""Estimated shares of the win, for where the exact ones are out of reach.
 
-After this turn everyone is taken to play for points, which makes the final scores independent.
-Their whole distributions are used: a mean and a variance miss the lumps that the big boxes make,
-and moves chosen by those give away nine times as much.
+First, everyone is taken to play for points after this turn, which makes the final scores
+independent. Their whole spreads are used: a mean and a variance miss the lumps that the big boxes
+make. That is then corrected for what players gain by watching the table, by weights that
+`benchmarks/estimate.py` fits to exact answers.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 
-from rollwise.base.progress import Meter, Progress
-from rollwise.base.sentences import say
-from rollwise.goals.values import Steps, turn_of_steps
-from rollwise.model.futures import count_below, rows_below, states_below
-from rollwise.model.options import options
-from rollwise.model.points import PointsTable
-from rollwise.model.states import Model, model_of
-from rollwise.model.turn import CardTurn
-from rollwise.native.histograms import histograms
+from rollwise.base.progress import Progress
+from rollwise.goals.goal import Margin
+from rollwise.goals.spreads import Spreads, spreads_of
+from rollwise.model.endgame import Player
+from rollwise.model.states import FINISHED, Model, model_of
 from rollwise.rules.lattice import Floats, Ints
 from rollwise.rules.rules import Rules
-from rollwise.store.cache import cache
-from rollwise.store.cost import work
-from rollwise.store.points import points_table
 
-#: The most work, and bins in all states, that an estimate waits for: about a second.
-_MOST_WORK = 250_000
-_MOST_BINS = 20_000_000
-_FEWEST_BINS = 16
-
-#: For some states: the chance of each gain to come, from the least that the state can gain.
-Futures = dict[int, Floats]
+#: Gauss's three points and weights for an integral from 0 to 1, which is exact to the fifth power.
+_POINTS = 0.5 + np.array([-1, 0, 1]) * 0.15**0.5
+_WEIGHTS = np.array([5, 8, 5]) / 18
+#: A smaller share is rounding.
+_NOTHING = 1e-30
 
 
-def estimated_turn(
-    rules: Rules, state: int, others: Sequence[tuple[int, int]], progress: Progress | None = None
-) -> CardTurn:
-    """The turn whose values are shares of the win, against others given as (state, my lead)."""
-    shares = partial(_shares, rules, state, others, progress)
-    # The three rolls of a turn ask about the same cards.
-    key = ("estimate", rules, state, tuple(others))
-    return cache.kept(key, lambda: turn_of_steps(model_of(rules), state, shares))
+def estimate(
+    rules: Rules, players: Sequence[Player], progress: Progress | None = None
+) -> tuple[Floats, Margin]:
+    """[rerolls carried on, option, player]: the shares after the first player's turn."""
+    return for_points(rules, players, progress), Margin(0.015, 0.001)
 
 
-def _shares(
-    rules: Rules,
-    state: int,
-    others: Sequence[tuple[int, int]],
-    progress: Progress | None,
-    steps: Steps,
-) -> Floats:
-    model, theirs = model_of(rules), [other for other, _ in others]
-    futures = _futures(rules, [state, *theirs], np.union1d(steps.after, theirs), progress)
-    least, most = model.bounds(state)
-    gains = np.arange(least, most + 1)
-    # A tie with n others is worth 1 / (n + 1), the integral of t**n from 0 to 1. So the share is
-    # the integral of the product of (chance below + t * chance level), a polynomial in t.
-    powers = np.zeros((len(others) + 1, len(gains)))
-    powers[0] = 1
-    for other, lead in others:
-        up_to = np.concatenate([[0], np.cumsum(futures[other])])
-        level = lead + gains - model.bounds(other).least
-        below, at_most = (up_to[np.clip(level + n, 0, len(up_to) - 1)] for n in (0, 1))
-        powers = powers * below + np.roll(powers, 1, axis=0) * (at_most - below)
-    share_by_gain = 1 / np.arange(1, len(powers) + 1) @ powers
+def for_points(rules: Rules, players: Sequence[Player], progress: Progress | None = None) -> Floats:
+    """[rerolls carried on, option, player]: the shares if all then play for points."""
+    model, (mover, *others) = model_of(rules), players
+    legal, carried = model.legal(mover.state), np.arange(model.most_carried(mover.state) + 1)
+    after, gain, _ = np.broadcast_arrays(
+        *model.step(mover.state, legal, carried[:, None]), carried[:, None]
+    )
+    states, of_ending = np.unique(after, return_inverse=True)
+    own = spreads_of(rules, mover.state, states, progress)
+    own_firsts = own.firsts[of_ending.ravel()] + gain.ravel() / own.size
 
-    firsts = steps.gain + model.bounds(steps.after).least - least
-    shares = [
-        futures[after] @ share_by_gain[first : first + len(futures[after])]
-        for after, first in zip(steps.after.ravel().tolist(), firsts.ravel().tolist(), strict=True)
-    ]
-    return np.reshape(shares, steps.after.shape)
+    firsts, spreads = [], []
+    for state, total in others:
+        spread = _spread_of(rules, state, progress)
+        firsts.append(spread.firsts[0] + (total - mover.total) / own.size)
+        spreads.append(spread.chances[0])
+    lowest = np.floor(min(own_firsts.min(), *firsts))
+    highest = max(own_firsts.max(), *firsts) + max(own.chances.shape[1], *map(len, spreads))
+    bins = int(highest - lowest) + 2
+
+    by_final = _shares_by_own_final(_placed(spreads, np.array(firsts) - lowest, bins))
+    own_finals = _placed(list(own.chances[of_ending.ravel()]), own_firsts - lowest, bins)
+    shares = np.zeros((len(carried), len(model.box), len(players)))
+    shares[:, legal] = (own_finals @ by_final.T).reshape(len(carried), len(legal), -1)
+    return shares
 
 
-def _futures(rules: Rules, cards: list[int], wanted: Ints, progress: Progress | None) -> Futures:
-    """The distribution of points still to come, for each wanted state."""
-    found: Futures = {}
-    dropped = boxes_to_drop(rules, cards)
-    # Without the game's whole table, each card may have a small one of its own.
-    while cards:
-        table = points_table(rules, cards[0], progress)
-        held = [card for card in cards if table.has(card)]
-        cards = [card for card in cards if card not in held]
-        some = wanted[table.has(wanted)]
-        found = _work_out(table, held, some, dropped, progress) | found
-    return found
+def _spread_of(rules: Rules, state: int, progress: Progress | None) -> Spreads:
+    if state == FINISHED:
+        return Spreads(np.zeros(1), np.ones((1, 1), np.float32), 1, True)
+    return spreads_of(rules, state, np.array([state], np.int64), progress)
 
 
-def _work_out(
-    table: PointsTable, cards: list[int], wanted: Ints, dropped: int, progress: Progress | None
-) -> Futures:
-    model = table.model
-    smaller = model.with_filled(wanted, dropped)
-    turns = _turns_below(model, [model.with_filled(card, dropped) for card in cards], smaller)
-    count = sum(map(len, turns))
-    least, most = model.bounds(wanted)
-    means, lent = table.take(wanted) - least, table.take(smaller) - model.bounds(smaller).least
-    # Long runs of extra bonuses are too rare to be worth their bins.
-    likely = 2 * means.max() + 3 * model.extra.max() + model.points.max()
-    span = int(min((most - least).max(), likely)) + 1
-    size = -(-span // max(_MOST_BINS // count, _FEWEST_BINS))
-    bins = span // size + 2
-    edges, found = (np.arange(-1, bins) + 0.5) * size, {}
-    with Meter(progress, say("Estimating"), count) as meter:
-        for states, rows in histograms(table, turns, bins, size, None, meter.report):
-            for n in np.flatnonzero(np.isin(smaller, states)):
-                below_edge = np.cumsum(rows[np.searchsorted(states, smaller[n])], dtype=float)
-                # A card with boxes dropped lends its shape, stretched to the real mean.
-                stretch = np.sqrt(means[n] / lent[n]) if min(means[n], lent[n]) > 0 else 1
-                moved = means[n] + (edges - lent[n]) * stretch
-                below_gain = np.interp(np.arange(most[n] - least[n]) + 0.5, moved, [0, *below_edge])
-                found[int(wanted[n])] = np.diff([0, *below_gain, 1])
-    return found
+def _placed(spreads: Sequence[Floats], firsts: Floats, bins: int) -> Floats:
+    """[spread, bin]: each from its first bin on. One between two bins is split, to keep its mean."""
+    placed = np.zeros((len(spreads), bins))
+    for row, chances, first in zip(placed, spreads, firsts.tolist(), strict=True):
+        start, over = int(first), first % 1
+        row[start : start + len(chances)] = (1 - over) * chances
+        row[start + 1 : start + 1 + len(chances)] += over * chances
+    return placed / placed.sum(axis=1, keepdims=True)
 
 
-def _turns_below(model: Model, cards: list[int], wanted: Ints) -> list[Ints]:
-    """The states of each turn, from the earliest of the cards to the end, with all those wanted."""
-    below = [states_below(model, card) for card in set(cards)]
-    # Filling a dropped box takes no turn here, but it may still save rerolls or arm the card.
-    reached = np.concatenate([states for turns in below for states in turns])
-    missing = set(wanted[~np.isin(wanted, reached)].tolist())
-    below += [states_below(model, state) for state in missing]
-    return [
-        np.unique(np.concatenate([turns[-left] for turns in below if left <= len(turns)]))
-        for left in range(max(map(len, below)), 0, -1)
-    ]
+def _shares_by_own_final(level: Floats) -> Floats:
+    """[player, the mover's final bin]: the shares, from the chances level[other player, bin].
 
-
-def boxes_to_drop(rules: Rules, cards: list[int]) -> int:
-    """The bits of lower boxes to treat as filled, to leave few enough futures to wait for."""
-    model, points, dropped = model_of(rules), options(rules).box_points, 0
-    # A card that is filled in order has few futures, and none with a gap.
-    lower = range(model.uppers, model.boxes) if rules.order == "any" else ()
-    # The boxes with the fewest points shape the distribution least.
-    for box in sorted(lower, key=lambda box: points[box][-1]):
-        smaller = [model.with_filled(card, dropped) for card in cards]
-        rows = np.unique(
-            np.concatenate([some for card in smaller for some in rows_below(model, card)])
-        )
-        states = len(rows) * model.width
-        if model.budget.carries:
-            states = sum(sum(count_below(model, card)) for card in smaller)
-        if work(model, states, cards[0]) <= _MOST_WORK:
-            break
-        dropped |= 1 << box
-    return dropped
+    To share a tie is to break it by lot. So each draws a number from 0 to 1, and one who ends in
+    a bin with the draw t beats another with the chance of (below that bin + t * in that bin).
+    """
+    below = np.cumsum(level, axis=1) - level
+    shares = np.zeros((1 + len(level), level.shape[1]))
+    for draw, weight in zip(_POINTS, _WEIGHTS, strict=True):
+        beats = below + draw * level
+        shares[0] += weight * beats.prod(axis=0)
+        for other in range(len(level)):
+            beats_the_rest = level[other] * np.delete(beats, other, axis=0).prod(axis=0)
+            above = np.cumsum(beats_the_rest[::-1])[::-1] - beats_the_rest
+            shares[1 + other] += weight * (above + draw * beats_the_rest)
+    return shares.clip(0, 1)

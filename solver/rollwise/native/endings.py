@@ -51,7 +51,7 @@ class Endings(NamedTuple):
     chance: Floats
 
 
-class _Lists(NamedTuple):
+class Lists(NamedTuple):
     """List n is items[starts[n] : starts[n + 1]]."""
 
     starts: Ints
@@ -75,7 +75,7 @@ class _Job(NamedTuple):
     #: loop of one length is quicker. What it chooses is written over, and its chance is still 0.
     parts: NDArray[np.uint16]
     #: For each option its rolls, and then for each option its first rolls.
-    rolls: _Lists
+    rolls: Lists
     #: [keep]: the value and the move of holding just it.
     own_value: Vectors
     own_move: Vectors
@@ -95,7 +95,7 @@ def endings(
     size = -(-_ROOM // most_endings)
     firsts = range(0, len(state), size)
     blocks: dict[int, Endings] = {}
-    index, rolls = _index_of(model, later), _rolls_of_options(model)
+    index, rolls = _index_of(model, later), rolls_of_options(model)
     lacks_face = keeps.smaller == np.arange(len(keeps.keeps))[:, None]
     parts = np.sort(np.where(lacks_face, -1, keeps.smaller)) % len(keeps.keeps)
 
@@ -135,12 +135,12 @@ def endings(
 
 
 @lru_cache(maxsize=16)
-def _rolls_of_options(model: Model) -> _Lists:
+def rolls_of_options(model: Model) -> Lists:
     keeps = lattice(model.dice)
     has = np.zeros((2, len(model.box), len(keeps.keeps)), bool)
     for first, by_roll in enumerate(model.by_roll):
         has[first, by_roll, np.arange(keeps.first_roll, len(keeps.keeps))] = True
-    return _Lists(np.append(0, has.sum(axis=2).cumsum()), np.nonzero(has)[2].astype(np.uint16))
+    return Lists(np.append(0, has.sum(axis=2).cumsum()), np.nonzero(has)[2].astype(np.uint16))
 
 
 def _index_of(model: Model, state: Ints) -> _Index:

@@ -21,6 +21,8 @@ from rollwise.rules.lattice import Floats, Ints
 if TYPE_CHECKING:
     from rollwise.model.positions import Positions
     from rollwise.model.race import LayerJob
+    from rollwise.model.shares import SharesJob
+    from rollwise.model.spreads import Chances, Links, MixJob
 
 #: Called with the number of states that the call has solved so far.
 Report = Callable[[float], None]
@@ -43,6 +45,9 @@ class Executor(NamedTuple):
     move_values: Callable[[PointsTable, Positions, Floats, Ints], None]
     #: Gives a `move_values` for arrays that stay in place, which costs far less a call.
     bind_positions: Callable[[PointsTable, Positions, Floats, Ints], Callable[[], None]]
+    solve_shares: Callable[[SharesJob, Floats, Report], None]
+    links_of: Callable[[PointsTable, Ints], Links]
+    mix: Callable[[MixJob, Chances], None]
 
 
 def executor(is_small: bool = False, threads: int | None = None) -> Executor:
@@ -54,7 +59,7 @@ def executor(is_small: bool = False, threads: int | None = None) -> Executor:
 
 
 def in_machine_code(threads: int | None = None) -> Executor:
-    from rollwise.native import points, positions, race
+    from rollwise.native import points, positions, race, shares, spreads
 
     return Executor(
         prepare_rows=points.prepare,
@@ -63,11 +68,14 @@ def in_machine_code(threads: int | None = None) -> Executor:
         solve_layer=lambda job, report: race.solve_layer(job, threads, report),
         move_values=partial(positions.move_values, threads=threads),
         bind_positions=positions.bind_positions,
+        solve_shares=partial(shares.solve_shares, threads=threads),
+        links_of=partial(spreads.links_of, threads=threads),
+        mix=partial(spreads.mix, threads=threads),
     )
 
 
 def in_numpy() -> Executor:
-    from rollwise.model import positions, race
+    from rollwise.model import positions, race, shares, spreads
 
     def prepare_rows(table: PointsTable) -> None:
         if table.layout.states > MOST_IN_NUMPY:
@@ -85,6 +93,9 @@ def in_numpy() -> Executor:
         solve_layer=solve_layer,
         move_values=positions.move_values,
         bind_positions=lambda *arrays: partial(positions.move_values, *arrays),
+        solve_shares=shares.solve_shares,
+        links_of=spreads.links_of,
+        mix=spreads.mix,
     )
 
 

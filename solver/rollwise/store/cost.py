@@ -23,7 +23,7 @@ from rollwise.store.files import folder
 #: The most work that is started unasked: a few seconds. See `work` for the unit.
 ON_DEMAND = 16_000_000
 ON_DEMAND_IN_NUMPY = 100_000
-#: A race's last turns are worth a longer wait, where there is no compiler to estimate them with.
+#: The last turns before a target are worth a longer wait, since a target has no estimate.
 LAST_TURNS = 3
 LAST_TURNS_IN_NUMPY = 2_500_000
 #: One core's time for a unit of work in float64, on AVX2. A race, in float32, takes half.

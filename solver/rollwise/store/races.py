@@ -22,8 +22,8 @@ def race_work(model: Model, race: Race) -> float:
 
 
 def is_quick_race(model: Model, race: Race) -> bool:
-    most_turns = max(model.turns_left(race.mover), model.turns_left(race.other))
-    return is_quick(race_work(model, race), most_turns <= LAST_TURNS)
+    is_near_a_target = not race.flips and model.turns_left(race.mover) <= LAST_TURNS
+    return is_quick(race_work(model, race), is_near_a_target)
 
 
 def solve_from(model: Model, race: Race, progress: Progress | None) -> Layers:
