@@ -12,6 +12,7 @@ import slow
 class Table:
     def __init__(self, rules):
         self.rules, self.points = rules, slow.solver(rules)
+        self.for_points = cache(self.points.moves)
         self.shares, self.moves, self.after_keep = map(
             cache, (self._shares, self._moves, self._after_keep)
         )
@@ -58,6 +59,6 @@ class Table:
         moves = self.moves(table, roll, left)
         most = max(shares[0] for shares in moves.values())
         good = [move for move, shares in moves.items() if shares[0] >= most - 1e-12]
-        points = self.points.moves((table[0][0],), roll, left)
+        points = self.for_points((table[0][0],), roll, left)
         enough = max(points[move] for move in good) - 1e-9
         return next(moves[move] for move in good if points[move] >= enough)

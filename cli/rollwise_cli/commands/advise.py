@@ -8,7 +8,7 @@ import rollwise
 from rollwise.base.errors import InputError
 from rollwise.base.sentences import say
 from rollwise_cli.commands import _options as options
-from rollwise_cli.terminal.answers import show_advice
+from rollwise_cli.terminal.answers import finished_remarks, show_advice
 from rollwise_cli.terminal.output import say_json
 from rollwise_cli.terminal.waiting import with_progress
 
@@ -73,5 +73,8 @@ def command(
     if as_json:
         say_json(advice.to_json())
     else:
-        show_advice(advice, poker, show_all=show_all, why=why is not None, against=against)
+        assumed = finished_remarks(advice)
+        show_advice(
+            advice, poker, show_all=show_all, why=why is not None, against=against, assumed=assumed
+        )
     return 0

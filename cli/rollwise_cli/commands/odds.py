@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import rollwise
-from rollwise.base.sentences import paragraph, say
+from rollwise.base.sentences import all_of, paragraph, say
 from rollwise.base.text import counted
 from rollwise.cards.card import first_moment
 from rollwise.rules.dice import show_dice
@@ -13,6 +13,7 @@ from rollwise_cli.commands import _options as options
 from rollwise_cli.terminal.answers import (
     TO_COME,
     estimate_remarks,
+    finished_remarks,
     heading,
     show_distribution,
     show_remarks,
@@ -20,7 +21,7 @@ from rollwise_cli.terminal.answers import (
 from rollwise_cli.terminal.output import say_json, table, tell
 from rollwise_cli.terminal.waiting import with_progress
 from rollwise_cli.wording.answers import BOX_ALONE, TURN_ALONE, bonus_rolls_counted
-from rollwise_cli.wording.figures import percent, points
+from rollwise_cli.wording.figures import chance_within, percent, points
 from rollwise_cli.wording.words import box_name, roll_words
 
 
@@ -62,18 +63,33 @@ def command(dice: tuple[str, ...], as_json: bool, **flags: Any) -> None:
         )
         tell(most, bold=True)
         tell(paragraph([TURN_ALONE, *bonus_rolls_counted(odds.card)]))
+    elif odds.shares is not None:
+        _show_shares(odds, odds.shares, title)
     elif odds.scores is None:
         _show_chance(odds, title)
     else:
         _show_scores(odds, odds.scores, title, asked["target"])
 
 
+def _show_shares(odds: rollwise.Odds, shares: tuple[float, ...], title: str) -> None:
+    own, *others = (chance_within(share, odds.margin) for share in shares)
+    if odds.exact:
+        tell(say("{title}: your chance to win is {chance}.", title=title, chance=own), bold=True)
+        tell(say("Everyone plays to win, and a tie is shared."))
+    else:
+        estimated = say(
+            "{title}: your estimated chance to win is {chance}.", title=title, chance=own
+        )
+        tell(estimated, bold=True)
+        tell(say("A tie is shared."))
+    if len(others) > 1:
+        tell(say("In the order given, the others have {chances}.", chances=all_of(others)))
+    show_remarks([*finished_remarks(odds), *estimate_remarks(odds)])
+
+
 def _show_chance(odds: rollwise.Odds, title: str) -> None:
     chance = percent(odds.value) if odds.exact else f"about {percent(odds.value)}"
-    if odds.goal == "duel":
-        tell(f"{title}: your chance to win is {chance}.", bold=True)
-        tell("Everyone plays to win, and a tie is shared.")
-    elif odds.goal == "box":
+    if odds.goal == "box":
         rolls = counted(first_moment(odds.card).rolls_left + 1, "roll")
         when = "this turn" if odds.dice else f"a turn of {rolls}"
         tell(f"{title}: the best chance {odds.aim} in {when} is {chance}.", bold=True)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rollwise import Stand
-from rollwise.base.sentences import Sentence, paragraph
+from rollwise.base.sentences import Sentence, all_of, paragraph, say, say_counted
 from rollwise_cli.terminal.messages import for_terminal
 from rollwise_cli.terminal.output import symbol, table, tell, width
 from rollwise_cli.wording import answers
@@ -14,7 +14,7 @@ from rollwise_cli.wording.figures import percent
 from rollwise_cli.wording.words import move_name, move_sentence
 
 if TYPE_CHECKING:
-    from rollwise import Advice, Distribution, HandAdvice, Move, Odds
+    from rollwise import Advice, Card, Distribution, HandAdvice, Move, Odds
 
 #: Moves shown without --all.
 SHOWN = 5
@@ -37,6 +37,7 @@ def show_advice(
     show_all: bool = False,
     why: bool = False,
     against: Move | None = None,
+    assumed: Sequence[Sentence] = (),
 ) -> None:
     game = advice.card.game
     title = f"{heading(advice)}, {advice.aim}" if advice.aim else heading(advice)
@@ -48,6 +49,7 @@ def show_advice(
     names = [move_name(move.move, game, poker) for move in moves]
     table(*answers.move_table(names, answers.advice_figures(advice, moves)))
     remarks: list[object] = [POKER_READING] if poker else []
+    remarks += assumed
     remarks += [remark for remark in answers.remarks(advice, poker) if remark not in said]
     if advice.goal == "points" and advice.card.total is None:
         remarks.append(TO_COME)
@@ -72,11 +74,35 @@ def _show_reasons(
     return found.causes
 
 
-def estimate_remarks(answer: Advice | Odds) -> list[str]:
+def estimate_remarks(answer: Advice | Odds) -> list[Sentence]:
     if answer.exact:
         return []
-    fix = f" For an exact answer, run: {answer.exact_with}" if answer.exact_with else ""
-    return [f"{answers.ESTIMATE}{fix}"]
+    found = answers.on_the_estimate(answer.margin)
+    if answer.exact_with:
+        found.append(say("For an exact answer, run: {command}", command=answer.exact_with))
+    return found
+
+
+def finished_remarks(answer: Advice | Odds) -> list[Sentence]:
+    """How opponents without open boxes were read, since a bare total may be meant as "so far"."""
+    others: Sequence[Card] = getattr(answer.played_for, "others", ())
+    totals = [other.total for other in others if not other.open]
+    if not totals:
+        return []
+    found = [
+        say_counted(
+            "The opponent on {totals} is taken to have finished.",
+            "The opponents on {totals} are taken to have finished.",
+            len(totals),
+            totals=all_of(totals),
+        )
+    ]
+    if len(answer.card.open) > 1:
+        example = f'--vs "open=BOX+BOX, total={totals[0]}"'
+        found.append(
+            say("If they have turns left, give their open boxes too: {example}", example=example)
+        )
+    return found
 
 
 def show_hand(

@@ -19,6 +19,7 @@ from rollwise import (
     Stand,
     TooLargeError,
 )
+from rollwise.advice.odds import rough_scores
 from rollwise.base.sentences import Command, Sentence, paragraph, say, say_counted
 from rollwise.cards.moves import is_miss
 from rollwise.goals.forecast import forecast_work
@@ -107,7 +108,12 @@ def odds(request: Request) -> Json:
         if "target" in goal:
             check_distribution(card)
         found = rollwise.odds(card, progress=request.progress, **goal)
-        return {"label": _chance_label(found.aim, found.exact), "value": found.value}
+        return {
+            "label": _chance_label(found.aim, found.exact),
+            "value": found.value,
+            "margin": found.margin,
+            "shares": found.shares,
+        }
 
     chance, setback = _attempt(request, card, others, chance_of)
     answer = {"chance": chance, "setback": setback, "to_come": card.total is None}
@@ -115,7 +121,9 @@ def odds(request: Request) -> Json:
         check_distribution(card)
         return answer | {"scores": rollwise.odds(card, progress=request.progress).to_json()}
     except TooLargeError:
-        return answer | {"mean": expected_score(card, request.progress)}
+        scores, is_exact = rough_scores(card, request.progress)
+        mean = {"mean": expected_score(card, request.progress)}
+        return answer | mean | {"scores": scores.to_json() | mean | {"exact": is_exact}}
 
 
 def check_distribution(card: Card) -> None:
@@ -201,7 +209,7 @@ def advice_view(advice: Advice | HandAdvice, against: Move | None = None) -> Jso
         if advice.played_for.is_chance:
             label = _chance_label(advice.aim, advice.exact)
         if not advice.exact:
-            remarks.append(answers.ESTIMATE)
+            remarks.append(paragraph(answers.on_the_estimate(advice.margin)))
     # The page shows poker faces in the game without a card, and only there.
     poker = game is None
     names = [move_label(ranked.move, game, poker) for ranked in advice.moves]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from rollwise.base.sentences import Sentence, paragraph, say, say_counted
@@ -12,7 +13,16 @@ from rollwise.model.budget import Moment
 from rollwise.model.ties import CHANCE_TIE
 from rollwise.rules.describe import ORDER_RULES
 from rollwise.rules.rules import boxes_before
-from rollwise_cli.wording.figures import Shown, apart, percent, points, share, show_loss
+from rollwise_cli.wording.figures import (
+    Shown,
+    apart,
+    chance_within,
+    percent,
+    points,
+    share,
+    show_loss,
+    show_margin,
+)
 from rollwise_cli.wording.words import box_of, doing
 
 if TYPE_CHECKING:
@@ -34,8 +44,10 @@ def advice_figures(advice: Advice, moves: Sequence[Ranked]) -> list[Figures]:
     expected = say("Points to come") if advice.card.total is None else say("Expected final")
     if advice.played_for.is_chance:
         chance = say("Chance") if advice.exact else say("Est. chance")
-        found = [Figures(chance, [percent(move.value) for move in moves])]
-        losses = [show_loss(move.loss, share) for move in moves]
+        found = [Figures(chance, [chance_within(move.value, advice.margin) for move in moves])]
+        # Most of an estimate's error is the same for all moves, so a loss is known more closely.
+        show = share if advice.exact else partial(share, digits=1)
+        losses = [show_loss(move.loss, show) for move in moves]
     elif advice.goal == "this-turn":
         found = [Figures(say("Points this turn"), [points(move.value) for move in moves])]
         losses = [show_loss(move.loss, points) for move in moves]
@@ -201,16 +213,43 @@ def _on_playing_for_points(advice: Advice, poker: bool) -> list[Sentence]:
     usual = max(advice.moves, key=lambda move: round(move.expected or 0, 9))
     if not usual.loss:
         return []
+    move = doing(usual.move, advice.card.game, poker)
+    gain = show_loss((usual.expected or 0) - (best.expected or 0), points)
+    if not advice.exact:
+        return [
+            say(
+                "The best move for points is another: {move} averages {gain} more, "
+                "but by the estimate it wins less often.",
+                move=move,
+                gain=gain,
+            )
+        ]
     chance, best_chance = apart(percent, usual.value, best.value, 2)
     return [
         say(
             "The best move for points is another: {move} averages {gain} more, "
             "but its chance is {chance}, not {best_chance}.",
-            move=doing(usual.move, advice.card.game, poker),
-            gain=show_loss((usual.expected or 0) - (best.expected or 0), points),
+            move=move,
+            gain=gain,
             chance=chance,
             best_chance=best_chance,
         )
+    ]
+
+
+def on_the_estimate(margin: float | None) -> list[Sentence]:
+    """That an answer is an estimate, and for a chance of winning how good it is and why."""
+    if margin is None:
+        return [ESTIMATE]
+    return [
+        say(
+            "This is an estimate, within {margin} either way 19 times in 20.",
+            margin=show_margin(margin),
+        ),
+        say(
+            "It assumes play for points after this turn, "
+            "corrected for what playing to win and moving later are worth."
+        ),
     ]
 
 

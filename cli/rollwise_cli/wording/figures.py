@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 from rollwise.base.sentences import Figure, Sentence, say
 from rollwise.model.ties import CHANCE_TIE
 
 Shown = Figure | Sentence
+
+_UNSURE = 1e-6
 
 
 def points(value: float, digits: int = 2, sign: str = "") -> Figure:
@@ -27,6 +30,24 @@ def percent(chance: float, digits: int = 2) -> Shown:
     if shown.amount == 1 and chance < 1 - CHANCE_TIE:
         return say(">{figure}", figure=share(1 - step, digits))
     return shown
+
+
+def chance_within(chance: float, margin: float | None) -> Shown:
+    """A chance, which has a margin if it is an estimate. That is never shown as 0% or 100%."""
+    if margin is None:
+        return percent(chance)
+    return percent(min(max(chance, _UNSURE), 1 - _UNSURE), digits_within(margin))
+
+
+def digits_within(margin: float) -> int:
+    """The decimals of a percentage that such a margin leaves any meaning."""
+    return 0 if margin > 0.005 else 1
+
+
+def show_margin(margin: float) -> Figure:
+    """Rounded up, so that it stays true."""
+    digits = 0 if margin > 0.02 else 1
+    return share(math.ceil(round(margin * 10 ** (digits + 2), 6)) / 10 ** (digits + 2), digits)
 
 
 def often(chance: float) -> Shown:

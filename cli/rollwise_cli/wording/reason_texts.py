@@ -15,7 +15,7 @@ _MARGINS = {
         "That gives you a chance of {value}, against {other_value} after {other}."
     ),
     "better-estimate": pattern(
-        "That gives you a chance of about {value}, against about {other_value} after {other}."
+        "That gives you an estimated chance of {estimate}, against {other_estimate} after {other}."
     ),
     "too-close-to-tell": pattern("The estimate can hardly tell that apart from {other}."),
     "chance-hair": pattern("It hardly matters: {other} is worse only by a hair."),

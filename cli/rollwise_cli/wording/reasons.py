@@ -86,6 +86,8 @@ def _shown(name: str, figure: Any, game: Rules | None, poker: bool) -> object:
         return all_of(_ending(box, chance, game, poker) for box, chance in figure)
     if name.endswith("chance"):
         return often(figure)
+    if name.endswith("estimate"):
+        return percent(figure, 0)
     if name.endswith("value"):
         return percent(figure, 1)
     if isinstance(figure, float):

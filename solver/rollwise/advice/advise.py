@@ -17,7 +17,7 @@ from rollwise.base.text import quoted
 from rollwise.cards.card import Card, first_moment, moment_of, most_saved, score_of, scorings
 from rollwise.cards.moves import Move, Score, show_move
 from rollwise.goals.asked import Wanted, goal_of
-from rollwise.goals.goal import Goal, Outlook, aim_in_words, outlook_on as outlook_on
+from rollwise.goals.goal import Goal, Margin, Outlook, aim_in_words, outlook_on as outlook_on
 from rollwise.goals.points import POINTS, tie_break
 from rollwise.model.budget import Moment
 from rollwise.model.ties import first_good, keeps_in_order
@@ -43,6 +43,13 @@ class Advice(NamedTuple):
     moment: Moment = Moment(0)
     #: Where a keep would spend a bonus roll: what that roll adds to the best box's value if kept.
     bonus_roll_worth: float | None = None
+    #: For an estimated chance: how far off it may be, at any chance.
+    margins: Margin | None = None
+
+    @property
+    def margin(self) -> float | None:
+        """For an estimated chance: the error that 19 answers in 20 stay within."""
+        return self.margins.at(self.moves[0].value) if self.margins else None
 
     @property
     def aim(self) -> str:
@@ -59,7 +66,7 @@ class Advice(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         moves = [move.to_json() for move in self.moves]
-        data = heading(self.card, self.goal, self.exact, self.exact_with)
+        data = heading(self.card, self.goal, self.exact, self.exact_with, self.margin)
         if self.bonus_roll_worth is not None:
             data["bonus_roll_worth"] = self.bonus_roll_worth
         return data | {"moves": moves}
@@ -78,10 +85,13 @@ class Advice(NamedTuple):
         return ", ".join(filter(None, parts))
 
 
-def heading(card: Card, goal: str, exact: bool, exact_with: str | None) -> dict[str, Any]:
+def heading(
+    card: Card, goal: str, exact: bool, exact_with: str | None, margin: float | None
+) -> dict[str, Any]:
     """The JSON keys that say what kind of answer this is."""
     data = {"game": card.game.id, "goal": goal, "exact": exact}
     data |= {"exact_with": exact_with} if exact_with else {}
+    data |= {} if margin is None else {"margin": margin}
     return data | ({"to_come": True} if card.total is None and goal != "this-turn" else {})
 
 
@@ -160,10 +170,19 @@ def advice_on(card: Card, roll: Dice, now: Moment, goal: Goal, progress: Progres
     outlook = outlook_on(goal, card, now, progress)
     position = _Position(card, roll, now, goal, outlook, tie_break(goal, card, now, progress))
     ranking = Ranking(position.best, position.ranked)
-    exact, exact_with = outlook.exact, outlook.exact_with
     worth = position.bonus_roll_worth() if now.spends_bonus_roll else None
     return Advice(
-        card, roll, now.rolls_left, goal.name, ranking, exact, exact_with, goal, now, worth
+        card=card,
+        dice=roll,
+        rolls_left=now.rolls_left,
+        goal=goal.name,
+        ranking=ranking,
+        exact=outlook.exact,
+        exact_with=outlook.exact_with,
+        played_for=goal,
+        moment=now,
+        bonus_roll_worth=worth,
+        margins=outlook.margin,
     )
 
 

@@ -14,11 +14,12 @@ from rollwise.base.errors import InputError
 from rollwise.base.notebook import html_table, show_value
 from rollwise.base.progress import Progress
 from rollwise.base.sentences import Argument, say
-from rollwise.cards.card import Card, has_secured_bonus
+from rollwise.cards.card import Card, has_secured_bonus, state_of
 from rollwise.goals.asked import Wanted, goal_of
 from rollwise.goals.forecast import forecast
 from rollwise.goals.goal import Goal, aim_in_words, outlook_on
 from rollwise.goals.points import POINTS
+from rollwise.model.budget import Moment
 from rollwise.model.states import model_of
 from rollwise.reading.game import CardLike, GameLike, Opponents, game_of, read_cards
 from rollwise.rules.dice import DiceLike, read_roll
@@ -90,9 +91,16 @@ class Odds(NamedTuple):
     dice: Dice | None = None
     rolls_left: int | None = None
     played_for: Goal = POINTS
+    #: For an estimated chance: the error that 19 answers in 20 stay within.
+    margin: float | None = None
+    #: With `vs`: each player's share of the win, in playing order from the one who asks.
+    shares: tuple[float, ...] | None = None
 
     def to_json(self) -> dict[str, Any]:
-        data = heading(self.card, self.goal, self.exact, self.exact_with) | {"value": self.value}
+        data = heading(self.card, self.goal, self.exact, self.exact_with, self.margin)
+        data["value"] = self.value
+        if self.shares is not None:
+            data["shares"] = list(self.shares)
         keys = ("boxes", "scratched", "upper_bonus", "extra_bonus")
         parts = {key: getattr(self, key) for key in keys}
         data |= {key: part for key, part in parts.items() if part is not None}
@@ -151,11 +159,40 @@ def odds(
         value = outlook.base + float(rolls @ outlook.turn.best(now))
         value = min(max(value, 0.0), 1.0) if goal.is_chance else value
         found = found._replace(value=value, exact=outlook.exact, exact_with=outlook.exact_with)
-    if others or for_ is not None:
+    if others:
+        return _with_shares(found, now, rolls, progress)
+    if for_ is not None:
         return found
     found = _with_scores(found, forecast(own, now, rolls, progress))
     assert found.scores is not None
     return found if goal.is_chance else found._replace(value=found.scores.mean)
+
+
+def _with_shares(found: Odds, now: Moment, rolls: Floats, progress: Progress | None) -> Odds:
+    from rollwise.goals.duel import Duel
+
+    assert isinstance(found.played_for, Duel)
+    shares, margins = found.played_for.shares(found.card, now, rolls, progress)
+    return found._replace(
+        shares=(found.value, *shares[1:].tolist()),
+        exact=margins is None,
+        margin=margins.at(found.value) if margins else None,
+    )
+
+
+def rough_scores(card: Card, progress: Progress | None = None) -> tuple[Distribution, bool]:
+    """The final scores before the card's turn, at once and without a compiler. And if exact."""
+    from rollwise.goals.spreads import spreads_of
+
+    state = state_of(card)
+    spreads = spreads_of(card.game, state, np.array([state], np.int64), progress)
+    chances = spreads.chances[0].astype(float)
+    gains = np.rint(spreads.firsts[0] * spreads.size) + spreads.size * np.arange(len(chances))
+    # A borrowed shape may reach past what this card can score.
+    finals = (card.total or 0) + gains.clip(*model_of(card.game).bounds(state))
+    scores, of_bin = np.unique(finals[chances > 0].astype(np.int64), return_inverse=True)
+    by_score = np.bincount(of_bin, chances[chances > 0]) / chances.sum()
+    return Distribution(dict(zip(scores.tolist(), by_score.tolist(), strict=True))), spreads.exact
 
 
 def _with_scores(found: Odds, future: Forecast) -> Odds:

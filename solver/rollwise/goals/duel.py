@@ -9,12 +9,14 @@ import numpy as np
 from rollwise.base.errors import InputError, TooLargeError, at
 from rollwise.base.progress import Progress
 from rollwise.base.sentences import Sentence, all_of, say, say_counted
-from rollwise.cards.card import Card, state_of
-from rollwise.goals.goal import Outlook, TableGoal, total_of
+from rollwise.cards.card import Card, card_at, state_of
+from rollwise.goals.goal import Margin, Outlook, TableGoal, total_of
 from rollwise.goals.shares import shares_of, without_a_contest
+from rollwise.model.budget import Moment
 from rollwise.model.endgame import Player, contenders
 from rollwise.model.states import FINISHED, model_of
 from rollwise.native.executors import has_compiler
+from rollwise.rules.lattice import Floats
 from rollwise.rules.rules import Rules
 from rollwise.store.cache import cache
 from rollwise.store.cost import Cost, check_fits
@@ -42,6 +44,13 @@ class Duel(TableGoal):
         command = _command(rules) if is_two_player_game else None
         return Outlook(shares.turn(), exact=False, exact_with=command, margin=shares.margin)
 
+    def shares(
+        self, card: Card, now: Moment, rolls: Floats, progress: Progress | None
+    ) -> tuple[Floats, Margin | None]:
+        """[player]: the share of the win, from each roll's chance now. And an estimate's margin."""
+        shares = shares_of(card.game, self.players(card_at(card, now)), progress)
+        return shares.at(now, rolls, progress), shares.margin
+
     def players(self, card: Card) -> list[Player]:
         """Everyone in the order in which they move, from the player with this card."""
         own = state_of(card)
@@ -50,10 +59,6 @@ class Duel(TableGoal):
             states = [state_of(other) if other.open else FINISHED for other in self.others]
         totals = [total_of(card), *(total_of(other, is_own=False) for other in self.others)]
         return list(map(Player, [own, *states], totals))
-
-    def standing(self, card: Card) -> str:
-        lead = total_of(card) - max(other.total or 0 for other in self.others)
-        return f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "level"
 
     def cost(self, rules: Rules, resources: Resources) -> Cost:
         from rollwise.tiles.plans import duel_plan

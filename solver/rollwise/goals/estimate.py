@@ -16,8 +16,8 @@ from rollwise.base.progress import Progress
 from rollwise.goals.goal import Margin
 from rollwise.goals.spreads import Spreads, spreads_of
 from rollwise.model.endgame import Player
-from rollwise.model.states import FINISHED, Model, model_of
-from rollwise.rules.lattice import Floats, Ints
+from rollwise.model.states import FINISHED, model_of
+from rollwise.rules.lattice import Floats
 from rollwise.rules.rules import Rules
 
 #: Gauss's three points and weights for an integral from 0 to 1, which is exact to the fifth power.
@@ -68,7 +68,7 @@ def _spread_of(rules: Rules, state: int, progress: Progress | None) -> Spreads:
 
 
 def _placed(spreads: Sequence[Floats], firsts: Floats, bins: int) -> Floats:
-    """[spread, bin]: each from its first bin on. One between two bins is split, to keep its mean."""
+    """[spread, bin]: each from its first bin on. A first between two bins is split between them."""
     placed = np.zeros((len(spreads), bins))
     for row, chances, first in zip(placed, spreads, firsts.tolist(), strict=True):
         start, over = int(first), first % 1

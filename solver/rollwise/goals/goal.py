@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
@@ -21,6 +22,17 @@ if TYPE_CHECKING:
     from rollwise.store.resources import Resources
 
 
+class Margin(NamedTuple):
+    """The error that 19 in 20 estimates of a chance stay within. It is widest at even chances."""
+
+    at_evens: float
+    least: float
+
+    def at(self, chance: float) -> float:
+        evenness = 2 * math.sqrt(max(chance * (1 - chance), 0))
+        return max(self.at_evens * evenness, self.least)
+
+
 class Outlook(NamedTuple):
     """A turn under a goal. A move's value is `base` plus what the turn gives for it."""
 
@@ -29,6 +41,8 @@ class Outlook(NamedTuple):
     exact: bool = True
     #: For an estimate: the command that would make it exact, if there is one.
     exact_with: str | None = None
+    #: For an estimated chance.
+    margin: Margin | None = None
 
 
 class Goal(ABC):

@@ -109,6 +109,8 @@ def _exact(rules: Rules, players: Sequence[Player], progress: Progress | None) -
     A race has every lead for every pair of states, and an endgame only those that can arise. But
     a race needs no grid of all totals, solves twice as fast, and can come from a stored table.
     """
+    if len(players) == 1:
+        return without_a_contest(rules, players[0].state, np.ones(1))
     model, race = model_of(rules), race_of(players)
 
     def endgame(most_work: float) -> Shares | None:
@@ -117,8 +119,6 @@ def _exact(rules: Rules, players: Sequence[Player], progress: Progress | None) -
         [by_ending] = cache.kept(key, lambda: [exact_endgame(rules, players, most_work, progress)])
         return None if by_ending is None else Shares(rules, players[0].state, by_ending)
 
-    if len(players) == 1:
-        return without_a_contest(rules, players[0].state, np.ones(1))
     if race is None:
         return endgame(cost.ON_DEMAND)
     if is_quick_race(model, race):
@@ -139,8 +139,9 @@ def _raced(rules: Rules, race: Race, players: int, progress: Progress | None) ->
     turn = exact_turn(rules, race, progress)
     if turn is None:
         return None
-    most_carried = model_of(rules).most_carried(race.mover)
-    own = np.array([turn.worth_carrying(carried) for carried in range(most_carried + 1)]).clip(0, 1)
+    model = model_of(rules)
+    ends = [model.budget.moment(n, False, n) for n in range(model.most_carried(race.mover) + 1)]
+    own = np.array([turn.worth(now) for now in ends]).clip(0, 1)
     rivals = [(1 - own) / (players - 1)] * (players - 1)
     return Shares(rules, race.mover, np.stack([own, *rivals], axis=2))
 
@@ -158,7 +159,7 @@ def _estimated(rules: Rules, players: Sequence[Player], progress: Progress | Non
 def _without_outsiders(
     rough: Shares, players: Sequence[Player], progress: Progress | None
 ) -> Shares | None:
-    """The exact endgame of those with a real chance, who share what the others are estimated to leave.
+    """The exact endgame of those with a real chance, scaled to what the others may leave them.
 
     To leave a player out can cost the mover no more than about that player's share.
     """

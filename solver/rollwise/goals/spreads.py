@@ -146,7 +146,9 @@ def _chain_from(table: PointsTable, root: int, progress: Progress | None) -> _Ch
             at = np.searchsorted(reached, links.after)
             turn = _Turn(reached)
             if whole_work > _WHOLE_WORK:
-                turn = _stand_ins(table, reached, np.bincount(at, arrivals, len(reached)), most_states)
+                turn = _stand_ins(
+                    table, reached, np.bincount(at, arrivals, len(reached)), most_states
+                )
             later = turn.rows_for(table, reached)[at]
             visits = np.bincount(later, arrivals, len(turn.states))
             chain.turns.insert(0, turn)

@@ -90,7 +90,9 @@ def likeness(table: PointsTable, states: Ints) -> Ints:
         expected = np.abs(table.take(states) - table.take(model.with_bonus_settled(states)))
         traits += _digits(np.minimum(expected / bonus, 0.999), _BONUS_DIGITS, bonus)
     if most := model.most_ever_carried:
-        traits += _digits(model.carried(states) / (most + 1), _CARRIED_DIGITS, most * _REROLL_WEIGHT)
+        traits += _digits(
+            model.carried(states) / (most + 1), _CARRIED_DIGITS, most * _REROLL_WEIGHT
+        )
 
     number = np.zeros(len(states), np.int64)
     for _, bit in sorted(traits, key=lambda trait: -trait[0]):
@@ -100,7 +102,7 @@ def likeness(table: PointsTable, states: Ints) -> Ints:
 
 @lru_cache(maxsize=16)
 def _widest_gaps(model: Model) -> list[float]:
-    """For each box: the widest gap between two scores that it can hold, and a little of its range."""
+    """For each box: the widest gap between its scores, and a little for their range."""
     scores = [np.unique(model.points[model.box == box]) for box in range(model.boxes)]
     return [np.diff(some).max(initial=0) + np.ptp(some) / 8 for some in scores]
 

@@ -420,7 +420,7 @@ def test_the_reasons_for_a_poker_hand_count_the_throws():
         (
             False,
             0.45,
-            "That gives you a chance of about 50.0%, against about 45.0% after standing.",
+            "That gives you an estimated chance of 50%, against 45% after standing.",
         ),
     ],
 )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from unittest import mock
 
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import Phase, given, settings, strategies as st
 from pytest import approx
 
 import rollwise
@@ -41,6 +41,10 @@ FIGURES = {
         ("none", 203, 0.1243552),
     ],
 }
+
+
+#: The slow solver is too slow to shrink a failure with.
+AS_FOUND = [Phase.generate]
 
 
 def on_each_executor():
@@ -83,13 +87,13 @@ def check_table(data, game, open_boxes, players):
         assert odds.shares == approx(solver.best(table, roll, rerolls), abs=1e-6)
 
 
-@settings(max_examples=25)
+@settings(max_examples=25, phases=AS_FOUND)
 @given(game=small_games(1, 3, uneven_turns=True), data=st.data())
 def test_two_rounds_of_a_random_game_agree_with_the_slow_solver(game, data):
     check_table(data, game, min(2, len(game.boxes)), 3)
 
 
-@settings(max_examples=15)
+@settings(max_examples=15, phases=AS_FOUND)
 @given(game=small_games(2, 3, uneven_turns=True), data=st.data())
 def test_the_last_round_of_a_random_game_agrees_with_the_slow_solver(game, data):
     check_table(data, game, 1, data.draw(st.integers(3, 4)))
@@ -155,7 +159,9 @@ def test_an_opponent_who_cannot_win_leaves_a_long_duel_exact():
 
 
 def test_a_player_who_cannot_win_is_told_how_the_others_stand():
-    own, *others = (f"open={boxes}, total={total}" for boxes, total, _ in FIGURES["three, one round"])
+    own, *others = (
+        f"open={boxes}, total={total}" for boxes, total, _ in FIGURES["three, one round"]
+    )
     odds = rollwise.odds("open=ones, total=100", vs=[own, *others])
     assert odds.exact
     assert odds.shares == approx([0, 0.4071217, 0.2576297, 0.3352486], abs=1e-7)

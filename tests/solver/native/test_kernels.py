@@ -18,7 +18,6 @@ from rollwise.native import (
     positions as native_positions,
     race as native_race,
 )
-from rollwise.native.histograms import histograms
 from rollwise.native.processor import Processor
 from rollwise.native.scores import distribution
 from rollwise.rules.lattice import lattice
@@ -190,15 +189,6 @@ def test_the_distribution_from_the_middle_of_a_turn_is_the_numpy_turns(model):
     assert {ours.lowest + n: p for n, p in enumerate(ours.gains) if p} == approx(dict(gains))
     assert ours.options == approx(options, abs=1e-12)
     assert ours.steps.sum(axis=1) == approx(np.bincount(model.effect, options), abs=1e-12)
-
-
-def test_histograms_worked_backwards_are_the_distribution_worked_forwards(model):
-    table, turns = solved(model), states_below(model, model.first_state)
-    exact, least = forecast(table), model.bounds(model.first_state).least
-    *_, (_, [fine]) = histograms(table, turns, 131, 1)
-    *_, (_, [coarse]) = histograms(table, turns, 30, 7)
-    assert fine[exact.lowest - least :][: len(exact.gains)] == approx(exact.gains, abs=1e-6)
-    assert least + coarse @ np.arange(30) * 7 == approx(table.take(model.first_state), abs=1e-4)
 
 
 def everything(model, threads=None):

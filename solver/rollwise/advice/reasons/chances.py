@@ -21,9 +21,12 @@ _NOISE = 0.002
 def chance_margin(advice: Advice, best: Ranked, other: Ranked) -> Reason:
     chances = {"other": other.move, "value": best.value, "other_value": other.value}
     if not advice.exact:
-        if other.loss < _NOISE:
+        # An estimate is shown in whole percents.
+        if other.loss < _NOISE or round(best.value, 2) == round(other.value, 2):
             return reason("too-close-to-tell", other=other.move)
-        return reason("better-estimate", **chances)
+        return reason(
+            "better-estimate", other=other.move, estimate=best.value, other_estimate=other.value
+        )
     if other.loss >= _HAIR:
         return reason("better-chance", **chances)
     if other.loss:
