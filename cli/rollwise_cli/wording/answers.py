@@ -246,10 +246,7 @@ def on_the_estimate(margin: float | None) -> list[Sentence]:
             "This is an estimate, within {margin} either way 19 times in 20.",
             margin=show_margin(margin),
         ),
-        say(
-            "It assumes play for points after this turn, "
-            "corrected for what playing to win and moving later are worth."
-        ),
+        say("It assumes play for points after this turn."),
     ]
 
 

@@ -2,8 +2,7 @@
 
 First, everyone is taken to play for points after this turn, which makes the final scores
 independent. Their whole spreads are used: a mean and a variance miss the lumps that the big boxes
-make. That is then corrected for what players gain by watching the table, by weights that
-`benchmarks/estimate.py` fits to exact answers.
+make.
 """
 
 from __future__ import annotations
@@ -31,7 +30,7 @@ def estimate(
     rules: Rules, players: Sequence[Player], progress: Progress | None = None
 ) -> tuple[Floats, Margin]:
     """[rerolls carried on, option, player]: the shares after the first player's turn."""
-    return for_points(rules, players, progress), Margin(0.015, 0.001)
+    return for_points(rules, players, progress), Margin(0.05, 0.005)
 
 
 def for_points(rules: Rules, players: Sequence[Player], progress: Progress | None = None) -> Floats:

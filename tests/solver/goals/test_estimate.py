@@ -1,49 +1,59 @@
+"""The estimated chance of winning, and the spreads of scores that it stands on."""
+
+from unittest import mock
+
+import numpy as np
 import pytest
 from pytest import approx
 
 import rollwise
 from helpers import house
+from rollwise.advice.odds import rough_scores
 from rollwise.cards.card import state_of
-from rollwise.goals import estimate
+from rollwise.goals import spreads
+from rollwise.native.executors import in_machine_code, in_numpy
 from rollwise.store.cache import cache
 
-
-def against_a_finished_card(card, total):
-    """The estimate, and its truth: a tail of the card's own distribution."""
-    lead = card.total - total
-    turn = estimate.estimated_turn(card.game, state_of(card), [(0, lead)])
-    scores = rollwise.odds(card).scores
-    return turn.value(2), (scores.at_least(total) + scores.at_least(total + 1)) / 2
-
-
-@pytest.mark.parametrize("total", [200, 250, 300])
-def test_an_early_yatzy_card_drops_boxes_and_stays_near_the_exact_distribution(total):
-    card = rollwise.game("yatzy").card("threes=9")
-    assert estimate.boxes_to_drop(card.game, [state_of(card)]).bit_count() >= 1
-    estimated, exact = against_a_finished_card(card, total)
-    assert estimated == approx(exact, abs=0.03)
+BOXES = {"ones": {"face": 1}, "twos": {"face": 2}, "alike": {"groups": [2], "points": 5}}
+KEYS = [
+    {"upper_bonus": {"threshold": 4, "points": 6, "otherwise": -3}},
+    {"save_rerolls": True},
+    {"bonus_rolls": 2},
+    {"extra_bonus": 7, "joker": "forced"},
+]
 
 
-def test_dropping_boxes_changes_the_shape_and_no_more(monkeypatch):
-    card = rollwise.game("dice-poker").card("ones=2")
-    whole, exact = against_a_finished_card(card, 230)
+def small_game(keys):
+    return house(dice=2, boxes=BOXES | {"luck": {"any": True, "plus": -8}}, **keys)
+
+
+def widest_gap(one, other):
+    """Between the chances that two distributions give of reaching any score."""
+    return max(abs(one.at_least(score) - other.at_least(score)) for score in one.chances)
+
+
+@pytest.mark.parametrize("run", [in_numpy, in_machine_code])
+@pytest.mark.parametrize("keys", KEYS, ids=str)
+def test_a_spread_worked_backwards_is_the_distribution_worked_forwards(keys, run):
+    card = small_game(keys).card()
     cache.close()
-    monkeypatch.setattr(estimate, "_MOST_WORK", 1000)
-    assert estimate.boxes_to_drop(card.game, [state_of(card)]).bit_count() == 4
-    dropped, _ = against_a_finished_card(card, 230)
-    cache.close()
-    # The estimate plays this one turn to win, so it is at least what play for points gets.
-    assert exact <= whole == approx(exact, abs=0.005)
-    assert whole != dropped == approx(exact, abs=0.05)
+    with mock.patch.object(spreads, "executor", return_value=run()):
+        scores, is_exact = rough_scores(card)
+    exact = rollwise.odds(card).scores
+    assert is_exact
+    assert scores.mean == approx(exact.mean, abs=1e-5)
+    # The executors choose differently between keeps of exactly equal value.
+    assert widest_gap(scores, exact) < (1e-6 if run is in_machine_code else 0.01)
 
 
-@pytest.mark.parametrize("keys", [{"save_rerolls": True}, {"extra_bonus": 7}], ids=str)
-def test_a_dropped_box_can_still_save_rerolls_or_arm_the_card(keys, monkeypatch):
-    boxes = {"ones": {"face": 1}, "twos": {"face": 2}, "alike": {"groups": [2], "points": 5}}
-    card = house(dice=2, boxes=boxes | {"chance": {"any": True}}, **keys).card()
-    monkeypatch.setattr(estimate, "_MOST_WORK", 0)
-    assert estimate.boxes_to_drop(card.game, [state_of(card)]) == 0b1100
-    estimated = [against_a_finished_card(card, total)[0] for total in (0, 12, 18, 60)]
+@pytest.mark.parametrize("keys", KEYS, ids=str)
+def test_stand_ins_change_the_shape_and_not_the_mean(keys, monkeypatch):
+    for name, value in {"_WHOLE_WORK": 0, "_TURN_WORK": 0, "_FEWEST_STAND_INS": 3}.items():
+        monkeypatch.setattr(spreads, name, value)
+    card = small_game(keys).card()
     cache.close()
-    assert estimated == sorted(set(estimated), reverse=True)
-    assert (estimated[0], estimated[-1]) == approx((1, 0), abs=0.01)
+    found = spreads.spreads_of(card.game, state_of(card), np.array([state_of(card)]))
+    cache.close()
+    assert not found.exact
+    gains = found.firsts[0] + np.arange(found.chances.shape[1])
+    assert found.chances[0] @ gains == approx(rollwise.odds(card).value - card.total, abs=1e-4)

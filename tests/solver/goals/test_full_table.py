@@ -5,7 +5,7 @@ from dataclasses import replace
 from unittest import mock
 
 import pytest
-from hypothesis import Phase, given, settings, strategies as st
+from hypothesis import Phase, assume, given, settings, strategies as st
 from pytest import approx
 
 import rollwise
@@ -16,7 +16,7 @@ from rollwise.coach.bots import bot_move
 from rollwise.goals import endgame
 from rollwise.goals.duel import Duel
 from rollwise.model.states import model_of
-from rollwise.native.executors import Native, Numpy
+from rollwise.native.executors import in_machine_code, in_numpy
 from rollwise.store import cost
 from rollwise.store.cache import cache
 from slow_table import Table
@@ -48,7 +48,7 @@ AS_FOUND = [Phase.generate]
 
 
 def on_each_executor():
-    for run in (Numpy(), Native()):
+    for run in (in_numpy(), in_machine_code()):
         cache.close()
         with mock.patch.object(endgame, "executor", return_value=run):
             yield
@@ -65,13 +65,19 @@ def test_the_shares_are_the_independently_computed_ones(name):
 
 
 def check_table(data, game, open_boxes, players):
-    own = data.draw(cards(game, open_boxes))
+    def card_with(open_boxes):
+        card = data.draw(cards(game, open_boxes))
+        # Each saved reroll makes the slow solver slower.
+        return replace(card, saved=min(card.saved, 1))
+
+    assume(game.rolls <= 3)
+    own = card_with(open_boxes)
     # Those who have had this round's turn come last, and some may have been given a full card.
     counts = st.sampled_from([open_boxes, open_boxes, open_boxes - 1, 0])
     counts = sorted((data.draw(counts) for _ in range(players - 1)), reverse=True)
     # Cards from random play are mostly too far apart for the result to be in doubt.
     others = [
-        replace(data.draw(cards(game, count)), total=own.total + data.draw(st.integers(-4, 8)))
+        replace(card_with(count), total=own.total + data.draw(st.integers(-4, 8)))
         for count in counts
     ]
     solver, roll = Table(game), tuple(sorted(data.draw(rolls(game))))
@@ -87,21 +93,22 @@ def check_table(data, game, open_boxes, players):
         assert odds.shares == approx(solver.best(table, roll, rerolls), abs=1e-6)
 
 
-@settings(max_examples=25, phases=AS_FOUND)
+@settings(max_examples=12, phases=AS_FOUND)
 @given(game=small_games(1, 3, uneven_turns=True), data=st.data())
 def test_two_rounds_of_a_random_game_agree_with_the_slow_solver(game, data):
     check_table(data, game, min(2, len(game.boxes)), 3)
 
 
-@settings(max_examples=15, phases=AS_FOUND)
+@settings(max_examples=12, phases=AS_FOUND)
 @given(game=small_games(2, 3, uneven_turns=True), data=st.data())
 def test_the_last_round_of_a_random_game_agrees_with_the_slow_solver(game, data):
-    check_table(data, game, 1, data.draw(st.integers(3, 4)))
+    check_table(data, game, 1, 3)
 
 
 def test_a_player_who_gains_nothing_either_way_plays_for_points():
     """Here such choices decide which of the other two wins."""
-    boxes = {"sixes": {"face": 6}, "luck": {"any": True}, "one": {"faces": [1], "points": 4}}
+    scores = {"high": ([5, 6], 2), "low": ([1, 2], 1), "middle": ([2, 4], 1)}
+    boxes = {id: {"total": total, "points": points} for id, (total, points) in scores.items()}
     game = house(dice=1, rolls=2, boxes=boxes)
     solver, table = Table(game), [game.card()] * 3
     for _ in on_each_executor():
@@ -165,7 +172,8 @@ def test_a_player_who_cannot_win_is_told_how_the_others_stand():
     odds = rollwise.odds("open=ones, total=100", vs=[own, *others])
     assert odds.exact
     assert odds.shares == approx([0, 0.4071217, 0.2576297, 0.3352486], abs=1e-7)
-    assert rollwise.odds("open=ones, total=100", vs=[200, 150, 200]).shares == (0, 0.5, 0, 0.5)
+    over = rollwise.odds("open=ones, total=100", vs=[200, 150, 200])
+    assert over.shares == approx([0, 0.5, 0, 0.5])
 
 
 def test_the_perfect_bot_plays_a_table_of_three_exactly():

@@ -142,7 +142,7 @@ def test_finished_opponents_are_a_target_with_ties_shared():
 def test_equal_players_who_cannot_react_share_the_win_equally():
     card = "open=large-straight, total=160"
     odds = rollwise.odds(card, vs=[card, card, card])
-    assert (odds.exact, odds.exact_with, odds.value) == (False, None, approx(1 / 4))
+    assert (odds.exact, odds.exact_with, odds.value) == (True, None, approx(1 / 4))
     assert odds.to_json()["exact"] is False
 
 
