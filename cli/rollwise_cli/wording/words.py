@@ -46,6 +46,8 @@ def roll_words(dice: str, rolls_left: int) -> Sentence:
 
 def move_name(move: Move, game: Rules | None, poker: bool = False) -> Sentence:
     """A move within a line: "keep 4 4", or "Fours for 12"."""
+    if isinstance(move, Keep) and move.bonus_roll:
+        return say("{keep} (bonus roll)", keep=move_name(Keep(move.dice), game, poker))
     if isinstance(move, Keep):
         if not move.dice:
             return say("keep none")
@@ -88,6 +90,8 @@ def doing(move: Move, game: Rules | None, poker: bool = False) -> Sentence:
 
 def move_in_short(move: Move, game: Rules | None, poker: bool = False) -> Sentence:
     """What to do, with no figures."""
+    if isinstance(move, Keep) and move.bonus_roll:
+        return paragraph([say("Spend a bonus roll."), move_in_short(Keep(move.dice), game, poker)])
     if isinstance(move, Keep):
         if not move.dice:
             return say("Reroll everything.")
