@@ -109,14 +109,14 @@ def test_a_bonus_that_takes_too_long_is_refused_with_its_cost(monkeypatch):
 
 REFUSED = [
     ({"for_": "upper-bonus"}, "Dice Poker has no upper bonus"),
-    ({"for_": "upper-bonus", "game": "yatzy", "card": "open=chance"}, "add upper=N"),
+    ({"for_": "upper-bonus", "game": "yatzy", "card": "open=chance"}, "Add upper=N"),
     ({"for_": "333333"}, "up to 5 dice"),
     ({"for_": ""}, "up to 5 dice"),
     ({"for_": "777"}, "No die shows"),
     ({"for_": "ful hause"}, "Did you mean full-house"),
     ({"for_": "fh", "target": 200}, "different goals"),
     ({"for_": "aces", "dice": "AAK109"}, "could be ones or sixes"),
-    ({"for_": True}, "takes a box, dice or upper-bonus"),
+    ({"for_": True}, "takes a box, upper-bonus, this-turn, or up to 5 dice"),
     ({"rolls_left": 1}, "give the dice too"),
 ]
 

@@ -99,10 +99,10 @@ def test_a_wrong_card_gets_its_cause(typed, message):
 @pytest.mark.parametrize(
     ("card", "goal", "missing"),
     [
-        ("open=sixes+5k", {}, "add upper=N"),
-        ("open=chance", {}, "add five-of-a-kind=50 or five-of-a-kind=0"),
-        ("open=5k", {"target": 200}, "add total=N to your card"),
-        ("open=5k, total=200", {"vs": "open=5k"}, "add total=N to each opponent's card"),
+        ("open=sixes+5k", {}, "Add upper=N"),
+        ("open=chance", {}, "Add five-of-a-kind=50 or five-of-a-kind=0"),
+        ("open=5k", {"target": 200}, "Add total=N to your card"),
+        ("open=5k, total=200", {"vs": "open=5k"}, "Add total=N to each opponent's card"),
     ],
 )
 def test_what_the_move_depends_on_is_never_guessed(card, goal, missing):
