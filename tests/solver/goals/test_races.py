@@ -143,7 +143,7 @@ def test_equal_players_who_cannot_react_share_the_win_equally():
     card = "open=large-straight, total=160"
     odds = rollwise.odds(card, vs=[card, card, card])
     assert (odds.exact, odds.exact_with, odds.value) == (True, None, approx(1 / 4))
-    assert odds.to_json()["exact"] is False
+    assert odds.to_json()["shares"] == approx([1 / 4] * 4)
 
 
 def test_the_estimate_is_near_the_exact_chance(tables, request):
