@@ -8,7 +8,7 @@ import rollwise
 from rollwise import Card, Game, HouseRules, InputError
 from rollwise.base.sentences import Sentence, say
 from rollwise.cards.card import box_points, upper_bonus
-from rollwise.cards.corrections import EXTRA_BONUS, SAVED, rows
+from rollwise.cards.corrections import BONUS_ROLLS, EXTRA_BONUS, SAVED, rows
 from rollwise.match.variants import variant
 from rollwise.rules import describe
 from rollwise.rules.dice import POKER_FACES
@@ -71,6 +71,9 @@ def _sheet_view(game: Game) -> Json:
     if game.save_rerolls:
         counts = list(range((game.rolls - 1) * len(boxes)))
         other_rows.append({"id": SAVED, "name": say("Rerolls saved"), "holds": counts})
+    if game.bonus_rolls:
+        counts = list(range(game.bonus_rolls + 1))
+        other_rows.append({"id": BONUS_ROLLS, "name": say("Bonus rolls left"), "holds": counts})
     return {
         "boxes": boxes,
         "uppers": upper_count(game),

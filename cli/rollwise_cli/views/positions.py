@@ -5,6 +5,7 @@ Its keys are those of a link. Advice is always about a position, so a match give
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from rollwise import Card, InputError, Match
@@ -36,6 +37,13 @@ def rolls_in_hand(first: Moment, now: Moment) -> Json:
 
 
 def cards_in(request: Request) -> list[Card]:
+    """The cards as they stand, once this turn has `spent` so many bonus rolls."""
+    own, *others = _cards_before_the_turn(request)
+    spent = whole(request.get("spent", int) or 0, say("Bonus rolls used"), 0, own.bonus_rolls)
+    return [replace(own, bonus_rolls_spent=own.bonus_rolls_spent + spent), *others]
+
+
+def _cards_before_the_turn(request: Request) -> list[Card]:
     """The player's card, and then the opponents' in the order in which they move."""
     position, game = request.part("position"), request.game()
     texts = [position.get("card", str), *position.each("vs", str)]
@@ -107,7 +115,7 @@ def _card_table(request: Request) -> Json:
 
 def _after_action(request: Request) -> Match:
     """The cards as a match in which only the first seat plays."""
-    own, *others = cards_in(request)
+    own, *others = _cards_before_the_turn(request)
     names = [f"Opponent {number}" for number in range(1, len(others) + 1)]
     names = ["You", "Opponent"] if len(others) == 1 else ["You", *names]
 

@@ -321,4 +321,21 @@ def test_saved_rerolls_and_first_roll_scores_follow_what_was_entered(phone):
     phone.says("pick Roll 1 first")
     expect(phone.button("Score 20 ")).to_be_visible()
     phone.press("Roll 1", "Score 25 ")
-    phone.has_totals(25)
+    phone.write("Ann", "Full", 35)
+    phone.has_totals(60)
+
+
+def test_a_bonus_roll_is_advised_spent_once_and_recorded(phone):
+    card = "open%3Dfive-of-a-kind%2Bchance,upper%3D0,total%3D100"
+    phone.open(f"#advise?game=yahtzee-bonus-roll&card={card}&dice=66662&left=0")
+    phone.says("Keep 6 6 6 6")
+    phone.press("Bonus roll")
+    phone.roll("1")
+    phone.says("Score ", ".headline")
+    phone.start("Ann", game="Yahtzee with a bonus roll")
+    phone.press("Final")
+    phone.roll("66662")
+    phone.press("Die 1:", "Die 2:", "Die 3:", "Die 4:", "Bonus roll")
+    phone.roll("6")
+    phone.press("Score 50 ")
+    assert phone.match().cards[0].bonus_rolls == 0

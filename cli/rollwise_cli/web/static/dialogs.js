@@ -9,12 +9,12 @@ import { _ } from "./words.js";
 /**
  * Offers all that the box can hold.
  * @param {{name: string, card: Card}} player @param {Row} box
- * @param {(points: number | null, left: number) => void} write Null empties the box.
+ * @param {(points: number | null, left?: number) => void} write Null empties the box.
  * @param {{offered?: number, rerolls?: number}} turn What the dice on the table make here, and the
  *   most rerolls that the turn can have left over, in a game where those count.
  */
 export function askPoints({ name, card }, box, write, { offered, rerolls }) {
-  let left = 0;
+  let left = rerolls === undefined ? undefined : 0;
   const written = card.points[box.id];
   /** @param {number | null} points */
   const writing = (points) => closing(() => write(points, left));

@@ -167,7 +167,8 @@ function felt(game, found) {
   const { dice, rolls_left: left, source } = found.problem;
   const best = verdict?.advice.moves[0];
   const held = best ? heldOf(dice, best.dice) : dice.map((_pips, n) => Boolean(round.held[n]));
-  const canHold = !move && left > 0;
+  const hasRoll = left > 0 || found.sheet.points["bonus-rolls"] > 0;
+  const canHold = !move && hasRoll;
   const flip = (/** @type {number} */ n) => set({ held: held.with(n, !held[n]) });
   const count = held.filter((isHeld) => !isHeld).length;
   const title = {
@@ -182,7 +183,7 @@ function felt(game, found) {
     h("p.prompt", found.card_words),
     h(
       "p.prompt",
-      left ? _("Hold dice and roll, or tap a box to score.") : _("Tap the box to score."),
+      hasRoll ? _("Hold dice and roll, or tap a box to score.") : _("Tap the box to score."),
     ),
     h(
       "div.actions",

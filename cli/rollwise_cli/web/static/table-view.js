@@ -75,7 +75,7 @@ function board(now, table, act) {
 }
 
 /** @param {Now} now @param {Table} table @param {Controls} act */
-function cards({ game, entry, dice, offers, advice }, table, act) {
+function cards({ game, entry, offers, advice }, table, act) {
   const waiting = entry.state.queue.flatMap(({ write }) => write ?? []);
   const seats = table.players.flatMap(({ name, card, turn }, seat) => {
     if (!card) return [];
@@ -83,8 +83,8 @@ function cards({ game, entry, dice, offers, advice }, table, act) {
     /** @param {Row} box */
     function edit(box) {
       const offered = isMover ? offers?.[box.id]?.points : undefined;
-      const rerolls = isMover && table.needs_rolls && !dice.length ? table.rerolls : 0;
-      /** @param {number | null} points @param {number} left */
+      const rerolls = isMover && table.needs_rolls ? table.rerolls : undefined;
+      /** @param {number | null} points @param {number} [left] */
       const write = (points, left) =>
         act.tap({ type: "write", write: { seat, box: box.id, points, left }, offered });
       if (card) askPoints({ name, card }, box, write, { offered, rerolls });
