@@ -20,6 +20,13 @@ const BLANK = {
 /** @type {Record<string, unknown>} What a link need not say. */
 const USUAL = { ...BLANK, dice: [], spent: 0, goal: "points" };
 
+/**
+ * A link only names its game, so it can stand only for rules that are offered.
+ * @param {Game} game @param {Catalog} catalog
+ */
+export const isOffered = (game, { games }) =>
+  games.some(({ id, data }) => id === game.id && same(data, game.data));
+
 /** @param {LinkKeys} keys */
 export function linkTo(keys) {
   const link = new URLSearchParams();

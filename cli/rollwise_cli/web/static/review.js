@@ -8,7 +8,7 @@ import { h } from "./dom.js";
 import { newEntry, typedEntry } from "./entries.js";
 import { saveRecord } from "./files.js";
 import { add, load, noteReview, save } from "./library.js";
-import { linkTo } from "./links.js";
+import { isOffered, linkTo } from "./links.js";
 import { sheet } from "./sheet.js";
 import { closeDialog, lookUp, openDialog, redraw, setback, speak } from "./shell.js";
 import { heldOf } from "./turn.js";
@@ -206,7 +206,8 @@ function showPosition(game, one) {
       h("p.headline", _("Played: {move}.", { move: one.played_words })),
       h("p.coach", one.verdict),
       h("p.prompt", one.reasons?.join(" ")),
-      h("div.actions", h("a.button.gold", link, _("Open this position"))),
+      isOffered(game, catalog) &&
+        h("div.actions", h("a.button.gold", link, _("Open this position"))),
     ),
     one.sheet && sheet(game, [{ name: one.player, card: one.sheet }]),
   );

@@ -10,7 +10,7 @@ import { isBegun } from "./facts.js";
 import { saveRecord } from "./files.js";
 import { hands, seatPanel } from "./hands.js";
 import { MOST_PLAYERS } from "./house.js";
-import { linkOf } from "./links.js";
+import { isOffered, linkOf } from "./links.js";
 import { sheet } from "./sheet.js";
 import { heldOf } from "./turn.js";
 import { _ } from "./words.js";
@@ -146,7 +146,9 @@ function thisGame(now, table, act) {
       "div.actions",
       forMatch,
       forPosition,
-      table.position && button(_("Link"), () => showLink(linkOf(now))),
+      table.position &&
+        isOffered(game, now.catalog) &&
+        button(_("Link"), () => showLink(linkOf(now))),
     ),
   );
 }

@@ -11,7 +11,16 @@ import { saveRecord } from "./files.js";
 import * as library from "./library.js";
 import { linkOf, linkTo, readLink } from "./links.js";
 import { next, opened } from "./play.js";
-import { ask, closeDialog, lookUp, redraw, showProblem, speak, troubleOf } from "./shell.js";
+import {
+  ask,
+  renew as askAnew,
+  closeDialog,
+  lookUp,
+  redraw,
+  showProblem,
+  speak,
+  troubleOf,
+} from "./shell.js";
 import { flip, situation } from "./situation.js";
 import { tableView } from "./table-view.js";
 import { messageOf, same } from "./values.js";
@@ -159,6 +168,7 @@ function notOpen(words, ...ways) {
 function unplayable({ past, state: { record } }, { error }) {
   return notOpen(
     listed ? _("{cause} The game is safe in the list.", { cause: error }) : error,
+    button(_("Try again"), askAnew),
     past.length > 0 && button(_("Undo"), () => tap({ type: "undo" })),
     record && button(_("Save record"), () => saveRecord(record)),
   );
