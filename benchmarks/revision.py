@@ -46,6 +46,19 @@ seconds = (time.perf_counter() - start) / len(best)
 print(json.dumps({"seconds": seconds, "value": sum(len(str(move)) for move in best)}))
 """
 
+BOTS = """
+import json, time, rollwise
+def total(seed):
+    match = rollwise.Match.start("dice-poker", "AB", bots=["easy", "medium"], seed=seed)
+    while not match.is_over:
+        match = match.play(rollwise.bot_move(match)) if match.pending else match.roll()
+    return sum(card.total for card in match.cards)
+total(0)
+start = time.perf_counter()
+value = sum(map(total, range(1, 101)))
+print(json.dumps({"seconds": (time.perf_counter() - start) / 100, "value": value}))
+"""
+
 
 class Side:
     """One version of the sources."""
@@ -129,6 +142,7 @@ def rows(duel):
             5,
             0,
         ),
+        "bots": ("A match between bots", lambda side: side.python("-c", BOTS), "seconds", 5, 0),
         "odds": (
             "odds on an empty Yahtzee card",
             lambda side: side.command("odds", "--game", "yahtzee"),

@@ -32,7 +32,7 @@ def card_words(card: Card, poker: bool = False, list_open: bool = False) -> Sent
     names = [box_name(game, box.id, poker) for box in game.boxes]
     filled = [name for name in names if name.id not in card.open]
     if not filled:
-        return say("The card is empty.")
+        return paragraph([say("The card is empty."), *_bonus_rolls(card)])
     if len(filled) < len(card.open) and not list_open:
         found = [say("Open: all but {boxes}.", boxes=all_of(filled))]
     else:
@@ -44,7 +44,13 @@ def card_words(card: Card, poker: bool = False, list_open: bool = False) -> Sent
         found.append(say("{box} holds {points}.", box=names[arming], points=card.points[arming]))
     if card.total is not None:
         found.append(say("Total: {total}.", total=card.total))
-    return paragraph(found)
+    return paragraph(found + _bonus_rolls(card))
+
+
+def _bonus_rolls(card: Card) -> list[Sentence]:
+    if not card.game.bonus_rolls:
+        return []
+    return [say("Bonus rolls in hand: {count}.", count=card.bonus_rolls)]
 
 
 def _upper_words(card: Card, upper: int) -> Sentence:
@@ -59,7 +65,9 @@ def _upper_words(card: Card, upper: int) -> Sentence:
 
 def _place(step: Step, poker: bool) -> Sentence:
     dice = show_dice(sorted(step.dice), poker)
-    if step.known == "rolls":
+    if step.known == "rolls" and step.moment.spends_bonus_roll:
+        roll = say("{dice} with no free rerolls left", dice=dice)
+    elif step.known == "rolls":
         roll = roll_words(dice, step.rolls_left)
     else:
         roll = say("{dice} as final dice", dice=dice)
@@ -118,6 +126,8 @@ def weakness_words(weakness: Weakness) -> Sentence:
 def problem_words(problem: Problem) -> Sentence:
     card = problem.card
     turn = say("{game}, turn {turn}.", game=card.game.name, turn=card.turn)
+    if card.bonus_rolls and not problem.rolls_left:
+        return paragraph([turn, say("Another reroll takes a bonus roll. What is your move?")])
     question = say("What is your move?") if problem.rolls_left else say("Which box?")
     return paragraph([turn, rerolls_left(problem.rolls_left), question])
 

@@ -141,3 +141,30 @@ KEYS = "move dice left rolls write hand rename add again undo position goal targ
 def test_any_request_gets_an_answer_or_a_plain_refusal(route, game, keys):
     usual = {"game": game, "record": "players: A, B\ndice: own", "dice": [6] * 5, "left": 0}
     assert not TECHNICAL.search(ask(route, **usual | keys).get("error", ""))
+
+
+def test_a_turn_with_real_dice_spends_a_bonus_roll_and_is_handed_back_by_undo():
+    table = ask("start", game="yahtzee-bonus-roll", players=["Ann"], own_dice=True)
+    rolls = [{"dice": [1, 2, 3, 4, 6], "keep": [1, 2, 3, 4]}] * 3
+    turn = {"dice": [1, 2, 3, 4, 5], "left": 0, "spent": 1, "rolls": rolls}
+    table = ask("table", record=table["record"], move="large-straight", **turn)
+    assert (table["bonus_rolls"], table["rerolls"], len(table["players"][0]["turn"])) == (0, 2, 4)
+    table = ask("table", record=table["record"], undo=True)
+    assert (table["bonus_rolls"], table["turn"]) == (1, turn | {"held": None})
+
+
+def test_a_position_spends_a_bonus_roll_and_loses_a_bonus_that_is_not_earned():
+    game = {"game": "yahtzee-bonus-roll"}
+    turn = {"move": "sixes", "dice": [6] * 5, "left": 0, "spent": 1}
+    table = ask("table", position={"card": "yahtzee=50"}, **game, **turn)
+    assert (table["bonus_rolls"], table["players"][0]["card"]["total"]) == (0, 180)
+    write = {"seat": 0, "box": "five-of-a-kind", "points": 0}
+    table = ask("table", position=table["position"], write=write, **game)
+    assert table["players"][0]["card"]["total"] == 30
+
+
+def test_a_zero_written_against_a_bot_scores_one_turn():
+    table = ask("start", game="dice-poker", players=["Ann", "Bot"], bots=[None, "easy"])
+    write = {"seat": 0, "box": "five-of-a-kind", "points": 0}
+    table = ask("table", record=ask("table", record=table["record"])["record"], write=write)
+    assert [card.turn for card in rollwise.read_record(table["record"]).cards] == [2, 2]
