@@ -90,7 +90,7 @@ def _show_shares(odds: rollwise.Odds, shares: tuple[float, ...], title: str) -> 
 def _show_chance(odds: rollwise.Odds, title: str) -> None:
     chance = percent(odds.value) if odds.exact else f"about {percent(odds.value)}"
     if odds.goal == "box":
-        rolls = counted(first_moment(odds.card).rolls_left + 1, "roll")
+        rolls = counted(len(first_moment(odds.card).onward()), "roll")
         when = "this turn" if odds.dice else f"a turn of {rolls}"
         tell(f"{title}: the best chance {odds.aim} in {when} is {chance}.", bold=True)
         tell(paragraph([BOX_ALONE, *bonus_rolls_counted(odds.card)]))

@@ -127,10 +127,10 @@ def test_a_number_is_the_same_move_in_a_match():
         (lambda: sample_positions(5, mistakes=5), "share from 0 to 1"),
         (lambda: sample_positions(5, mistakes=float("nan")), "share from 0 to 1"),
         (lambda: advise_batch(sample_positions(5), game="yahtzee"), "are from Dice Poker"),
-        (lambda: advise_batch(sample_positions(5), rolls_left=0), "give no other arrays"),
+        (lambda: advise_batch(sample_positions(5), rolls_left=0), "Give no other arrays"),
         (lambda: rollwise.number_to_move(44, "12345"), "from 0 to 43"),
         (lambda: rollwise.move_to_number(Keep(6), "12345"), "not a move with 1 2 3 4 5"),
-        (lambda: rollwise.move_to_number("ones", "12345"), "give a Keep"),
+        (lambda: rollwise.move_to_number("ones", "12345"), "Give a Keep"),
     ],
 )
 def test_a_wrong_call_gets_its_cause(call, message):

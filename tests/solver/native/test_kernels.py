@@ -162,8 +162,9 @@ def test_moves_and_their_ties_are_the_numpy_turns(model):
 
 
 def followed(table, start):
-    """The chance of each gain and of each option, card by card with the numpy turn."""
+    """The chance of each gain and option, and the mean upper bonus, with the numpy turn."""
     model, cards, options = table.model, start, np.zeros(len(table.model.box))
+    bonus = 0
     while model.turns_left(next(iter(cards))):
         later = {}
         for state, gains in cards.items():
@@ -173,10 +174,11 @@ def followed(table, start):
                 options += chances * gains.total()
                 for option in np.flatnonzero(chances):
                     after, gain = map(int, model.step(state, option, rerolls))
+                    bonus += chances[option] * gains.total() * model.upper_bonus(state, option)
                     passed_on = {so_far + gain: p * chances[option] for so_far, p in gains.items()}
                     later.setdefault(after, Counter()).update(passed_on)
         cards = later
-    return sum(cards.values(), Counter()), options
+    return sum(cards.values(), Counter()), options, bonus
 
 
 def test_the_distribution_from_the_middle_of_a_turn_is_the_numpy_turns(model):
@@ -185,10 +187,11 @@ def test_the_distribution_from_the_middle_of_a_turn_is_the_numpy_turns(model):
     ours = distribution(
         table, turns, map(np.array, ([one, other, one], [3, -2, 11], [0.5, 0.3, 0.2]))
     )
-    gains, options = followed(table, {one: Counter({3: 0.5, 11: 0.2}), other: Counter({-2: 0.3})})
+    start = {one: Counter({3: 0.5, 11: 0.2}), other: Counter({-2: 0.3})}
+    gains, options, bonus = followed(table, start)
     assert {ours.lowest + n: p for n, p in enumerate(ours.gains) if p} == approx(dict(gains))
     assert ours.options == approx(options, abs=1e-12)
-    assert ours.steps.sum(axis=1) == approx(np.bincount(model.effect, options), abs=1e-12)
+    assert ours.upper_bonus == approx(bonus, abs=1e-12)
 
 
 def everything(model, threads=None):
