@@ -132,12 +132,12 @@ type Scores = {
   distribution: Record<string, number>;
   percentiles: Record<number, number>;
   upper_bonus?: number;
+  exact?: boolean;
 };
 
 type Odds = {
   to_come: boolean;
-  scores?: Scores;
-  mean?: number;
+  scores: Scores;
   chance?: { label: string; value: number; margin?: number; shares?: number[] | null } | null;
   setback?: Refusal | null;
 };

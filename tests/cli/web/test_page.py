@@ -114,7 +114,7 @@ def test_a_late_player_is_named_and_catches_up_before_the_win_is_played_for(phon
     phone.press("Score 18 in Sixes ")
     phone.roll("66621")
     advice = rollwise.advise("66621", card="sixes=18", vs="fours=12, chance=22")
-    phone.says(f"Chance to win (estimate): {advice.moves[0].value:.2%}")
+    phone.says(f"Chance to win (estimate): {advice.moves[0].value:.0%}")
 
 
 def test_a_game_against_a_bot_is_played_to_its_review_and_its_trend(phone):

@@ -103,9 +103,9 @@ export function oddsPanel({ entry, odds: { answer, refusal, failure }, shown }, 
 }
 
 /** @param {Odds} odds @param {Help} help @param {string[]} names From the mover on. */
-function oddsFigures({ scores, chance, mean, to_come }, { goal, target }, names) {
-  const expected = number(scores?.mean ?? mean ?? 0, decimals(1));
-  const [low, high] = [scores?.percentiles[5] ?? 0, scores?.percentiles[95] ?? 0];
+function oddsFigures({ scores, chance, to_come }, { goal, target }, names) {
+  const expected = number(scores.mean, decimals(1));
+  const [low, high] = [scores.percentiles[5], scores.percentiles[95]];
   const margin = chance?.margin ?? 0;
   // An estimate shows no more digits than it has.
   const digits = margin >= 0.005 ? 0 : 1;
@@ -115,8 +115,8 @@ function oddsFigures({ scores, chance, mean, to_come }, { goal, target }, names)
       "dl.figures",
       figure(to_come ? _("Points to come") : _("Expected final"), expected),
       chance && figure(chance.label, percent(chance.value, digits)),
-      !chance && scores && figure(_("9 games in 10"), _("{low} to {high}", { low, high })),
-      scores?.upper_bonus !== undefined && figure(_("Bonus"), percent(scores.upper_bonus)),
+      !chance && figure(_("9 games in 10"), _("{low} to {high}", { low, high })),
+      scores.upper_bonus !== undefined && figure(_("Bonus"), percent(scores.upper_bonus)),
     ),
     shares && [h("p.note", _("Each player's share of the win:")), h("dl.figures.shares", shares)],
     margin > 0 &&
@@ -124,12 +124,12 @@ function oddsFigures({ scores, chance, mean, to_come }, { goal, target }, names)
         "p.note",
         _("19 such estimates in 20 are off by no more than {margin}.", { margin: percent(margin) }),
       ),
-    scores && distribution(scores, goal === "target" ? target : null),
+    distribution(scores, goal === "target" ? target : null),
     h(
       "p.note",
-      scores
-        ? _("Before this turn's first roll. The chart is of play for points.")
-        : _("Before this turn's first roll. The chart of all scores is too much work here."),
+      scores.exact === false
+        ? _("Before this turn's first roll. The chart is an estimate of play for points.")
+        : _("Before this turn's first roll. The chart is of play for points."),
     ),
   ];
 }
