@@ -210,7 +210,7 @@ def test_a_batch_s_errors_name_its_keys_flags_and_commands(cli, tmp_path):
     (tmp_path / "in").write_text("\n".join(json.dumps({"dice": "123456"} | one) for one in lines))
     out = cli("advise", "--batch", tmp_path / "in", "--game", "maxi-yatzy")[1]
     goals, _, table = (json.loads(line)["error"] for line in out.splitlines())
-    assert goals.startswith('"target" and "for" are different goals')
+    assert goals == 'These are different goals. Give just one of "target" and "for".'
     assert table.endswith("run: rollwise solve --game maxi-yatzy")
     assert "`" not in out
 

@@ -282,7 +282,8 @@ CLAIMS = {
 
 
 def loss_for_points(f, other):
-    values = f.solver.moves((f.solver.card(f.card),), f.advice.dice, f.advice.rolls_left)
+    rerolls = f.advice.rolls_left + f.card.bonus_rolls
+    values = f.solver.moves((f.solver.card(f.card),), f.advice.dice, rerolls)
     best, other = (getattr(move, "box", None) or move.dice for move in (f.best, other))
     return values[best] - values[other]
 
@@ -326,6 +327,8 @@ def positions(count):
 def rare_positions():
     earning = "fives=10, pair=8, run=12, alike=0"
     yield rollwise.advise("256", game=GAMES[0], card=earning, rolls_left=0), Score("chance"), {}
+    card = "twos=0, run=12, chance=8"
+    yield rollwise.advise("356", game=GAMES[1], card=card, rolls_left=0), Score("alike"), {}
 
 
 def test_every_reason_on_a_card_is_true_and_the_short_ones_have_few_figures():
