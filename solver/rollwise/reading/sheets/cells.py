@@ -22,6 +22,7 @@ from rollwise.rules.rules import Rules
 MAX_ROWS = 2000
 MAX_COLUMNS = 200
 MAX_CELLS = 40_000
+MAX_WORDS = 20_000
 
 
 class Fate(Enum):
@@ -87,6 +88,7 @@ def grid_of(
         if filled or any(text.strip() for text in kept.get(number - 1, [])):
             kept[number] = row
     check_size(len(kept), width)
+    check_words(text for row in kept.values() for text in row)
     return [
         [cell_of(rules, text, place(number, n)) for n, text in enumerate(padded(row, width))]
         for number, row in kept.items()
@@ -107,6 +109,14 @@ def check_size(rows: int, columns: int) -> None:
                 cells=MAX_CELLS,
             ),
             code="sheet-too-large",
+        )
+
+
+def check_words(texts: Iterable[str]) -> None:
+    """Reading takes time by the word, though a text that comes again is read only once."""
+    if sum(len(text.split()) for text in set(texts)) > MAX_WORDS:
+        raise InputError(
+            say("A sheet has at most {most:,} words.", most=MAX_WORDS), code="sheet-too-large"
         )
 
 

@@ -7,13 +7,11 @@ from collections.abc import Sequence
 
 from rollwise.base.errors import InputError, on_line
 from rollwise.base.sentences import say
-from rollwise.reading.sheets.cells import Grid, grid_of
+from rollwise.reading.sheets.cells import Grid, check_words, grid_of
 from rollwise.reading.sheets.labels import read_label
 from rollwise.reading.sheets.lines import Line, Span, phrases, read_line, words
 from rollwise.reading.sheets.marks import has_stray_number, read_mark
 from rollwise.rules.rules import Rules
-
-MAX_WORDS = 10_000
 
 #: Rows of texts, each with the number of its line.
 Rows = list[tuple[int, list[str]]]
@@ -30,10 +28,8 @@ def is_note(rules: Rules, text: str) -> bool:
 
 
 def spaced_grid(rules: Rules, texts: list[str]) -> Grid:
-    if sum(len(re.findall(r"[^\W_]+|[^\w\s]+", text)) for text in texts) > MAX_WORDS:
-        raise InputError(
-            say("Notes have at most {most:,} words.", most=MAX_WORDS), code="sheet-too-large"
-        )
+    # Here any mark parts words, and a line that comes again is read again.
+    check_words(f"{n} " + re.sub(r"[^\w\s]+", " - ", text) for n, text in enumerate(texts))
     lines = [read_line(rules, number, text) for number, text in enumerate(texts, 1)]
     rows = _table(rules, lines) or _notes(rules, lines)
     places = [say("line {line}", line=number) for number, _ in rows]

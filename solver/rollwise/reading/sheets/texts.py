@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import re
 
-from rollwise.reading.sheets.cells import Grid, check_size, grid_of
+from rollwise.reading.sheets.cells import Grid, check_size, check_words, grid_of
 from rollwise.reading.sheets.labels import read_label
 from rollwise.reading.sheets.marks import dice_pattern
 from rollwise.reading.sheets.notes import is_note, spaced_grid
@@ -13,12 +13,13 @@ from rollwise.rules.rules import Rules
 
 _RULER = re.compile(r"(?=.*(--|==|──|══|:-|-\|-|- \| -))[\s|!:+=─-╿-]*|\s*([*_~] ?){3,}\s*|```\w*")
 #: So many lines, and characters of each, tell how a text is parted.
-_SAMPLE = 100, 300
+_SAMPLE = 60, 300
 
 
 def text_grid(rules: Rules, text: str) -> Grid:
     text = re.sub(r'\A"?sep=.{0,9}$', "", text, flags=re.MULTILINE).rstrip(",; \n")
     check_size(text.rstrip(",;\t \n").count("\n"), 0)
+    check_words(re.split("[,;|\t\n]", text))
     # Dice in brackets stay in one cell, whatever parts them.
     bracketed = rf"(?=[(\[]){dice_pattern(rules)}(?<=[)\]])"
     text = re.sub(bracketed, lambda dice: re.sub("[, ]", "", dice[0]), text)

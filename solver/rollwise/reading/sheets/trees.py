@@ -20,6 +20,7 @@ from rollwise.reading.sheets.cells import (
     blank_at,
     cell_of,
     check_size,
+    check_words,
     no_boxes,
     refusal,
     settle,
@@ -48,6 +49,7 @@ def json_cards(rules: Rules, text: str) -> list[Written]:
     text, breaks = re.subn(r"\}[ \t]*\n\s*\{", "},{", text)  # JSON Lines.
     if text.count(",") + text.count(":") > MAX_CELLS:
         check_size(MAX_CELLS, 2)
+    check_words(re.split(r'[",:]', text))
     data = read_json(f'{{"": [{text}]}}' if breaks else f'{{"": {text}}}')[""]
     tree = _tree(rules, data, "", 0, 0)
     cards = _cards(rules, tree)

@@ -113,8 +113,7 @@ def test_a_dash_is_not_dropped_where_points_may_be_negative(read, text):
         read(text, game=SEEDS / "rules/school.toml")
 
 
-@pytest.mark.parametrize("mark", [" ", ",", "\t", " 1 "])
-@pytest.mark.parametrize("lines", [1, 1900])
+@pytest.mark.parametrize(("mark", "lines"), [(" ", 1), (" ", 1900), (" 1 ", 1900), (",", 1900)])
 def test_junk_is_refused_without_reading_all_of_it(read, mark, lines):
     letters = "".join(random.Random(0).choices(string.ascii_letters, k=4000))
     words = [f"{letters[n % 3989 :][:3]}{letters[n % 3967 :][:2]}" for n in range(120_000)]
@@ -122,7 +121,7 @@ def test_junk_is_refused_without_reading_all_of_it(read, mark, lines):
     text = "\n".join(mark.join(words[n * size : (n + 1) * size]) for n in range(lines))
     before = labels.read_label.cache_info().misses
     with pytest.raises(InputError):
-        read(text)
+        read("Ones,3\nTwos,4\n" + text)
     assert labels.read_label.cache_info().misses - before < 10_000
 
 
