@@ -8,7 +8,7 @@ from rollwise.base.sentences import Sentence, one_of, say
 from rollwise.base.text import quoted
 from rollwise.rules.boxes import Box, extreme_points, points_by_roll
 from rollwise.rules.keys import MAX_POINTS, bad_rule
-from rollwise.rules.rules import Rules, alike_box, upper_count
+from rollwise.rules.rules import Rules, alike_box, column_boxes, columns_of, has_columns, upper_count
 
 
 def check_together(rules: Rules) -> None:
@@ -27,8 +27,33 @@ def check_together(rules: Rules) -> None:
             say("bonus-rolls cannot be combined with first-roll where a turn has only one roll."),
             say("Give each turn two rolls or more, or set bonus-rolls = 0."),
         )
+    if has_columns(rules):
+        _check_columns(rules)
     for box in rules.boxes:
         _check_box(rules, box)
+
+
+def _check_columns(rules: Rules) -> None:
+    own_key = "columns" if rules.columns else "difference"
+    for key, is_set, off in (
+        ("save-rerolls", rules.save_rerolls, "false"),
+        ("bonus-rolls", rules.bonus_rolls, "0"),
+    ):
+        if is_set:
+            raise bad_rule(
+                say("{key} together with {other} is not solved.", key=key, other=own_key),
+                say("Set {key} = {value}.", key=key, value=off),
+            )
+    # Such a joker could be forced into a box that its column does not allow.
+    for column in columns_of(rules) if rules.joker == "forced" else ():
+        if column.announce or (column.order or rules.order) != "any":
+            raise bad_rule(
+                say(
+                    'With {key}, joker = "forced" is not solved beside an order or announce.',
+                    key=own_key,
+                ),
+                say('Set joker = "free".'),
+            )
 
 
 def _check_jokers(rules: Rules) -> None:
@@ -76,7 +101,7 @@ def _check_box(rules: Rules, box: Box) -> None:
 
 def impossible_rules(rules: Rules) -> Iterator[Sentence]:
     """Rules that no roll can ever meet. The game can still be played."""
-    scores = {box: points_by_roll(box, rules.dice, rules.wild) for box in rules.boxes}
+    scores = {box: points_by_roll(box, rules.dice, rules.wild) for box in column_boxes(rules)}
     dead = [box.id for box, points in scores.items() if (points == min(box.miss, 0)).all()]
     if dead:
         yield say("no roll can score in {boxes}.", boxes=one_of(dead))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rollwise.base.sentences import BoxName, Sentence, all_of, say, say_counted, verbatim
 from rollwise.rules.boxes import KINDS, PIPS, Box
-from rollwise.rules.rules import Column, Rules, alike_box, upper_count
+from rollwise.rules.rules import Column, Rules, alike_box, column_boxes, upper_count
 
 #: Each order but "any", as a whole sentence.
 ORDER_RULES = {
@@ -41,7 +41,7 @@ def traits(rules: Rules) -> Iterator[Sentence]:
         yield _rolls(rules.rolls)
     if rules.last_turn_rolls:
         yield say("{rolls} in the last turn", rolls=_rolls(rules.last_turn_rolls))
-    yield say_counted("{count} box", "{count} boxes", len(rules.boxes))
+    yield say_counted("{count} box", "{count} boxes", len(column_boxes(rules)))
     if rules.columns:
         yield say_counted("{count} column", "{count} columns", len(rules.columns))
     if len(rules.bonus.tiers) > 1:
@@ -91,7 +91,7 @@ def box_needs(rules: Rules, box: Box) -> Sentence:
 
 
 def _named(rules: Rules, id: str) -> BoxName:
-    return next(box_name(box) for box in rules.boxes if box.id == id)
+    return next(box_name(box) for box in column_boxes(rules) if box.id == id)
 
 
 def box_pays(box: Box) -> Sentence:
@@ -234,7 +234,7 @@ def _upper_bonus(rules: Rules) -> Iterator[Sentence]:
         return
     (threshold, points), *higher = rules.bonus.tiers
     boxes, otherwise = (
-        all_of(map(box_name, rules.boxes[: upper_count(rules)])),
+        all_of(map(box_name, column_boxes(rules)[: upper_count(rules)])),
         rules.bonus.otherwise,
     )
     if not points and not higher:
@@ -259,7 +259,7 @@ def _upper_bonus(rules: Rules) -> Iterator[Sentence]:
 
 
 def _all_alike(rules: Rules) -> Iterator[Sentence]:
-    dice, box = rules.dice, box_name(rules.boxes[alike_box(rules) or 0])
+    dice, box = rules.dice, box_name(column_boxes(rules)[alike_box(rules) or 0])
     if rules.extra_bonus:
         yield say(
             "Extra bonus: {points} for {dice} alike while {box} holds points.",

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from rollwise.base.sentences import Sentence, say
-from rollwise.rules.boxes import PIPS, Box
-from rollwise.rules.rules import Rules, upper_count
+from rollwise.boxes import PIPS, Box
+from rollwise.rules.rules import Rules, column_boxes, upper_count
 
 
 def idle_keys(data: dict[str, Any], rules: Rules) -> Iterator[tuple[str, Sentence]]:
     """Each such key's path, and why it is idle. A key that only states its default is not."""
-    uppers = upper_count(rules)
+    uppers, boxes = upper_count(rules), column_boxes(rules)
     has_rerolls = max(rules.rolls, rules.last_turn_rolls or 0) > 1 or rules.bonus_rolls > 0
     no_rerolls = say("a turn has only one roll")
 
     def has_nothing_to_sort(order: str | None) -> bool:
-        return order in ("upper-first", "lower-first") and uppers in (0, len(rules.boxes))
+        return order in ("upper-first", "lower-first") and uppers in (0, len(boxes))
 
     one_section = say("the card does not have both upper and lower boxes")
     if any(data.get("upper-bonus", {}).values()) and not uppers:
@@ -33,10 +33,10 @@ def idle_keys(data: dict[str, Any], rules: Rules) -> Iterator[tuple[str, Sentenc
         yield "order", say("every column has an order of its own")
     if data.get("save-rerolls") and rules.rolls == 1:
         yield "save-rerolls", no_rerolls
-    adds_dice = any(isinstance(box.points, str) or box.total for box in rules.boxes)
+    adds_dice = any(isinstance(box.points, str) or box.total for box in boxes)
     if "face-values" in data and rules.face_values != PIPS and not adds_dice:
         yield "face-values", say("no box adds up dice")
-    for box in rules.boxes:
+    for box in boxes:
         for key, why in _in_a_box(data.get("boxes", {}).get(box.id, {}), box, rules):
             yield f"boxes.{box.id}.{key}", why
     for column in rules.columns:

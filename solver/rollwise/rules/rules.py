@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -59,6 +59,7 @@ class Rules:
     name: str
     dice: int = 5
     rolls: int = 3
+    #: Every box of the card. With columns they run column by column, with ids like `free.ones`.
     boxes: tuple[Box, ...] = ()
     bonus: Bonus = field(default_factory=Bonus)
     extra_bonus: int = 0
@@ -76,6 +77,8 @@ class Rules:
     difference: Difference | None = None
     #: Empty in a game whose card has each box once.
     columns: tuple[Column, ...] = ()
+    #: With columns: the boxes that each of them has, as the rule file gives them.
+    column_boxes: tuple[Box, ...] = ()
     #: The name or path that gives these rules again.
     source: str = field(default="", compare=False)
 
@@ -97,15 +100,49 @@ class Rules:
         return f"<Game {self.id}>"
 
 
+def has_columns(rules: Rules) -> bool:
+    """A game with a difference and no columns plays as one column, since no table holds it."""
+    return bool(rules.columns or rules.difference)
+
+
+def columns_of(rules: Rules) -> tuple[Column, ...]:
+    """A card that has each box once is one column with no name."""
+    return rules.columns or (Column("", ""),)
+
+
+def column_boxes(rules: Rules) -> tuple[Box, ...]:
+    """The boxes of one column. The functions below number them as the first column does."""
+    return rules.column_boxes or rules.boxes
+
+
+def with_boxes_in_columns(rules: Rules) -> Rules:
+    """From rules whose `boxes` are those of one column."""
+    if not rules.columns:
+        return rules
+    boxes = tuple(
+        box._replace(id=f"{column.id}.{box.id}", name=f"{box.name} ({column.name})", aliases=())
+        for column in rules.columns
+        for box in rules.boxes
+    )
+    return replace(rules, boxes=boxes, column_boxes=rules.boxes)
+
+
+@lru_cache(maxsize=64)
+def one_column(rules: Rules, order: str = "any") -> Rules:
+    """A game of one column's boxes in this order, without the difference."""
+    boxes = column_boxes(rules)
+    return replace(rules, boxes=boxes, order=order, columns=(), column_boxes=(), difference=None)
+
+
 @lru_cache(maxsize=64)
 def upper_count(rules: Rules) -> int:
-    return sum(box.kind == "face" for box in rules.boxes)
+    return sum(box.kind == "face" for box in column_boxes(rules))
 
 
 @lru_cache(maxsize=64)
 def alike_box(rules: Rules) -> int | None:
     """The box for all dice alike, on which jokers, the extra bonus and `after` depend."""
-    needs = [(box.kind, box.needs, box.total) for box in rules.boxes]
+    needs = [(box.kind, box.needs, box.total) for box in column_boxes(rules)]
     wanted = ("groups", (rules.count or rules.dice,), None)
     return needs.index(wanted) if wanted in needs else None
 
@@ -117,8 +154,21 @@ def arming_box(rules: Rules) -> int | None:
     return alike_box(rules) if rules.extra_bonus or rules.joker == "maximum" or waits else None
 
 
+def column_at(rules: Rules, box: int) -> Column:
+    return columns_of(rules)[box // len(column_boxes(rules))]
+
+
+def order_at(rules: Rules, box: int) -> str:
+    """The order of the box's column."""
+    return column_at(rules, box).order or rules.order
+
+
 def boxes_before(rules: Rules, box: int) -> range:
     """The boxes that must be filled before this one."""
+    if rules.columns:
+        own = box % len(rules.column_boxes)
+        before = boxes_before(one_column(rules, order_at(rules, box)), own)
+        return range(box - own + before.start, box - own + before.stop)
     uppers, boxes = upper_count(rules), len(rules.boxes)
     if rules.order == "forced":
         return range(box)

@@ -36,7 +36,7 @@ from rollwise.rules.keys import (
     word_among,
 )
 from rollwise.rules.lattice import FACES, MAX_DICE, Dice
-from rollwise.rules.rules import ORDERS, Bonus, Rules, Tier, upper_count
+from rollwise.rules.rules import ORDERS, Bonus, Rules, Tier, column_boxes, upper_count, with_boxes_in_columns
 
 VERSION = 1
 MAX_BONUS_ROLLS = 5
@@ -90,7 +90,7 @@ BONUS_KEYS = ("threshold", "points", "tiers", "otherwise")
 
 def rules_from(data: dict[str, Any], id: str, source: str, base: Rules | None = None) -> Rules:
     """The rules that a file's keys make of the rules that it extends."""
-    base = base or Rules("", "")
+    base = replace(base, boxes=column_boxes(base), column_boxes=()) if base else Rules("", "")
     version = whole(data.get("version", VERSION), "version", 1, 10**6)
     if version > VERSION:
         raise InputError(
@@ -116,7 +116,7 @@ def rules_from(data: dict[str, Any], id: str, source: str, base: Rules | None = 
     )
     rules = replace(rules, boxes=tuple(_counted(rules, box) for box in rules.boxes))
     check_together(rules)
-    return rules if upper_count(rules) else replace(rules, bonus=Bonus())
+    return with_boxes_in_columns(rules if upper_count(rules) else replace(rules, bonus=Bonus()))
 
 
 def _without(base: Rules, value: object) -> Rules:
@@ -154,7 +154,7 @@ def data_of(rules: Rules) -> dict[str, Any]:
         data["difference"] = difference_data(rules.difference)
     if rules.columns:
         data["columns"] = {column.id: column_data(column) for column in rules.columns}
-    return data | {"boxes": {box.id: box_data(box) for box in rules.boxes}}
+    return data | {"boxes": {box.id: box_data(box) for box in column_boxes(rules)}}
 
 
 def _bonus(value: object, base: Bonus) -> Bonus:

@@ -1,0 +1,1 @@
+"""Games with columns or a difference, whose cards are too many for a table."""

@@ -1,0 +1,1 @@
+"""Playing and learning games with columns in machine code."""
