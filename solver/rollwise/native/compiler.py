@@ -182,6 +182,12 @@ def _load(builder: Any, lanes: Any, array: Any, first: Any) -> Any:
     return _convert(builder, vector, lanes.type)
 
 
+@_meaning(vectors.store, lambda array, first, vector: types.none)
+def _store(builder: Any, array: Any, first: Any, vector: Any) -> None:
+    place = builder.bitcast(builder.gep(array, [first]), vector.type.as_pointer())
+    builder.store(vector, place, align=1)
+
+
 @_meaning(vectors.gather, lambda lanes, array, base, steps, first: lanes)
 def _gather(builder: Any, lanes: Any, array: Any, base: Any, steps: Any, first: Any) -> Any:
     array, steps = builder.gep(array, [base]), builder.gep(steps, [first])
@@ -205,6 +211,35 @@ def _backwards(builder: Any, vector: Any) -> Any:
 @_meaning(vectors.where_at_least, lambda a, b, then, otherwise: then)
 def _where_at_least(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">=", a, b), then, otherwise)
+
+
+@_meaning(vectors.larger, lambda a, b: a)
+def _larger(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+@_meaning(vectors.add_product, lambda total, a, b: total)
+def _add_product(builder: Any, total: Any, a: Any, b: Any) -> Any:
+    product = builder.fmul(a, _splat(builder, a, b), flags=["contract"])
+    return builder.fadd(total, product, flags=["contract"])
+
+
+def _fold(builder: Any, vector: Any, join: Callable[[Any, Any], Any]) -> Any:
+    """Join the vector's two halves, again and again, down to one number."""
+    while half := vector.type.count // 2:
+        low, high = (list(range(start, start + half)) for start in (0, half))
+        vector = join(_shuffle(builder, vector, low), _shuffle(builder, vector, high))
+    return builder.extract_element(vector, _LANE(0))
+
+
+@_meaning(vectors.lane_sum, lambda vector: vector.number)
+def _lane_sum(builder: Any, vector: Any) -> Any:
+    return _fold(builder, vector, builder.fadd)
+
+
+@_meaning(vectors.lane_max, lambda vector: vector.number)
+def _lane_max(builder: Any, vector: Any) -> Any:
+    return _fold(builder, vector, lambda a, b: _larger(builder, a, b))
 
 
 @_meaning(vectors.any_above, lambda vector, number: types.boolean)

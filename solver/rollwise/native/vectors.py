@@ -83,6 +83,11 @@ def load(lanes: Lanes, array: NDArray[Any], first: int) -> Vector:
     raise NotImplementedError
 
 
+def store(array: NDArray[Any], first: int, vector: Vector) -> None:
+    """array[first + lane] = vector[lane]"""
+    raise NotImplementedError
+
+
 def gather(lanes: Lanes, array: NDArray[Any], base: int, steps: NDArray[Any], first: int) -> Vector:
     """array[base + steps[first + lane]], for unsigned steps."""
     raise NotImplementedError
@@ -100,6 +105,23 @@ def backwards(vector: Vector) -> Vector:
 
 def where_at_least(a: Vector, b: Vector, then: Vector, otherwise: Vector) -> Vector:
     """`then` in the lanes where a >= b, and `otherwise` in the others."""
+    raise NotImplementedError
+
+
+def larger(a: Vector, b: Vector) -> Vector:
+    raise NotImplementedError
+
+
+def add_product(total: Vector, a: Vector, b: Vector | float) -> Vector:
+    """total + a * b, in one step on processors that have it."""
+    raise NotImplementedError
+
+
+def lane_sum(vector: Vector) -> float:
+    raise NotImplementedError
+
+
+def lane_max(vector: Vector) -> float:
     raise NotImplementedError
 
 
