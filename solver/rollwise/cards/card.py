@@ -9,6 +9,7 @@ from rollwise.base.errors import InputError
 from rollwise.base.notebook import html_table
 from rollwise.base.sentences import BoxName, Sentence, one_of, say
 from rollwise.base.text import whole
+from rollwise.cards import columns
 from rollwise.cards.moves import Score
 from rollwise.model.budget import Moment, budget_of
 from rollwise.model.options import Option, armed_bit, bits_of, legal_options, options
@@ -18,7 +19,7 @@ from rollwise.rules.describe import ORDER_RULES
 from rollwise.rules.dice import DiceLike, read_roll, show_dice
 from rollwise.rules.lattice import Dice
 from rollwise.rules.names import find_box
-from rollwise.rules.rules import Rules, arming_box, boxes_before, upper_count
+from rollwise.rules.rules import Rules, arming_box, boxes_before, has_columns, upper_count
 
 MAX_SCORE = 100_000
 
@@ -38,7 +39,7 @@ class Card:
     open: tuple[str, ...]
     #: The points in each box, in card order: None if it is open or was not given.
     points: tuple[int | None, ...]
-    #: The sum of the upper boxes.
+    #: The sum of the upper boxes. None if the card has columns, since each has its own.
     upper: int | None
     #: The score so far, with any bonus earned.
     total: int | None
@@ -47,6 +48,8 @@ class Card:
     #: The rerolls that earlier turns left over, in a game that saves them.
     saved: int = 0
     bonus_rolls_spent: int = 0
+    #: In the middle of a turn: the id of the box that was announced.
+    announced: str | None = None
 
     @property
     def bonus_rolls(self) -> int:
@@ -79,7 +82,12 @@ class Card:
                 # A bonus roll is spent only once the other rerolls are gone.
                 whole(rolls_left or 0, say("After a bonus roll, rolls left"), 0, 0)
                 now = Moment(in_hand, False, in_hand)
-        return filled(self, scoring(self, find_box(self.game, box, poker), roll, now), now)
+        number = box_to_fill(self, box, now, poker)
+        return filled(self, scoring(self, number, roll, now), now)
+
+    def announce(self, box: str) -> Card:
+        """A new card, for the rest of a turn in which this box was announced."""
+        return replace(self, announced=columns.box_to_announce(self, box))
 
     def __str__(self) -> str:
         """The card as `Game.card` reads it."""
@@ -87,6 +95,7 @@ class Card:
         parts: list[tuple[str, object]] = [(box.id, points) for box, points in pairs]
         parts += [("extra-bonus", self.extra_bonus or None), ("saved", self.saved or None)]
         parts += [("bonus-rolls", self.bonus_rolls if self.game.bonus_rolls else None)]
+        parts += [("announced", self.announced)]
         if self.points.count(None) > len(self.open) or self.total != boxes_total(self):
             is_open = ("open", "+".join(self.open) or "none")
             parts = [is_open, *parts, ("upper", self.upper), ("total", self.total)]
@@ -116,12 +125,28 @@ class Card:
 
 
 def empty_card(rules: Rules) -> Card:
-    return Card(rules, tuple(box.id for box in rules.boxes), (None,) * len(rules.boxes), 0, 0)
+    ids, upper = tuple(box.id for box in rules.boxes), None if rules.columns else 0
+    return Card(rules, ids, (None,) * len(ids), upper, 0)
 
 
 def box_points(rules: Rules, box: int) -> list[int]:
     """The points that a box can hold, sorted."""
+    if has_columns(rules):
+        return columns.points_in_column(rules, box)
     return options(rules).box_points[box]
+
+
+def box_to_fill(card: Card, name: str, now: Moment, poker: bool = False) -> int:
+    """The number of the box with this name. It needs no column if only one can take it now."""
+    fitting = columns.boxes_to_end_in(card, now) if card.game.columns else ()
+    return find_box(card.game, name, poker, fitting)
+
+
+def may_keep(card: Card, now: Moment) -> bool:
+    """Whether dice may be rerolled now. With no other box to fill, one must be announced first."""
+    if now.can_keep and has_columns(card.game):
+        return bool(columns.boxes_to_end_in(card, now.after_keep()))
+    return now.can_keep
 
 
 def first_moment(card: Card) -> Moment:
@@ -172,6 +197,8 @@ def _upper_bits(card: Card) -> int:
 
 def upper_bonus(card: Card) -> int:
     """The upper bonus or penalty that the card shows."""
+    if has_columns(card.game):
+        return columns.upper_bonuses(card)
     upper = upper_section(card.game)
     subtotal = _subtotal(card) if card.upper is None else card.upper
     return int(upper.earned[_upper_bits(card), upper.index(subtotal)])
@@ -179,6 +206,8 @@ def upper_bonus(card: Card) -> int:
 
 def has_secured_bonus(card: Card) -> bool | None:
     """Whether the upper bonus can no longer be lost, or None if the card does not tell."""
+    if has_columns(card.game):
+        return None
     upper = upper_section(card.game)
     subtotals = possible_uppers(card) if card.upper is None else [card.upper]
     answers = set(upper.is_secure[_upper_bits(card), upper.index(subtotals)].tolist())
@@ -187,6 +216,8 @@ def has_secured_bonus(card: Card) -> bool | None:
 
 def boxes_total(card: Card) -> int:
     """What the points that were given add up to, bonuses included."""
+    if has_columns(card.game):
+        return sum(sums.total for sums in columns.column_sums(card)) + card.extra_bonus
     subtotal = sum(points or 0 for points in card.points[: upper_count(card.game)])
     boxes = sum(points or 0 for points in card.points)
     return boxes + upper_bonus(replace(card, upper=subtotal)) + card.extra_bonus
@@ -194,10 +225,9 @@ def boxes_total(card: Card) -> int:
 
 def could_hold(card: Card) -> list[list[int]]:
     """For each box, the points that it may have added so far."""
-    rows = zip(card.game.boxes, card.points, options(card.game).box_points, strict=True)
     return [
-        [points or 0] if points is not None or box.id in card.open else possible
-        for box, points, possible in rows
+        [points or 0] if points is not None or box.id in card.open else box_points(card.game, n)
+        for n, (box, points) in enumerate(zip(card.game.boxes, card.points, strict=True))
     ]
 
 
@@ -267,7 +297,9 @@ def _subtotal(card: Card) -> int:
 
 def check_complete(card: Card) -> None:
     """Refuse a card that leaves out something that the rest of the game depends on."""
-    if card.open:
+    if has_columns(card.game):
+        columns.column_state(card)
+    elif card.open:
         is_armed(card)
         _subtotal(card)
 
@@ -304,28 +336,34 @@ def _scores(card: Card, legal: list[Option]) -> list[Score]:
 
 def score_of(card: Card, option: int) -> Score:
     """What an option that is legal on the card earns."""
+    if has_columns(card.game):
+        return columns.column_score(card, option)
     return _scores(card, [options(card.game).all[option]])[0]
 
 
 def scorings(card: Card, roll: Dice, now: Moment) -> dict[int, Score]:
     """The boxes that the roll may fill and what each earns, by option number, in card order."""
+    if has_columns(card.game):
+        return columns.column_scorings(card, roll, now)
     legal = _legal(card, roll, now)
     return dict(zip(legal, _scores(card, list(legal.values())), strict=True))
 
 
 def scoring(card: Card, box: int, roll: Dice, now: Moment) -> Score:
     """What the roll earns in one box, or the reason why it may not go there."""
-    rules, legal = card.game, _legal(card, roll, now).values()
-    for option in legal:
-        if option.box == box:
-            return _scores(card, [option])[0]
+    rules, legal = card.game, scorings(card, roll, now).values()
+    for score in legal:
+        if score.box == rules.boxes[box].id:
+            return score
     if rules.boxes[box].id not in card.open:
         raise InputError(
             say("{box} is already filled.", box=_box_name(rules, box)),
             code="box-filled",
             fix=say("Choose an open box."),
         )
-    allowed = one_of(rules.boxes[option.box].id for option in legal)
+    if rules.columns:
+        columns.check_column_allows(card, box, now)
+    allowed = one_of(score.box for score in legal)
     if open_bits(card) & bits_of(boxes_before(rules, box)):
         raise InputError(
             ORDER_RULES[rules.order],
@@ -342,14 +380,13 @@ def filled(card: Card, score: Score, now: Moment) -> Card:
     """The card after a move that `scoring` or `scorings` gave for this moment."""
     number = [box.id for box in card.game.boxes].index(score.box)
     upper = score.points if number < upper_count(card.game) else 0
-    gain = score.points + score.upper_bonus + score.extra_bonus
     return Card(
         card.game,
         tuple(box for box in card.open if box != score.box),
         (*card.points[:number], score.points, *card.points[number + 1 :]),
         None if card.upper is None else card.upper + upper,
-        None if card.total is None else card.total + gain,
-        card.extra_bonus + score.extra_bonus,
+        None if card.total is None else card.total + score.gain,
+        card.extra_bonus + score.times * score.extra_bonus,
         budget_of(card.game).saved(now),
         card.game.bonus_rolls - now.bonus,
     )

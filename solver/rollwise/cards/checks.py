@@ -15,9 +15,10 @@ from rollwise.cards.card import (
     possible_uppers,
     upper_bonus,
 )
+from rollwise.cards.columns import total_range
 from rollwise.rules.describe import ORDER_RULES, box_name
 from rollwise.rules.files import built_in_rules
-from rollwise.rules.rules import Rules, alike_box, boxes_before, upper_count
+from rollwise.rules.rules import Rules, alike_box, boxes_before, column_boxes, columns_of, has_columns, order_at, upper_count
 
 
 def checked(card: Card, upper: int | None, total: int | None, is_short: bool) -> Card:
@@ -34,7 +35,7 @@ def check_points(rules: Rules, box: int, points: int) -> None:
     possible = box_points(rules, box)
     if points in possible:
         return
-    has_extra = rules.extra_bonus and box == alike_box(rules) and points > possible[-1]
+    has_extra = rules.extra_bonus and box in _alike_boxes(rules) and points > possible[-1]
     raise InputError(
         say(
             "{box} cannot hold {points} in {game}: it is {possible}.",
@@ -77,19 +78,22 @@ def _check_order(card: Card) -> None:
                     "{box} cannot be filled while {skipped} is open in {game}. {rule}",
                     box=box_name(rules.boxes[number]),
                     skipped=box_name(rules.boxes[skipped[0]]),
-                    rule=ORDER_RULES[rules.order],
+                    rule=ORDER_RULES[order_at(rules, number)],
                     game=rules.name,
                 ),
                 code="filled-out-of-order",
             )
         has_scored = card.points[number] not in (None, box.miss)
-        if box.after and has_scored and not _may_have_all_alike(card):
+        if not (box.after and has_scored):
+            continue
+        alike = _alike_boxes(rules)[number // len(column_boxes(rules))]
+        if max(could_hold(card)[alike]) <= 0:
             raise InputError(
                 say(
                     "{box} can only hold {points} until {first} holds points.",
                     box=box_name(rules.boxes[number]),
                     points=box.miss,
-                    first=box_name(rules.boxes[alike_box(rules) or 0]),
+                    first=box_name(rules.boxes[alike]),
                 ),
                 code="scored-too-soon",
             )
@@ -139,15 +143,19 @@ def _check_bonus_rolls(card: Card) -> None:
         )
 
 
-def _may_have_all_alike(card: Card) -> bool:
-    """Whether the box for all alike may hold points."""
-    alike = alike_box(card.game)
-    return alike is not None and max(could_hold(card)[alike]) > 0
+def _alike_boxes(rules: Rules) -> range:
+    """The box for all alike in each column."""
+    alike = alike_box(rules)
+    return range(0) if alike is None else range(alike, len(rules.boxes), len(column_boxes(rules)))
 
 
 def _most_extra(card: Card) -> int:
-    """Every filled box but the one for all alike may have earned an extra bonus."""
-    return card.game.extra_bonus * (card.turn - 2) if _may_have_all_alike(card) else 0
+    """Every filled box but those for all alike may have earned an extra bonus."""
+    rules, alike = card.game, _alike_boxes(card.game)
+    if not rules.extra_bonus or any(max(could_hold(card)[box]) <= 0 for box in alike):
+        return 0
+    times = max(column.times for column in columns_of(rules))
+    return rules.extra_bonus * times * (card.turn - 1 - len(alike))
 
 
 def _check_extra_bonus(card: Card) -> None:
@@ -178,6 +186,14 @@ def _check_extra_bonus(card: Card) -> None:
 
 
 def _upper(card: Card, given: int | None) -> int | None:
+    if card.game.columns:
+        if given is not None:
+            raise InputError(
+                say("In {game}, each column has an upper sum of its own.", game=card.game.name),
+                code="upper-in-columns",
+                fix=say("Give the points of the upper boxes instead."),
+            )
+        return None
     possible = possible_uppers(card)
     if given is not None and given not in possible:
         raise InputError(
@@ -220,6 +236,9 @@ def _total(card: Card, given: int | None, is_short: bool) -> int | None:
 
 def _total_range(card: Card) -> tuple[int, int]:
     """The least and the most that a card in short form can have scored."""
+    if has_columns(card.game):
+        least, most = total_range(card)
+        return least + card.extra_bonus, most + _most_extra(card)
     subtotals = possible_uppers(card) if card.upper is None else [card.upper]
     with_bonus = [subtotal + upper_bonus(replace(card, upper=subtotal)) for subtotal in subtotals]
     least, most = min(with_bonus) + card.extra_bonus, max(with_bonus) + _most_extra(card)

@@ -3,21 +3,36 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from rollwise.base.errors import InputError
-from rollwise.base.sentences import all_of, say
+from rollwise.base.sentences import Argument, all_of, one_of, say
 from rollwise.cards.moves import Score
 from rollwise.model.budget import Moment
 from rollwise.model.columns.cards import BITS, DIFFERENCE, UPPER, ColumnModel, column_model
 from rollwise.model.upper import upper_section
+from rollwise.rules.describe import ORDER_RULES, box_name
 from rollwise.rules.lattice import Dice, Ints, lattice
-from rollwise.rules.rules import Rules, arming_box, column_at, one_column, upper_count
+from rollwise.rules.names import find_box
+from rollwise.rules.rules import Rules, arming_box, boxes_before, column_at, one_column, order_at, upper_count
 
-if TYPE_CHECKING:
-    from rollwise.cards.card import Card
+
+class Card(Protocol):
+    """What is read here of a `cards.card.Card`."""
+
+    @property
+    def game(self) -> Rules: ...
+    @property
+    def open(self) -> tuple[str, ...]: ...
+    @property
+    def points(self) -> tuple[int | None, ...]: ...
+    @property
+    def upper(self) -> int | None: ...
+    @property
+    def announced(self) -> str | None: ...
+    def __hash__(self) -> int: ...
 
 
 class ColumnSums(NamedTuple):
@@ -64,6 +79,12 @@ def column_sums(card: Card) -> list[ColumnSums]:
         total = times * (int(model.counted[fills].sum()) + bonus + paid)
         found.append(ColumnSums(subtotal, bonus, paid if is_complete else None, total))
     return found
+
+
+def upper_bonuses(card: Card) -> int:
+    """What the columns' upper bonuses and penalties add to the total."""
+    bonuses = [sums.upper_bonus for sums in column_sums(card)]
+    return int(column_model(card.game).times @ bonuses)
 
 
 @lru_cache(maxsize=256)
@@ -113,10 +134,78 @@ def announced_box(card: Card) -> int | None:
 
 
 def boxes_to_announce(card: Card, now: Moment) -> list[int]:
-    if not now.first or card.announced:
+    """The numbers of the boxes that may be announced now, in any game."""
+    if not now.first or card.announced or not card.game.columns:
         return []
     may_announce = column_model(card.game).may_announce(column_state(card))
     return [int(box) for box in np.flatnonzero(may_announce)]
+
+
+def box_to_announce(card: Card, name: str) -> str:
+    """The id of the box with this name, if it may be announced."""
+    rules = card.game
+    if not any(column.announce for column in rules.columns):
+        cause = say("{game} has no announcements.", game=rules.name)
+        raise InputError(cause, code="no-announcements")
+    if card.announced:
+        raise _already_announced(card)
+    in_such_columns = [n for n in range(len(rules.boxes)) if column_at(rules, n).announce]
+    is_open = [n for n in in_such_columns if rules.boxes[n].id in card.open]
+    number = find_box(rules, name, among=is_open or in_such_columns)
+    box = rules.boxes[number]
+    if number not in in_such_columns:
+        raise InputError(
+            say("{box} cannot be announced.", box=box_name(box)),
+            code="not-for-announcing",
+            fix=say(
+                "Choose a box in {columns}.",
+                columns=one_of(column.name for column in rules.columns if column.announce),
+            ),
+        )
+    if box.id not in card.open:
+        raise InputError(
+            say("{box} is already filled.", box=box_name(box)),
+            code="box-filled",
+            fix=say("Choose an open box."),
+        )
+    _check_in_order(card, number)
+    return box.id
+
+
+def _already_announced(card: Card) -> InputError:
+    box = box_name(card.game.boxes[announced_box(card) or 0])
+    cause = say("{box} was announced, so the turn must end there.", box=box)
+    return InputError(cause, code="box-announced")
+
+
+def _check_in_order(card: Card, box: int) -> None:
+    rules = card.game
+    waiting = [n for n in boxes_before(rules, box) if rules.boxes[n].id in card.open]
+    if waiting:
+        raise InputError(
+            say(
+                "{box} cannot be filled while {skipped} is open. {rule}",
+                box=box_name(rules.boxes[box]),
+                skipped=box_name(rules.boxes[waiting[0]]),
+                rule=ORDER_RULES[order_at(rules, box)],
+            ),
+            code="out-of-order",
+        )
+
+
+def check_column_allows(card: Card, box: int, now: Moment) -> None:
+    """Refuse an open box that its column does not let the turn end in."""
+    if card.announced not in (None, card.game.boxes[box].id):
+        raise _already_announced(card)
+    _check_in_order(card, box)
+    if box not in boxes_to_end_in(card, now):
+        raise InputError(
+            say(
+                "{box} was not announced, so it can only take the first roll.",
+                box=box_name(card.game.boxes[box]),
+            ),
+            code="not-announced",
+        )
 
 
 def boxes_to_end_in(card: Card, now: Moment) -> list[int]:
@@ -131,6 +220,12 @@ def column_scorings(card: Card, roll: Dice, now: Moment) -> dict[int, Score]:
     options = model.by_roll[int(now.first), :, lattice(model.dice).roll_number(roll)]
     endings = model.endings(state, now, model.may_end_in(state, now, announced_box(card)))
     legal = sorted(set(endings[:, options].ravel().tolist()) - {model.no_ending})
+    if card.open and not legal:
+        raise InputError(
+            say("On this card the dice can be rerolled only after a box is announced."),
+            code="needs-announcement",
+            fix=say("Say which with {announced}.", announced=Argument("announced")),
+        )
     return {ending: column_score(card, ending) for ending in legal}
 
 

@@ -27,6 +27,7 @@ KEYS = {
     "upper": "upper",
     "total": "total",
     "saved": "saved",
+    "announced": "announced",
     "savedrerolls": "saved",
     "bonusrolls": "bonus-rolls",
     "bonusroll": "bonus-rolls",
@@ -53,6 +54,7 @@ def card_from(rules: Rules, entries: Iterable[Entry], poker: bool = False) -> Ca
     # By a box's number, or by another key.
     given: dict[int | str, int | None] = {}
     listed_open: set[int] | None = None
+    announced = None
     try:
         for name, value, place in entries:
             with at(place) if place else nullcontext():
@@ -61,6 +63,8 @@ def card_from(rules: Rules, entries: Iterable[Entry], poker: bool = False) -> Ca
                     raise given_twice(key if isinstance(key, str) else box_name(rules.boxes[key]))
                 if key == "open":
                     given[key], listed_open = None, _open_boxes(rules, value, poker)
+                elif key == "announced":
+                    given[key], announced = None, value
                 else:
                     given[key] = _points(rules, key, value)
     except InputError as error:
@@ -80,7 +84,8 @@ def card_from(rules: Rules, entries: Iterable[Entry], poker: bool = False) -> Ca
         saved=given.get("saved") or 0,
         bonus_rolls_spent=0 if bonus_rolls is None else rules.bonus_rolls - bonus_rolls,
     )
-    return checked(card, given.get("upper"), given.get("total"), is_short=listed_open is not None)
+    card = checked(card, given.get("upper"), given.get("total"), is_short=listed_open is not None)
+    return card.announce(str(announced)) if announced else card
 
 
 def given_twice(name: object) -> InputError:

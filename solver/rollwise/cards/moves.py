@@ -46,16 +46,43 @@ class Score:
     joker: bool = field(default=False, compare=False)
     upper_bonus: int = field(default=0, compare=False)
     extra_bonus: int = field(default=0, compare=False)
+    #: What the difference pays, if this box completes it.
+    difference: int = field(default=0, compare=False)
+    #: The column's multiplier. All the figures above are before it.
+    times: int = field(default=1, compare=False)
+    #: False in a difference's high and low, whose points add nothing themselves.
+    counts: bool = field(default=True, compare=False)
+
+    @property
+    def gain(self) -> int:
+        """What it adds to the total."""
+        own = self.points if self.counts else 0
+        return self.times * (own + self.upper_bonus + self.extra_bonus + self.difference)
 
     def __repr__(self) -> str:
         return f"Score({self.box!r})"
 
     def to_json(self) -> dict[str, Any]:
         data = {"action": "score", "box": self.box, "points": self.points}
-        for key in ("joker", "upper_bonus", "extra_bonus"):
+        for key in ("joker", "upper_bonus", "extra_bonus", "difference"):
             if value := getattr(self, key):
                 data[key] = value
-        return data
+        if self.times != 1:
+            data["times"] = self.times
+        return data if self.counts else data | {"counts": False}
+
+
+@dataclass(frozen=True, repr=False)
+class Announce:
+    """Straight after the first roll, name the box in which the turn will end."""
+
+    box: str
+
+    def __repr__(self) -> str:
+        return f"Announce({self.box!r})"
+
+    def to_json(self) -> dict[str, Any]:
+        return {"action": "announce", "box": self.box}
 
 
 @dataclass(frozen=True)
@@ -66,13 +93,15 @@ class Stand:
         return {"action": "stand"}
 
 
-Move = Keep | Score | Stand
+Move = Keep | Score | Announce | Stand
 
 
 def show_move(move: Move, poker: bool = False, between: str = " ") -> str:
     """A move as a player would type it."""
     if isinstance(move, Keep):
         return f"keep {show_dice(move.dice, poker, between) or 'none'}"
+    if isinstance(move, Announce):
+        return f"announce {move.box}"
     return move.box if isinstance(move, Score) else "stand"
 
 

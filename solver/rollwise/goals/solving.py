@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
 from rollwise.base.sentences import Argument, say
 from rollwise.base.text import quoted, suggest
-from rollwise.goals.goal import TableGoal
+from rollwise.goals.goal import Solved as Solved, TableGoal
+from rollwise.model.options import check_no_columns
 from rollwise.reading.game import GameLike, game as find_game
-from rollwise.rules.rules import Rules
+from rollwise.rules.rules import Rules, has_columns
 from rollwise.store import files
 from rollwise.store.cost import Cost, check_fits
 from rollwise.store.resources import Resources, read_resources
@@ -22,23 +23,6 @@ if TYPE_CHECKING:
 
 #: The goals that have a table. Each is the class of that name in the module of that name.
 GOALS = ("points", "target", "duel")
-
-
-class Solved(NamedTuple):
-    """A stored table. `seconds` is the solve, without compiling or writing the table."""
-
-    game: str
-    goal: str
-    #: Of the empty card: its expected score, or the first player's chance. None for targets.
-    value: float | None
-    states: int
-    seconds: float
-    path: str
-    #: False if the table was there already.
-    built: bool
-
-    def to_json(self) -> dict[str, Any]:
-        return self._asdict()
 
 
 def _check_name(goal: str) -> None:
@@ -80,15 +64,28 @@ def solve_cost(
     threads: int | None = None,
     memory: int | str | None = None,
     scheduler: str | None = None,
+    minutes: float | None = None,
+    games: int | None = None,
 ) -> Cost:
     """An estimate of what `solve` would take. If `memory` is too little, with the least it can."""
     rules, wanted = find_game(game), table_goal(goal, up_to)
     resources = _resources(goal, threads, memory, scheduler)
+    if _is_learned(rules, goal):
+        from rollwise.goals.learning import learning_cost, read_effort
+
+        return learning_cost(rules, read_effort(minutes, games, None))
     if resources.scheduler is not None:
         from rollwise.tiles.cluster import count_threads
 
         resources = resources._replace(threads=count_threads(resources.scheduler))
     return wanted.cost(rules, resources)
+
+
+def _is_learned(rules: Rules, goal: str) -> bool:
+    if goal != "points":
+        refusal = say("{game} has no table for the goal {goal}.", game=rules.name, goal=goal)
+        check_no_columns(rules, refusal)
+    return has_columns(rules)
 
 
 def check_affordable(rules: Rules, goal: str, cost: Cost, memory: int | None) -> None:
@@ -104,15 +101,26 @@ def solve(
     threads: int | None = None,
     memory: int | str | None = None,
     scheduler: str | None = None,
+    minutes: float | None = None,
+    games: int | None = None,
+    seed: int | None = None,
     force: bool = False,
     progress: Progress | None = None,
 ) -> Solved:
     """Build and store the table for "points", "target" or "duel", unless a sound one is there.
 
     `memory` is a budget, in bytes or such as "500MB". `scheduler` is a Dask scheduler's address.
+    A game with columns that is too large to solve is learned instead, going on from what is
+    stored: for so many `minutes`, or from so many `games`, with dice from the `seed`.
     """
     rules, wanted = find_game(game), table_goal(goal, up_to)
     resources = _resources(goal, threads, memory, scheduler)
+    if _is_learned(rules, goal):
+        from rollwise.goals.learning import learning_cost, read_effort, solve_columns
+
+        effort = read_effort(minutes, games, seed)
+        check_affordable(rules, goal, learning_cost(rules, effort), resources.memory)
+        return solve_columns(rules, effort, resources.threads, force, progress)
     built = force or not _is_stored(rules, wanted)
     if built:
         check_affordable(rules, goal, wanted.cost(rules, resources), resources.memory)

@@ -13,10 +13,12 @@ import numpy as np
 
 from rollwise.base.progress import Progress
 from rollwise.cards.card import Card, state_of
+from rollwise.goals.columns import ColumnValues, column_points
 from rollwise.model.states import Model, model_of
 from rollwise.model.ties import CHANCE_TIE
 from rollwise.model.turn import CardTurn, TurnRules
 from rollwise.rules.lattice import Floats, Ints
+from rollwise.rules.rules import has_columns
 from rollwise.store.points import read_points
 
 
@@ -55,8 +57,10 @@ def turn_of_steps(model: Model, state: int, chance: Callable[[Steps], Floats]) -
     return values_of_steps(model, state, chance).turn(CHANCE_TIE)
 
 
-def points_values(card: Card, progress: Progress | None = None) -> Values:
+def points_values(card: Card, progress: Progress | None = None) -> Values | ColumnValues:
     """Each option's gain, plus the points that best play can expect after it."""
+    if has_columns(card.game):
+        return column_points(card)
     rules, state = card.game, state_of(card)
 
     def value(steps: Steps) -> Floats:

@@ -9,10 +9,11 @@ from operator import attrgetter
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rollwise.model.columns.cards import column_model
 from rollwise.model.states import model_of
 from rollwise.rules.boxes import Box, joker_points, points_by_roll
 from rollwise.rules.lattice import FACES
-from rollwise.rules.rules import Bonus, Rules, alike_box
+from rollwise.rules.rules import Bonus, Rules, alike_box, has_columns
 
 #: The parts of a `Model` that every key is made of. Stored tables fix this list and its order.
 FIRST_PARTS = (
@@ -31,6 +32,8 @@ _FIRST_JOKERS = ("none", "forced", "free")
 
 @lru_cache(maxsize=64)
 def rules_key(rules: Rules) -> str:
+    if has_columns(rules):
+        return column_model(rules).key
     return _first_key(rules) if _needs_only_first_keys(rules) else _key_of_model(rules)
 
 

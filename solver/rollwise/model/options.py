@@ -12,9 +12,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rollwise.model.budget import budget_of
+from rollwise.base.errors import InputError
+from rollwise.base.sentences import Sentence, say
 from rollwise.rules.boxes import joker_points, points_by_roll
 from rollwise.rules.lattice import Dice, lattice
-from rollwise.rules.rules import Rules, alike_box, arming_box, boxes_before, upper_count
+from rollwise.rules.rules import Rules, alike_box, arming_box, boxes_before, has_columns, upper_count
 
 
 class Option(NamedTuple):
@@ -42,6 +44,16 @@ class Options(NamedTuple):
     box_points: list[list[int]]
 
 
+def check_no_columns(rules: Rules, refusal: Sentence | None = None) -> None:
+    """Refuse work that needs every card of the game in a table."""
+    if has_columns(rules):
+        cause = say(
+            "{refusal} A game with columns or a difference has too many cards for that.",
+            refusal=refusal or say("This needs a full table of {game}.", game=rules.name),
+        )
+        raise InputError(cause, code="not-for-columns")
+
+
 def bits_of(boxes: Iterable[int]) -> int:
     return sum(1 << box for box in boxes)
 
@@ -52,6 +64,7 @@ def armed_bit(rules: Rules) -> int:
 
 @lru_cache(maxsize=64)
 def options(rules: Rules) -> Options:
+    check_no_columns(rules)
     later = _rolls_by_option(rules, first=False)
     has_first_roll_scores = any(box.first_roll for box in rules.boxes)
     first = _rolls_by_option(rules, first=True) if has_first_roll_scores else later

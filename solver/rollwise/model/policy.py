@@ -112,7 +112,7 @@ class CardPolicy(Policy):
 
     def options(self, now: Moment) -> Ints:
         """[roll]: the option to stop with."""
-        allowed = self.turn.rules.by_roll[int(now.first)]
+        allowed = self.turn.by_roll(now)
         values = self.turn.worth(now).take(allowed, axis=0)
         points = self.for_points.worth(now).take(allowed, axis=0) if self.for_points else None
         chosen = first_good_in_lanes(values, self.turn.tie, points)

@@ -151,7 +151,16 @@ class CardTurn(Turn):
 
     def options_of(self, now: Moment, roll: Dice) -> Ints:
         """The options that a roll allows on any card, in card order."""
-        return self.rules.by_roll[int(now.first), :, self.keeps.roll_number(roll)]
+        return self.by_roll(now)[:, self.keeps.roll_number(roll)]
+
+    def by_roll(self, now: Moment) -> Ints:
+        """[n, roll]: the options of each roll."""
+        allowed: Ints = self.rules.by_roll[int(now.first)]
+        return allowed
+
+    def announcing(self, now: Moment) -> dict[int, Floats]:
+        """For each box that may be announced now: [roll] what the best play after that is worth."""
+        return {}
 
 
 class _Settling:

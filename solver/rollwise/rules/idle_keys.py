@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rollwise.base.sentences import Sentence, say
-from rollwise.boxes import PIPS, Box
+from rollwise.rules.boxes import PIPS, Box
 from rollwise.rules.rules import Rules, column_boxes, upper_count
 
 

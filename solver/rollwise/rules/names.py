@@ -7,13 +7,14 @@ import re
 import tomllib
 import unicodedata
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from rollwise.base.errors import InputError
 from rollwise.base.sentences import all_of, one_of, say
 from rollwise.base.text import nearest, quoted
-from rollwise.rules.rules import Rules
+from rollwise.rules.rules import Rules, one_column
 
 #: The ids of the upper boxes, by face.
 UPPER_IDS = ("ones", "twos", "threes", "fours", "fives", "sixes")
@@ -187,12 +188,76 @@ def exact_box(rules: Rules, name: str) -> int | None:
     own = own_box(rules, name)
     if own is not None:
         return own
+    if rules.columns:
+        column, rest = split_column(rules, name)
+        box = exact_box(one_column(rules), rest)
+        return None if column is None or box is None else column * len(rules.column_boxes) + box
     ids = [box.id for box in rules.boxes]
     return next((ids.index(box) for box in common_boxes(name) if box in ids), None)
 
 
-def find_box(rules: Rules, name: str, poker: bool = False) -> int:
-    """The number of the box with this name, or of the only one whose name begins so."""
+def find_column(rules: Rules, name: str) -> int | None:
+    """The number of the column with just this name."""
+    for number, column in enumerate(rules.columns):
+        # A name such as "×2" has no letters, and a bare 2 would be a box.
+        has_letters = not plain(name).isdigit() and plain(name) != ""
+        if has_letters and plain(name) in (plain(column.id), plain(column.name)):
+            return number
+        if name.strip().casefold() in (column.id, column.name.casefold()):
+            return number
+    return None
+
+
+def split_column(rules: Rules, name: str) -> tuple[int | None, str]:
+    """The column, if one is named, and the box: from "free.ones", "Free ones" or "Ones (Free)"."""
+    head, dot, tail = name.partition(".")
+    if dot and find_column(rules, head) is not None:
+        return find_column(rules, head), tail
+    if exact_box(one_column(rules), name) is None:
+        for gap in re.finditer(r"[\s.:/(_-]+", name):
+            before, after = name[: gap.start()], name[gap.end() :]
+            for column, box in ((before, after), (after.rstrip(") "), before)):
+                if find_column(rules, column) is not None:
+                    return find_column(rules, column), box
+        begun = [n for n, column in enumerate(rules.columns) if column.id.startswith(head.lower())]
+        if dot and head and len(begun) == 1:
+            return begun[0], tail
+    return (0 if len(rules.columns) == 1 else None), name
+
+
+def _box_in_a_column(rules: Rules, name: str, poker: bool, among: Collection[int]) -> int:
+    own = own_box(rules, name)
+    if own is not None and not poker:
+        return own
+    (column, rest), boxes = split_column(rules, name), len(rules.column_boxes)
+    head, dot, tail = name.partition(".")
+    if column is None and dot and exact_box(one_column(rules), name) is None:
+        if exact_box(one_column(rules), tail) is not None:
+            raise InputError(
+                say("{game} has no column {name}.", game=rules.name, name=quoted(head)),
+                code="unknown-column",
+                fix=say("Its columns are {ids}.", ids=all_of(each.id for each in rules.columns)),
+            )
+    box = find_box(one_column(rules), rest, poker)
+    if column is not None:
+        return column * boxes + box
+    in_each = range(box, len(rules.boxes), boxes)
+    fits = [number for number in in_each if number in among] or in_each
+    if len(fits) > 1:
+        ids = one_of(rules.boxes[number].id for number in fits)
+        raise InputError(
+            say("{name} could be {boxes}.", name=quoted(name), boxes=ids), code="unclear-column"
+        )
+    return fits[0]
+
+
+def find_box(rules: Rules, name: str, poker: bool = False, among: Collection[int] = ()) -> int:
+    """The number of the box with this name, or of the only one whose name begins so.
+
+    A name needs no column if it fits just one box `among` these.
+    """
+    if rules.columns:
+        return _box_in_a_column(rules, name, poker, among)
     word = plain(name)
     if poker and word and "aces".startswith(word):
         raise InputError(

@@ -16,7 +16,7 @@ from rollwise.base.sentences import Command, Sentence, Solve, paragraph, say, sa
 from rollwise.base.text import printable
 from rollwise.model.key import rules_key
 from rollwise.model.upper import upper_section
-from rollwise.rules.rules import Rules
+from rollwise.rules.rules import Rules, has_columns
 from rollwise.store.cache import cache
 from rollwise_tables import DamagedTableError, Streamed, Table, write_table
 
@@ -85,11 +85,14 @@ def save_table(
     """Store the goal's table, or with a `path` a checkpoint of it."""
     if path is None:
         cache.close()
-    path, upper = path or table_path(rules, goal), upper_section(rules)
+    path = path or table_path(rules, goal)
+    if not has_columns(rules):
+        upper = upper_section(rules)
+        arrays = {**arrays, "column_bits": upper.bits, "column_need": upper.need}
     meta = {"game": rules.id, "goal": goal, "rules": rules_key(rules), **meta}
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        write_table(path, meta, {**arrays, "column_bits": upper.bits, "column_need": upper.need})
+        write_table(path, meta, arrays)
     except OSError as error:
         raise cannot_write(error, path) from None
 

@@ -38,7 +38,7 @@ class Run(NamedTuple):
     values: LearnedValues
     games: int
     seconds: float
-    #: False if it plays no better than the table that was there, which then stays.
+    #: False if it played no better than the table that was there. `values` is then that table's.
     is_stored: bool
 
 
@@ -62,11 +62,17 @@ def learn(
         count = min(max(int(games * _MEASURED), _FEWEST_MEASURED), _MOST_MEASURED)
         values = measured(learned, count, effort.seed, threads)
         seconds = time.monotonic() - began
-    is_better = stored is None or values.strength.mean > stored.strength.mean
-    if is_better:
-        save_learned(rules, values, seconds)
+    if stored is not None and not _is_better(values, stored):
+        files.remove_checkpoints(rules, GOAL)
+        return Run(stored, games, seconds, False)
+    save_learned(rules, values, seconds)
     files.remove_checkpoints(rules, GOAL)
-    return Run(values, games, seconds, is_better)
+    return Run(values, games, seconds, True)
+
+
+def _is_better(new: LearnedValues, old: LearnedValues) -> bool:
+    """Only a gain beyond the margin counts, so that a short run cannot spoil a long one."""
+    return new.strength.mean - new.strength.margin > old.strength.mean
 
 
 def _learned(rules: Rules, net: Net, effort: Effort, threads: int | None, meter: Meter) -> Net:

@@ -91,6 +91,7 @@ class ExactValues:
     def __init__(self, model: ColumnModel, futures: list[_Futures]) -> None:
         self.model, self._futures = model, futures
         self._shape = tuple(len(each.codes) for each in futures)
+        self.states = prod(self._shape)
 
     def holds(self, card: Ints) -> bool:
         """If it holds a card, it also holds all that can follow."""
@@ -110,7 +111,7 @@ class ExactValues:
 
     @cached_property
     def _means(self) -> Floats:
-        means = np.zeros(prod(self._shape))
+        means = np.zeros(self.states)
         for places, cards, after, gain in self._backwards():
             means[places] = self._turn_values(cards, gain + means[after])
         return means
@@ -138,7 +139,7 @@ class ExactValues:
         Each time: their places, the cards, and by [card, column, fill] the next place and the gain.
         """
         model, steps = self.model, list(map(self._steps, range(self.model.columns)))
-        along = np.unravel_index(np.arange(prod(self._shape)), self._shape)
+        along = np.unravel_index(np.arange(self.states), self._shape)
         cards = np.stack([each.states[along[n]] for n, each in enumerate(self._futures)], axis=1)
         turns_left = model.turns_left(cards)
         for turns in range(1, turns_left.max() + 1):

@@ -43,13 +43,13 @@ class Inputs(NamedTuple):
 
     @property
     def per_column(self) -> int:
-        return self.bits + sum(table.shape[1] for table in self.side_tables)
+        return self.bits + sum(len(table.T) for table in self.side_tables)
 
     @property
     def size(self) -> int:
-        return self.model.columns * self.per_column + self.clock.shape[1]
+        return self.model.columns * self.per_column + len(self.clock.T)
 
-    def of(self, cards: Ints) -> Singles:
+    def of(self, cards: NDArray[np.integer]) -> Singles:
         """[card, input]"""
         by_column = [flags(cards[..., BITS], self.bits).astype(np.float32)]
         for place, table in enumerate(self.side_tables, UPPER):
@@ -133,7 +133,7 @@ class LearnedValues:
         return self.net.inputs.model
 
     def means(self, cards: Ints) -> Floats:
-        return self._layers(cards).value.astype(float) * self.net.scale
+        return np.asarray(self._layers(cards).value, float) * self.net.scale
 
     def spreads(self, cards: Ints) -> Floats:
         per_turn = self._layers(cards).signals @ self.variance

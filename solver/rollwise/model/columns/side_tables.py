@@ -68,7 +68,7 @@ def _with_luck(model: ColumnModel, part: Part, box: int, luck: Floats) -> Floats
     by_fill = chances_when_pursued(model, box, sign)
     chances = np.bincount(part.entry, by_fill, len(part.box))[entries] + 1e-6
     lead = sign * (part.points[entries] - chances @ part.points[entries])
-    spread = max(np.sqrt(chances @ lead**2), 1)
+    spread = max(float(chances @ lead**2) ** 0.5, 1.0)
     tilted = chances[:, None] * np.exp(np.clip(lead[:, None] / spread, -5, 5) * luck)
     return np.asarray(tilted / tilted.sum(axis=0))
 
