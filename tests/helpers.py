@@ -11,8 +11,8 @@ from rollwise.rules.schema import JOKERS, ORDERS, rules_from
 
 ROOT = Path(__file__).parent.parent
 SEEDS = ROOT / "seeds"
-GAMES = [game.id for game in rollwise.games()]
-FIVE_DICE = [game.id for game in rollwise.games() if game.dice == 5]
+GAMES = [game.id for game in rollwise.games() if not game.columns]
+FIVE_DICE = [game.id for game in rollwise.games() if game.dice == 5 and not game.columns]
 COMMAND = [sys.executable, "-m", "rollwise_cli"]
 
 

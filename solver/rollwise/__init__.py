@@ -19,7 +19,7 @@ _HOMES = {
     "benchmark": "bench",
     "cards.card": "Card",
     "reading.game": "Game game games",
-    "cards.moves": "Keep Move Score Stand",
+    "cards.moves": "Announce Keep Move Score Stand",
     "match.match": "Match",
     "coach.bots": "bot_move",
     "cheat_sheet.sheet": "CheatSheet cheatsheet",
@@ -68,7 +68,13 @@ if TYPE_CHECKING:
     from rollwise.batches.sampling import sample_positions as sample_positions
     from rollwise.benchmark import bench as bench
     from rollwise.cards.card import Card as Card
-    from rollwise.cards.moves import Keep as Keep, Move as Move, Score as Score, Stand as Stand
+    from rollwise.cards.moves import (
+        Announce as Announce,
+        Keep as Keep,
+        Move as Move,
+        Score as Score,
+        Stand as Stand,
+    )
     from rollwise.cheat_sheet.sheet import CheatSheet as CheatSheet, cheatsheet as cheatsheet
     from rollwise.coach.bots import bot_move as bot_move
     from rollwise.coach.review import Review as Review, review as review

@@ -43,6 +43,9 @@ threads = click.option(
     "--threads", type=int, metavar="N", help="Threads to use.  [default: one a core]"
 )
 seed = click.option("--seed", type=int, metavar="N", help="The same seed gives the same dice.")
+announced = click.option(
+    "--announced", metavar="BOX", help="The box that was announced in this turn, as in Yamb."
+)
 rolls_left = click.option(
     "--rolls-left",
     "-r",
@@ -164,7 +167,7 @@ def position(
 
 def card_or_file(text: str) -> str | Path:
     path = os.path.expanduser(text)
-    looks_like_file = re.search(r"\.[A-Za-z]{2,4}$|^[^=:]*[/\\][^=:]", text)
+    looks_like_file = re.search(r"^(?!open\b)[^=]*\.[A-Za-z]{2,4}$|^[^=:]*[/\\][^=:]", text)
     is_file = looks_like_file or (os.path.exists(path) and not text.isdecimal())
     return Path(path) if is_file else text
 

@@ -16,6 +16,7 @@ from rollwise_cli.terminal.waiting import with_progress
 @click.command("advise")
 @options.dice
 @options.rolls_left
+@options.announced
 @options.card
 @options.goal
 @options.for_

@@ -35,6 +35,7 @@ def command(game: str | None, path: str | None, force: bool, as_json: bool) -> N
     from rollwise.rules import describe
     from rollwise.rules.files import CLASSIC_POKER, game_id, notes_on
     from rollwise.rules.hands import NAME, HouseRules, house_sentences
+    from rollwise.rules.rules import column_boxes
 
     if path is not None:
         if game is None:
@@ -75,7 +76,7 @@ def command(game: str | None, path: str | None, force: bool, as_json: bool) -> N
         tell(f"{rules.name}: {turn}", bold=True)
         boxes = [
             (box.name, box.id, describe.box_needs(rules, box), describe.box_pays(box))
-            for box in rules.boxes
+            for box in column_boxes(rules)
         ]
         table(["Box", "Id", "Needs", "Points"], boxes, left=4)
         show_remarks([*bonuses, *notes_on(rules)])

@@ -15,6 +15,7 @@ _FIRST_ROLL = "That is as the turn's first roll, which can score more. If not, a
 @click.command("score")
 @options.dice
 @options.rolls_left
+@options.announced
 @options.card
 @options.as_json
 def command(dice: tuple[str, ...], as_json: bool, **flags: Any) -> None:
@@ -46,6 +47,12 @@ def command(dice: tuple[str, ...], as_json: bool, **flags: Any) -> None:
 
 def _extras(score: rollwise.Score) -> str:
     upper = "upper penalty" if score.upper_bonus < 0 else "upper bonus"
-    bonuses = {upper: score.upper_bonus, "extra bonus": score.extra_bonus}
+    bonuses = {
+        upper: score.upper_bonus,
+        "extra bonus": score.extra_bonus,
+        "difference": score.difference,
+    }
     parts = [f"{amount:+} {name}" for name, amount in bonuses.items() if amount]
+    if score.times != 1:
+        parts.append(f"counts {score.times} times")
     return ", ".join(["joker", *parts] if score.joker else parts)

@@ -85,7 +85,11 @@ def build_site(names: Sequence[str], progress: Progress) -> Site:
 
 
 def _catalog(names: Sequence[str]) -> views.Catalog:
-    small = (game.id for game in rollwise.games() if _table_size(game) <= SMALL_TABLE)
+    small = (
+        game.id
+        for game in rollwise.games()
+        if not game.columns and _table_size(game) <= SMALL_TABLE
+    )
     catalog = views.Catalog(names or list(small), built_in=False, can_build=False)
     if not catalog.games:  # The page cannot do without a game that has a card.
         return _catalog([*names, DEFAULT_GAME])

@@ -18,7 +18,7 @@ from rollwise_cli.terminal.output import exit_status, say_json
 from rollwise_cli.terminal.waiting import with_progress
 
 MAX_LINE = 65_536
-_KEYS = ("dice", "rolls_left", "card", "target", "vs", "for", "why", "id")
+_KEYS = ("dice", "rolls_left", "announced", "card", "target", "vs", "for", "why", "id")
 _EXAMPLE = '{"dice": "13244", "card": {"ones": 3}}'
 _KEY_NAMES = {key: f'"{key}"' for key in _KEYS}
 

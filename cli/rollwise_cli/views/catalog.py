@@ -22,7 +22,7 @@ class Catalog:
     def __init__(
         self, given: Sequence[str | Game] = (), built_in: bool = True, can_build: bool = True
     ) -> None:
-        self.games = {game.id: game for game in rollwise.games()} if built_in else {}
+        self.games = {game.id: game for game in rollwise.games() if built_in and not game.columns}
         ids = [self._add(name) for name in given]
         self.default = ids[0] if ids else DEFAULT_GAME
         self.can_build = can_build

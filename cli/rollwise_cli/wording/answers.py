@@ -109,7 +109,7 @@ def _on_the_rules(advice: Advice, poker: bool) -> list[Sentence]:
         from rollwise_cli.wording.reasons import joker_remarks
 
         found += joker_remarks(advice, poker)
-    if _has_a_box_that_must_wait(card):
+    if not game.columns and _has_a_box_that_must_wait(card):
         found.append(ORDER_RULES[game.order])
     if (gain := _first_roll_gain(advice)) > 0:
         found.append(
@@ -129,6 +129,8 @@ def _first_roll_gain(advice: Advice) -> int:
     """What the best move owes to being made with the turn's first roll."""
     card, best = advice.card, advice.best
     if not (isinstance(best, Score) and box_of(card.game, best.box).first_roll):
+        return 0
+    if card.game.columns:
         return 0
     later = {other.box: other.points for other in scorings(card, advice.dice, Moment(0)).values()}
     return best.points - later[best.box]

@@ -10,7 +10,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from rollwise.base.sentences import BoxName, Sentence, paragraph, say, say_counted
-from rollwise.cards.moves import Keep, Move, Score
+from rollwise.cards.moves import Announce, Keep, Move, Score
 from rollwise.rules.dice import show_dice
 from rollwise_cli.wording.figures import figure, least
 
@@ -52,6 +52,8 @@ def move_name(move: Move, game: Rules | None, poker: bool = False) -> Sentence:
         if not move.dice:
             return say("keep none")
         return say("keep {dice}", dice=show_dice(move.dice, poker))
+    if isinstance(move, Announce) and game:
+        return say("announce {box}", box=box_name(game, move.box, poker))
     if not (isinstance(move, Score) and game):
         return say("stand")
     box, points = box_name(game, move.box, poker), move.points
@@ -69,6 +71,8 @@ def move_label(move: Move, game: Rules | None, poker: bool = False) -> Sentence:
         if not move.dice:
             return say("Keep none")
         return say("Keep {dice}", dice=show_dice(move.dice, poker))
+    if isinstance(move, Announce) and game:
+        return say("Announce {box}", box=box_name(game, move.box, poker))
     return move_name(move, game, poker) if isinstance(move, Score) else say("Stand")
 
 
@@ -80,6 +84,8 @@ def doing(move: Move, game: Rules | None, poker: bool = False) -> Sentence:
         if len(move.dice) == 1:
             return say("keeping one {die}", die=show_dice(move.dice, poker))
         return say("keeping {dice}", dice=show_dice(move.dice, poker))
+    if isinstance(move, Announce) and game:
+        return say("announcing {box}", box=box_name(game, move.box, poker))
     if not (isinstance(move, Score) and game):
         return say("standing")
     box = box_name(game, move.box, poker)
@@ -98,6 +104,8 @@ def move_in_short(move: Move, game: Rules | None, poker: bool = False) -> Senten
         if len(move.dice) == 1:
             return say("Keep one {die}.", die=show_dice(move.dice, poker))
         return say("Keep {dice}.", dice=show_dice(move.dice, poker))
+    if isinstance(move, Announce) and game:
+        return say("Announce {box}.", box=box_name(game, move.box, poker))
     if not (isinstance(move, Score) and game):
         return say("Stand.")
     box = box_name(game, move.box, poker)
@@ -114,7 +122,7 @@ def move_sentence(move: Move, roll: Dice, game: Rules | None, poker: bool = Fals
         return _keep_sentence(move, roll, poker)
     if isinstance(move, Score) and game:
         return _score_sentence(move, game, poker)
-    return say("Stand.")
+    return move_in_short(move, game, poker)
 
 
 def _keep_sentence(keep: Keep, roll: Dice, poker: bool) -> Sentence:
@@ -142,6 +150,10 @@ def _score_sentence(score: Score, game: Rules, poker: bool) -> Sentence:
         found.append(say("That earns the upper bonus of {points}.", points=score.upper_bonus))
     if score.extra_bonus:
         found.append(say("This roll earns the extra bonus of {points}.", points=score.extra_bonus))
+    if score.difference:
+        found.append(say("That earns a difference of {points}.", points=score.difference))
+    if score.times != 1 and score.gain:
+        found.append(say("In this column that comes to {points}.", points=score.gain))
     return paragraph(found)
 
 

@@ -14,7 +14,15 @@ from rollwise.base.notebook import show_value
 from rollwise.base.progress import Progress
 from rollwise.base.sentences import Argument, say
 from rollwise.base.text import quoted
-from rollwise.cards.card import Card, first_moment, moment_of, most_saved, score_of, scorings
+from rollwise.cards.card import (
+    Card,
+    first_moment,
+    may_keep,
+    moment_of,
+    most_saved,
+    score_of,
+    scorings,
+)
 from rollwise.cards.moves import Move, Score, show_move
 from rollwise.goals.asked import Wanted, goal_of
 from rollwise.goals.goal import Goal, Margin, Outlook, aim_in_words, outlook_on as outlook_on
@@ -113,6 +121,7 @@ def advise(
     target: int | None = None,
     vs: Opponents = None,
     for_: Wanted | None = None,
+    announced: str | None = None,
     why: bool = False,
     player: str | None = None,
     progress: Progress | None = None,
@@ -120,13 +129,14 @@ def advise(
     """Rank every move for these dice: for points, to reach a `target`, or to beat those in `vs`.
 
     `for_` plays for a box, some dice, any one of a list of those, "upper-bonus" or "this-turn".
-    `why` adds how the turn ends to each move.
+    `announced` is the box announced in this turn. `why` adds how the turn ends to each move.
     The defaults are an empty card, the first roll of the turn, and the card's game or Dice Poker.
     """
     rules = game_of(game, card)
     typed, poker = read_roll(dice, rules.dice, rules.name)
     own, others = read_cards(rules, card, vs, player, poker)
     check_open(own)
+    own = own if announced is None else own.announce(str(announced))
     goal = goal_of(rules, target, others, for_, poker)
     advice = advice_on(own, tuple(sorted(typed)), moment_for(goal, own, rolls_left), goal, progress)
     if why not in (True, False):
@@ -199,7 +209,7 @@ class _Position(NamedTuple):
         """For points, the best move is found without listing the others."""
         card, roll, now, goal, outlook, for_points = self
         turn = outlook.turn
-        if goal.is_chance or for_points:
+        if goal.is_chance or for_points or card.game.columns:
             return self.ranked()[0].move
         if now.can_keep:
             place = first_good(turn.values(now)[keeps_in_order(roll)], turn.tie)
@@ -224,7 +234,7 @@ class _Position(NamedTuple):
 
     def _valued(self, goal: Goal, outlook: Outlook) -> tuple[Sequence[Move], Floats]:
         moves, values = goal.stops(self.card, self.roll, self.now, outlook.turn)
-        if self.now.can_keep:
+        if may_keep(self.card, self.now) if goal.needs_card else self.now.can_keep:
             keeps, numbers = keep_moves(self.roll, self.now.spends_bonus_roll)
             moves = [*moves, *keeps]
             values = np.concatenate([values, outlook.turn.values(self.now).take(numbers)])
@@ -238,6 +248,7 @@ def score(
     game: GameLike = None,
     player: str | None = None,
     rolls_left: int | None = None,
+    announced: str | None = None,
 ) -> tuple[Score, ...]:
     """What the roll earns in each box that it may fill, in card order.
 
@@ -247,4 +258,5 @@ def score(
     roll, poker = read_roll(dice, rules.dice, rules.name)
     own = read_card(rules, card, poker, player)
     check_open(own)
+    own = own if announced is None else own.announce(str(announced))
     return tuple(scorings(own, roll, moment_of(own, rolls_left)).values())

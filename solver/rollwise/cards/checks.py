@@ -18,7 +18,16 @@ from rollwise.cards.card import (
 from rollwise.cards.columns import total_range
 from rollwise.rules.describe import ORDER_RULES, box_name
 from rollwise.rules.files import built_in_rules
-from rollwise.rules.rules import Rules, alike_box, boxes_before, column_boxes, columns_of, has_columns, order_at, upper_count
+from rollwise.rules.rules import (
+    Rules,
+    alike_box,
+    boxes_before,
+    column_boxes,
+    columns_of,
+    has_columns,
+    order_at,
+    upper_count,
+)
 
 
 def checked(card: Card, upper: int | None, total: int | None, is_short: bool) -> Card:

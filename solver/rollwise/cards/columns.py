@@ -16,7 +16,15 @@ from rollwise.model.upper import upper_section
 from rollwise.rules.describe import ORDER_RULES, box_name
 from rollwise.rules.lattice import Dice, Ints, lattice
 from rollwise.rules.names import find_box
-from rollwise.rules.rules import Rules, arming_box, boxes_before, column_at, one_column, order_at, upper_count
+from rollwise.rules.rules import (
+    Rules,
+    arming_box,
+    boxes_before,
+    column_at,
+    one_column,
+    order_at,
+    upper_count,
+)
 
 
 class Card(Protocol):

@@ -15,6 +15,7 @@ from rollwise.cheat_sheet.mean import exact_mean, mean_cost
 from rollwise.cheat_sheet.search import ROUNDS, search
 from rollwise.cheat_sheet.strategy import Strategy
 from rollwise.model.key import rules_key
+from rollwise.model.options import check_no_columns
 from rollwise.reading.game import Game, GameLike, game as find_game
 from rollwise.rules.lattice import Ints
 from rollwise.store.cost import check_fits, show_seconds
@@ -92,6 +93,7 @@ class CheatSheet:
 def cheatsheet(game: GameLike = None, *, progress: Progress | None = None) -> CheatSheet:
     """Pars for the boxes and at most 12 rules for what to keep, with their exact mean score."""
     rules = find_game(game)
+    check_no_columns(rules, say("There is no cheat sheet for {game}.", game=rules.name))
     return CheatSheet(rules, *(stored.load(rules) or _make(rules, progress)))
 
 

@@ -51,7 +51,9 @@ class ColumnValues(NamedTuple):
         return ColumnTurn(model, state, self.worth, tie, announced_box(self.card))
 
 
-def values_of_endings(card: Card, value: Callable[[ColumnSteps], Floats], exact: bool) -> ColumnValues:
+def values_of_endings(
+    card: Card, value: Callable[[ColumnSteps], Floats], exact: bool
+) -> ColumnValues:
     model = column_model(card.game)
     steps = model.steps(column_state(card))
     worth = np.full(model.no_ending + 1, -np.inf)

@@ -7,11 +7,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
+import numpy as np
+
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
 from rollwise.base.sentences import Argument, Sentence, Worded, say
 from rollwise.cards.card import Card, card_at, scorings
-from rollwise.cards.moves import Move
+from rollwise.cards.moves import Announce, Move
 from rollwise.model.budget import Moment
 from rollwise.model.turn import CardTurn, Turn
 from rollwise.rules.lattice import Dice, Floats
@@ -45,6 +47,29 @@ class Outlook(NamedTuple):
     margin: Margin | None = None
 
 
+class Solved(NamedTuple):
+    """A stored table. `seconds` is the solve, without compiling or writing the table."""
+
+    game: str
+    goal: str
+    #: Of the empty card: its expected score, or the first player's chance. None for targets.
+    value: float | None
+    states: int
+    seconds: float
+    path: str
+    #: False if the table was there already.
+    built: bool
+    #: False for a learned table. `value` is then what its play averaged over fresh games,
+    exact: bool = True
+    #: and 19 such averages in 20 are within this of the truth.
+    margin: float = 0.0
+    #: The games that this call learned from.
+    games: int = 0
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict()
+
+
 class Goal(ABC):
     #: As in the JSON.
     name: ClassVar[str]
@@ -65,10 +90,15 @@ class Goal(ABC):
     def stops(
         self, card: Card, roll: Dice, now: Moment, turn: Turn
     ) -> tuple[Sequence[Move], Floats]:
-        """The moves that end the turn with this roll, and what the turn gives for them."""
+        """The moves with this roll that are not keeps, and what the turn gives for them."""
         assert isinstance(turn, CardTurn)
         scores = scorings(card, roll, now)
-        return list(scores.values()), turn.worth(now).take(list(scores))
+        moves: list[Move] = list(scores.values())
+        values = turn.worth(now).take(list(scores))
+        for box, by_roll in turn.announcing(now).items():
+            moves.append(Announce(card.game.boxes[box].id))
+            values = np.append(values, by_roll[turn.keeps.roll_number(roll)])
+        return moves, values
 
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and vars(self) == vars(other)

@@ -46,7 +46,9 @@ def read_effort(minutes: object, games: object, seed: object) -> Effort:
         )
     return Effort(
         seconds=None if minutes is None else 60 * _minutes(minutes),
-        games=None if games is None else whole(games, say("The games to learn from"), 1, MOST_GAMES),
+        games=None
+        if games is None
+        else whole(games, say("The games to learn from"), 1, MOST_GAMES),
         seed=whole(0 if seed is None else seed, say("The seed"), 0, MOST_SEED),
     )
 

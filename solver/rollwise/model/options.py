@@ -11,12 +11,19 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from rollwise.model.budget import budget_of
 from rollwise.base.errors import InputError
 from rollwise.base.sentences import Sentence, say
+from rollwise.model.budget import budget_of
 from rollwise.rules.boxes import joker_points, points_by_roll
 from rollwise.rules.lattice import Dice, lattice
-from rollwise.rules.rules import Rules, alike_box, arming_box, boxes_before, has_columns, upper_count
+from rollwise.rules.rules import (
+    Rules,
+    alike_box,
+    arming_box,
+    boxes_before,
+    has_columns,
+    upper_count,
+)
 
 
 class Option(NamedTuple):

@@ -8,7 +8,14 @@ from rollwise.base.sentences import Sentence, one_of, say
 from rollwise.base.text import quoted
 from rollwise.rules.boxes import Box, extreme_points, points_by_roll
 from rollwise.rules.keys import MAX_POINTS, bad_rule
-from rollwise.rules.rules import Rules, alike_box, column_boxes, columns_of, has_columns, upper_count
+from rollwise.rules.rules import (
+    Rules,
+    alike_box,
+    column_boxes,
+    columns_of,
+    has_columns,
+    upper_count,
+)
 
 
 def check_together(rules: Rules) -> None:

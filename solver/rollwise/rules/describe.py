@@ -297,20 +297,3 @@ def _all_alike(rules: Rules) -> Iterator[Sentence]:
         )
     if len(rules.columns) > 1 and rules.joker != "none":
         yield say("For the joker, a box is filled only once it is filled in every column.")
-
-
-# English only, until their callers take the sentences above.
-ORDER_WORDS = {order: str(rule)[:-1].lower() for order, rule in ORDER_RULES.items()}
-
-
-def summary(rules: Rules) -> str:
-    return ", ".join(map(str, traits(rules)))
-
-
-def box_words(box: Box) -> tuple[str, str]:
-    needs = str(box_needs(Rules("", ""), box._replace(after=None)))
-    return f"{needs}, after {box.after}" if box.after else needs, str(box_pays(box))
-
-
-def sentences(rules: Rules) -> list[str]:
-    return list(map(str, rule_sentences(rules)))

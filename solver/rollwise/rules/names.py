@@ -231,13 +231,13 @@ def _box_in_a_column(rules: Rules, name: str, poker: bool, among: Collection[int
         return own
     (column, rest), boxes = split_column(rules, name), len(rules.column_boxes)
     head, dot, tail = name.partition(".")
-    if column is None and dot and exact_box(one_column(rules), name) is None:
-        if exact_box(one_column(rules), tail) is not None:
-            raise InputError(
-                say("{game} has no column {name}.", game=rules.name, name=quoted(head)),
-                code="unknown-column",
-                fix=say("Its columns are {ids}.", ids=all_of(each.id for each in rules.columns)),
-            )
+    is_dotted = column is None and dot and exact_box(one_column(rules), name) is None
+    if is_dotted and exact_box(one_column(rules), tail) is not None:
+        raise InputError(
+            say("{game} has no column {name}.", game=rules.name, name=quoted(head)),
+            code="unknown-column",
+            fix=say("Its columns are {ids}.", ids=all_of(each.id for each in rules.columns)),
+        )
     box = find_box(one_column(rules), rest, poker)
     if column is not None:
         return column * boxes + box

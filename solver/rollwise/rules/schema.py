@@ -36,7 +36,15 @@ from rollwise.rules.keys import (
     word_among,
 )
 from rollwise.rules.lattice import FACES, MAX_DICE, Dice
-from rollwise.rules.rules import ORDERS, Bonus, Rules, Tier, column_boxes, upper_count, with_boxes_in_columns
+from rollwise.rules.rules import (
+    ORDERS,
+    Bonus,
+    Rules,
+    Tier,
+    column_boxes,
+    upper_count,
+    with_boxes_in_columns,
+)
 
 VERSION = 1
 MAX_BONUS_ROLLS = 5

@@ -18,6 +18,7 @@ from rollwise.base.progress import Meter, Progress
 from rollwise.base.sentences import Command, one_of, say
 from rollwise.base.text import printable
 from rollwise.model.every_state import count_every_state, every_state
+from rollwise.model.options import check_no_columns
 from rollwise.model.points import PointsTable
 from rollwise.reading.game import GameLike, game as find_game
 from rollwise.rules.rules import Rules
@@ -50,6 +51,7 @@ def export_table(
     Its suffix picks the format. Returns the number of states.
     """
     rules, suffix, name = find_game(game), Path(path).suffix.lower(), printable(os.fspath(path))
+    check_no_columns(rules, say("{game} cannot be exported.", game=rules.name))
     if suffix not in _WRITERS:
         raise InputError(
             say("{file} must end in {suffixes}.", file=name, suffixes=one_of(_WRITERS)),

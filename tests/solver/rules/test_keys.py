@@ -12,12 +12,12 @@ from rollwise.rules.rules import boxes_before
 from rollwise.rules.schema import data_of, rules_from
 
 SAMPLES = sorted((SEEDS / "rules").glob("*.toml"))
-YAMB = load_rules(SEEDS / "rules/yamb.toml")
+YAMB = load_rules("yamb")
 POKER_D_AS = load_rules(SEEDS / "rules/poker-d-as.toml")
 
 
 def box(rules, id):
-    return next(box for box in rules.boxes if box.id == id)
+    return next(box for box in rules.column_boxes or rules.boxes if box.id == id)
 
 
 def points(rules, id, dice):

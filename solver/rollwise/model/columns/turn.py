@@ -68,7 +68,9 @@ class ColumnTurn(CardTurn):
         column, box = self._announcements
         if not now.first or not len(box):
             return {}
-        return dict(zip((column * self.model.boxes + box).tolist(), self._announcing.T, strict=True))
+        return dict(
+            zip((column * self.model.boxes + box).tolist(), self._announcing.T, strict=True)
+        )
 
     def best(self, now: Moment) -> Floats:
         best = super().best(now)

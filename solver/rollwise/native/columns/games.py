@@ -225,7 +225,9 @@ def _play_turn(job: _Job, game: int, number: int) -> None:
         plan, keep = _best_keep(job, choices, roll, rolls, taken, stopping)
 
     if job.moods[game][number]:
-        _, other_column, other = _best_ending(job, whole, plan, roll, taken, job.moods[game][number])
+        _, other_column, other = _best_ending(
+            job, whole, plan, roll, taken, job.moods[game][number]
+        )
         job.strayed[game][number] = other_column != column or other != fill
         column, fill = other_column, other
     job.gains[game][number] = turn.gain[column][fill]

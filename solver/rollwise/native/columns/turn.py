@@ -222,7 +222,9 @@ def boxes_of_plan(turn: Turn, plan: int, column: int, taken: int) -> int:
 def fill_of(turn: Turn, column: int, option: int, taken: int) -> int:
     model = turn.model
     waits = model.waits[option] and not turn.card[column][BITS] & model.armed
-    return int(model.missed[option] if waits or taken > model.most_rolls[column] else model.fill[option])
+    return int(
+        model.missed[option] if waits or taken > model.most_rolls[column] else model.fill[option]
+    )
 
 
 @inline
