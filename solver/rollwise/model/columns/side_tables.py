@@ -19,7 +19,7 @@ from rollwise.model.upper import flags
 from rollwise.rules.lattice import Floats, Ints
 
 _PLAYERS = 128
-_MOST_MIXES = 16
+_MOST_MIXES = 8
 _MOMENTS = 10
 
 

@@ -27,9 +27,9 @@ _GAMES_PER_GROWTH = 4000
 _MOST_GROWTH = 16
 #: The rounds that are fitted to, the steps in each round, and a step's share of a round's cards.
 _ROUNDS_KEPT = 4
-_STEPS = 6
-_SAMPLE = 1 / 3
-_RATE = 0.02
+_STEPS = 16
+_SAMPLE = 1 / 6
+_RATE = 0.015
 _ROUNDS_TO_WARM_UP = 10
 #: The part of the next turn's error that a target takes on.
 _LOOK_AHEAD = 0.6
