@@ -176,7 +176,8 @@ class Solver:
         elif rules.order == "upper-first":
             boxes = [box for box in boxes if box.kind == "face"] or boxes
         if again and rules.joker == "forced":
-            boxes = own or [box for box in boxes if box.kind != "face"] or boxes
+            allowed = [box for box in own if box in boxes]
+            boxes = allowed or [box for box in boxes if box.kind != "face"] or boxes
         found = {}
         for box in boxes:
             if box.after and not armed:

@@ -186,11 +186,6 @@ def most_saved(card: Card) -> int:
     return budget_of(card.game).most_saved(len(card.points), card.turn - 1)
 
 
-def carries_rerolls(card: Card) -> bool:
-    """Whether the card's next turn depends on the moment at which this one stops."""
-    return len(card.open) > 1 and budget_of(card.game).carried(first_moment(card)) > 0
-
-
 def _upper_bits(card: Card) -> int:
     return open_bits(card) & ((1 << upper_count(card.game)) - 1)
 

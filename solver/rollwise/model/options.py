@@ -139,6 +139,11 @@ def _all_alike(rules: Rules, ordinary: Option, roll: Dice, first: bool) -> Itera
     repeat = ordinary.only_if(are_clear=1 << alike)._replace(extra=rules.extra_bonus)
     own = bits_of(upper for upper in range(uppers) if rules.boxes[upper].needs == roll[0])
     lower = bits_of(range(uppers, len(rules.boxes)))
+    if rules.joker == "forced" and own:
+        before_own = boxes_before(rules, own.bit_length() - 1)
+        if alike in before_own and ordinary.box in before_own:
+            # The order still bars the roll's own upper box, so the roll is no joker yet.
+            yield repeat.only_if(are_set=own)
     if rules.joker == "maximum":
         most = int(points_by_roll(box, rules.dice, first=first).max())
         yield repeat.only_if(are_set=armed_bit(rules))._replace(points=most, joker=True)

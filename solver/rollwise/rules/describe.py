@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rollwise.base.sentences import BoxName, Sentence, all_of, say, say_counted, verbatim
 from rollwise.rules.boxes import KINDS, PIPS, Box
-from rollwise.rules.rules import Column, Rules, alike_box, column_boxes, upper_count
+from rollwise.rules.rules import Column, Rules, alike_box, boxes_before, column_boxes, upper_count
 
 #: Each order but "any", as a whole sentence.
 ORDER_RULES = {
@@ -275,6 +275,8 @@ def _all_alike(rules: Rules) -> Iterator[Sentence]:
             box=box,
             dice=dice,
         )
+        if upper_count(rules) and alike_box(rules) in boxes_before(rules, 0):
+            yield say("While the order bars its own upper box, such a roll scores as usual.")
     elif rules.joker == "free":
         yield say(
             "Joker: once {box} is filled, {dice} alike may go in any open box. If its own upper "

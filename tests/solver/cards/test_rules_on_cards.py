@@ -122,3 +122,12 @@ def test_states_are_numbered_in_64_bits_where_numpy_would_use_32():
 def test_a_fault_on_an_opponents_card_says_whose_it_is():
     with pytest.raises(InputError, match="On an opponent's card: total cannot be 66612"):
         rollwise.advise("13244", vs=66612)
+
+
+@pytest.mark.parametrize("order", ["upward", "lower-first"])
+def test_a_forced_joker_waits_while_the_order_bars_its_own_box(order):
+    game = house("yahtzee", order=order)
+    card = game.card().fill("chance", "12345").fill("yahtzee", "22222")
+    scores = {score.box: score for score in rollwise.score("22222", card=card)}
+    assert "twos" not in scores
+    assert (scores["large-straight"].points, scores["large-straight"].extra_bonus) == (0, 100)
