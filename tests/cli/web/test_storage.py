@@ -130,7 +130,7 @@ def test_a_game_goes_on_by_its_own_rules_when_they_are_changed_or_dropped(phone,
     lost["state"] |= {"game": "gone", "record": "game: gone\nAnn: fours=12\n"}
     phone.store({f"rollwise.game.{one['id']}": json.dumps(one) for one in (stored, lost)})
     phone.open(f"#table/{stored['id']}")
-    phone.write("Ann", "Large straight", 77)
+    phone.press("Score 0 in Large straight", "77")
     phone.has_totals(89)
     phone.open("#table/lost")
     phone.says("The game is safe in the list.")

@@ -80,7 +80,7 @@ const isPicture = (table) =>
   );
 
 /**
- * The entry in today's version, or null if it is damaged or from a newer one.
+ * The entry, or null if it is damaged or from a newer one.
  * @param {Entry | null | undefined} stored Whatever was stored.
  * @returns {Entry | null}
  */
@@ -88,7 +88,7 @@ export function readEntry(stored) {
   if (!stored || ![VERSION_WITHOUT_RULES, VERSION].includes(stored.version)) return null;
   if (!isSound(stored)) return null;
   const seen = stored.seen && isPicture(stored.seen.table) ? stored.seen : undefined;
-  return { ...stored, version: VERSION, seen };
+  return { ...stored, seen };
 }
 
 /**

@@ -1,5 +1,5 @@
 // Version 1 of the storage had one slot for each view. Their games join the list, and the slots
-// stay as they are. Later versions are read as they are opened: see `readEntry`.
+// stay as they are. A game of version 2 gains its rules when it is opened: see `play.js`.
 
 import { newEntry, readEntry, stepped, typedEntry } from "./entries.js";
 import { add } from "./library.js";

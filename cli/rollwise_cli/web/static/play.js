@@ -1,7 +1,7 @@
 // The one way in which an open game changes: `next`, from a state and an action to a state.
 // It neither stores nor draws nor asks. An action that does not apply gives the same state back.
 
-import { amended, stepped, trimmed, undone } from "./entries.js";
+import { amended, stepped, trimmed, undone, VERSION } from "./entries.js";
 import { isBegun, keyOf, rollOf, seatingOf, winnersOf } from "./facts.js";
 import { erased, keepOf, NEW_TURN, rerolled } from "./turn.js";
 import { same } from "./values.js";
@@ -169,7 +169,8 @@ function nextRound(entry, table) {
 
 /** @param {State} state @param {Game} game @returns {State} */
 function withRules({ entry }, game) {
-  return { game, entry: { ...amended(entry, { game: game.id }), rules: game.data } };
+  const named = amended(entry, { game: game.id });
+  return { game, entry: { ...named, version: VERSION, rules: game.data } };
 }
 
 /** @param {State} state @param {string} record @returns {State} */

@@ -6,7 +6,7 @@ import { importGames } from "../../../../cli/rollwise_cli/web/static/files.js";
 import { all, played } from "../../../../cli/rollwise_cli/web/static/library.js";
 import { linkTo, readLink } from "../../../../cli/rollwise_cli/web/static/links.js";
 import { migrate } from "../../../../cli/rollwise_cli/web/static/migrate.js";
-import { opened, PLAIN, POKER, question } from "./table.mjs";
+import { next, opened, PLAIN, POKER, question } from "./table.mjs";
 
 const sample = (name) =>
   readFileSync(new URL(`../../../../seeds/formats/${name}`, import.meta.url), "utf8");
@@ -34,8 +34,8 @@ for (const [name, count] of [
     migrate();
     migrate();
     assert.deepEqual(
-      all().map(({ version }) => version),
-      Array(count).fill(VERSION),
+      all().map(({ state }) => Boolean(state)),
+      Array(count).fill(true),
     );
     for (let entry of all()) {
       while (entry?.past.length) entry = undone(entry);
@@ -66,6 +66,8 @@ test("a game from before games had rules first asks for those of its record", ()
   );
   const { route, request } = question(opened(readEntry(stored), []));
   assert.deepEqual([route, request.record], ["game", stored.state.record]);
+  const { entry } = next(opened(readEntry(stored), []), { type: "game", answer: PLAIN });
+  assert.deepEqual([entry.version, entry.rules], [VERSION, PLAIN.data]);
 });
 
 test("each round of poker dice counts as a game that was played", () => {
