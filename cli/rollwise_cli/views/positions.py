@@ -12,7 +12,8 @@ from rollwise import Card, InputError, Match
 from rollwise.base.sentences import Sentence, all_of, say, say_counted
 from rollwise.base.text import whole
 from rollwise.cards.card import card_at, moment_of
-from rollwise.match.variants import OneSeat, Variant, variant
+from rollwise.match.scorecard import OneSeat
+from rollwise.match.variants import Variant, variant
 from rollwise.model.budget import Moment
 from rollwise.rules.dice import read_roll, show_dice
 from rollwise.rules.hands import DICE
