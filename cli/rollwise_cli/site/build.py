@@ -6,9 +6,7 @@ can mix two versions, and an update fetches only what has changed.
 
 from __future__ import annotations
 
-import base64
 import gzip
-import hashlib
 import json
 import tempfile
 from collections.abc import Sequence
@@ -25,30 +23,27 @@ from rollwise.rules.files import DEFAULT_GAME
 from rollwise.rules.schema import data_of
 from rollwise_cli import views
 from rollwise_cli.site import bundle
-from rollwise_cli.site.bundle import HERE, Files, digest, files_in
+from rollwise_cli.site.bundle import HERE, Files, digest, integrity
+from rollwise_cli.site.page import build_page
 from rollwise_tables import Table, write_table
 
 MB = 10**6
-#: Compressed, a table of about this size is what the engine leaves of a first visit of 15 MB.
-SMALL_TABLE = 9 * MB
-#: GitHub takes no larger file, and a phone has to hold the whole table in memory.
+#: The largest table of a game that a site has unless it is told which.
+USUAL_TABLE = 9 * MB
+#: A phone has to hold the whole table in memory.
 LARGEST_TABLE = 100 * MB
-
-_PAGE = HERE.parent / "web" / "static"
-_POLICY = "default-src 'self'; connect-src 'self' blob:; base-uri 'none'; form-action 'none'"
-_HEAD = f"""\
-  <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
-    <link rel="manifest" href="static/manifest.json">
-    <link rel="apple-touch-icon" href="static/icon-192.png">
-    <link rel="license" href="licences.txt">
-  """
+#: Compressed. Every visitor fetches a table of up to this size, and is offered the others.
+SMALL_TABLE = 100_000
+#: Cloudflare Pages refuses a larger file.
+LARGEST_FILE = 25 * 2**20
 
 
 class Site(NamedTuple):
     #: In an order that is safe to write: each file after those that it names.
     files: Files
     games: list[Game]
-    #: The bytes fetched to make the first game work offline, from a host that compresses nothing.
+    #: The bytes of the page, the engine, the first game's table and the small ones, from a host
+    #: that compresses nothing.
     first_visit: int
 
 
@@ -57,9 +52,8 @@ def build_site(names: Sequence[str], progress: Progress) -> Site:
     catalog = _catalog(names)
     games = list(catalog.games.values())
     files: Files = {}
-    engine = {
-        name: _packed(files, name, data) for name, data in bundle.engine_files(progress).items()
-    }
+    parts = bundle.engine_files(progress)
+    engine = {name: _added(files, name, _packed(data)) for name, data in parts.items()}
     tables = _tables(files, games, progress)
     contents = {
         "catalog": views.answer(catalog, "games", {}),
@@ -67,30 +61,34 @@ def build_site(names: Sequence[str], progress: Progress) -> Site:
         "engine": engine,
         "tables": tables,
     }
-    page = _page(contents)
+    page = build_page(contents)
     files |= page.files
     files["licences.txt"] = bundle.licences(progress)
     files[".nojekyll"] = b""
     files["index.html"] = page.files[page.start]
     shell = [_entry(url, data) for url, data in page.files.items()]
-    version = {"start": page.start, "shell": shell, "engine": [*engine.values()], "tables": tables}
+    version = {
+        "start": _entry(page.start, page.files[page.start]),
+        "shell": shell,
+        "engine": [*engine.values()],
+        "tables": [table["parts"] for table in tables],
+    }
     files["service-worker.js"] = (
         f"const VERSION = {json.dumps(version)};\n\n".encode()
         + (HERE / "service-worker.js").read_bytes()
     )
-    # The page is fetched twice: to show it, and to keep it.
-    first = [*shell, *shell, *engine.values()]
-    first += [table for table in tables if catalog.default in table["games"]]
-    return Site(files, games, sum(file["size"] for file in first))
+    first = [*shell, *engine.values()]
+    for table in tables:
+        if table["is_small"] or catalog.default in table["games"]:
+            first += table["parts"]
+    entry_points = len(files["index.html"]) + len(files["service-worker.js"])
+    return Site(files, games, entry_points + sum(file["size"] for file in first))
 
 
 def _catalog(names: Sequence[str]) -> views.Catalog:
-    small = (
-        game.id
-        for game in rollwise.games()
-        if not game.columns and _table_size(game) <= SMALL_TABLE
-    )
-    catalog = views.Catalog(names or list(small), built_in=False, can_build=False)
+    on_a_server = views.Catalog().games.values()
+    usual = (game.id for game in on_a_server if _table_size(game) <= USUAL_TABLE)
+    catalog = views.Catalog(names or list(usual), built_in=False)
     if not catalog.games:  # The page cannot do without a game that has a card.
         return _catalog([*names, DEFAULT_GAME])
     for game in catalog.games.values():
@@ -116,13 +114,22 @@ def _tables(files: Files, games: list[Game], progress: Progress) -> list[dict[st
     """One entry for each table. Games whose rules differ only in names share one."""
     sharing: dict[Path, list[str]] = {}
     for game in games:
-        sharing.setdefault(Path(rollwise.solve(game, progress=progress).path), []).append(game.id)
-    return [
-        # The stem outlasts a change of rules, so an update can tell which games were ready offline.
-        _packed(files, f"table{digest(ids[0].encode())[:8]}", _by_planes(_timeless(path, ids[0])))
-        | {"name": path.name, "games": ids}
-        for path, ids in sharing.items()
-    ]
+        # A small game with columns is solved whenever it is asked, and has no table.
+        if path := rollwise.solve(game, progress=progress).path:
+            sharing.setdefault(Path(path), []).append(game.id)
+    return [_table(files, path, ids) for path, ids in sharing.items()]
+
+
+def _table(files: Files, path: Path, games: list[str]) -> dict[str, Any]:
+    packed = _packed(_by_planes(_timeless(path, games[0])))
+    # The stem outlasts a change of rules, so an update can tell which games were ready offline.
+    stem = f"table{digest(games[0].encode())[:8]}"
+    parts = []
+    for number, start in enumerate(range(0, len(packed), LARGEST_FILE)):
+        name = f"{stem}part{number}" if number else stem
+        parts.append(_added(files, name, packed[start : start + LARGEST_FILE]))
+    is_small = len(packed) <= SMALL_TABLE
+    return {"name": path.name, "games": games, "parts": parts, "is_small": is_small}
 
 
 def _timeless(path: Path, game: str) -> bytes:
@@ -139,33 +146,17 @@ def _by_planes(data: bytes) -> bytes:
     return b"".join(data[plane::8] for plane in range(8))
 
 
-def _packed(files: Files, stem: str, data: bytes) -> dict[str, Any]:
-    """Add a large file, compressed here because few hosts would."""
-    packed = gzip.compress(data, 6, mtime=0)
+def _packed(data: bytes) -> bytes:
+    """A large file is compressed here, because few hosts would."""
+    return gzip.compress(data, 6, mtime=0)
+
+
+def _added(files: Files, stem: str, data: bytes) -> dict[str, Any]:
     # Some hosts would have the browser unpack a name that ends in .gz.
-    url = f"files/{stem}-{digest(packed)}.bin"
-    files[url] = packed
-    return _entry(url, packed)
+    url = f"files/{stem}-{digest(data)}.bin"
+    files[url] = data
+    return _entry(url, data)
 
 
 def _entry(url: str, data: bytes) -> dict[str, Any]:
-    checksum = base64.b64encode(hashlib.sha256(data).digest()).decode()
-    return {"url": url, "size": len(data), "integrity": f"sha256-{checksum}"}
-
-
-class _Page(NamedTuple):
-    files: Files
-    #: The copy of index.html that is kept offline. Hosts redirect and rewrite what ends in .html.
-    start: str
-
-
-def _page(contents: dict[str, Any]) -> _Page:
-    static = files_in(_PAGE) | files_in(HERE / "static")
-    static["contents.js"] = f"export default {json.dumps(contents)};\n".encode()
-    html = static.pop("index.html").decode().replace("</head>", f"{_HEAD}</head>")
-    version = digest(
-        repr([html, *((name, digest(data)) for name, data in static.items())]).encode()
-    )
-    folder = f"files/page-{version}"
-    static["index.bin"] = html.replace('"static/', f'"{folder}/').encode()
-    return _Page({f"{folder}/{name}": data for name, data in static.items()}, f"{folder}/index.bin")
+    return {"url": url, "size": len(data), "integrity": integrity(data)}

@@ -6,6 +6,7 @@ them beforehand, so Node.js runs Pyodide once for that.
 
 from __future__ import annotations
 
+import base64
 import hashlib
 import io
 import re
@@ -119,10 +120,10 @@ def _compiled(archives: Files, pyodide: Files, progress: Progress) -> Files:
             )
             for name in archives.keys() - done.keys():
                 done[name] = Path(folder, f"{name}.zip").read_bytes()
-                for old in cache.glob(f"{name}-{'?' * 16}.zip"):
-                    old.unlink(missing_ok=True)
                 with replacing(paths[name]) as file:
                     file.write(done[name])
+                for old in set(cache.glob(f"{name}-{'?' * 16}.zip")) - {paths[name]}:
+                    old.unlink(missing_ok=True)
     return {name: done[name] for name in archives}
 
 
@@ -137,6 +138,11 @@ def _whole_archive(path: Path) -> bytes | None:
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
+
+
+def integrity(data: bytes) -> str:
+    """The checksum in the form that browsers take."""
+    return f"sha256-{base64.b64encode(hashlib.sha256(data).digest()).decode()}"
 
 
 def unzipped(data: bytes) -> Files:

@@ -21,6 +21,7 @@ from rollwise.base.sentences import Sentence, Worded, paragraph, say
 from rollwise_tables import replacing
 
 PYODIDE_VERSION = "314.0.8"
+#: No release of numpy has a wheel for WebAssembly yet. Take 2.6.0 when it is out.
 NUMPY_VERSION = "2.6.0rc1"
 _PLATFORM = "pyemscripten_2026_0_wasm32"
 

@@ -3,48 +3,78 @@
 // A new version installs beside the old, and only if every file of it arrives sound. The page
 // itself reads the engine and the tables from the same cache: see downloads.js.
 
-const HOME = registration.scope;
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const HOME = worker.registration.scope;
 // An origin's caches are common to all its sites, so ours is named after our own address.
 const CACHE = `rollwise ${HOME}`;
 
+/** @param {SiteFile} file */
 const address = (file) => new URL(file.url, HOME).href;
+/** @param {string} url */
 const stemOf = (url) => url.slice(0, url.lastIndexOf("-"));
 
-async function kept(file) {
+async function keptAddresses() {
   const cache = await caches.open(CACHE);
-  if (!(await cache.match(address(file)))) {
-    await cache.add(new Request(address(file), { integrity: file.integrity, cache: "reload" }));
-  }
-  return cache.match(address(file));
+  return (await cache.keys()).map(({ url }) => url);
 }
 
+/** @param {SiteFile} file */
+async function kept(file) {
+  const cache = await caches.open(CACHE);
+  const copy = await cache.match(address(file));
+  if (copy) return copy;
+  /** @param {RequestCache} way */
+  const add = (way) =>
+    cache.add(new Request(address(file), { integrity: file.integrity, cache: way }));
+  // The browser has most likely just fetched this for the page, but its copy may be damaged.
+  await add("force-cache").catch(() => add("reload"));
+  return /** @type {Response} */ (await cache.match(address(file)));
+}
+
+/**
+ * The parts of this version's table, if the address is of any version of it.
+ * @param {string} url
+ */
+const tableAt = (url) =>
+  VERSION.tables.find((parts) => parts.some((part) => stemOf(address(part)) === stemOf(url))) ?? [];
+
 async function install() {
-  const stems = (await (await caches.open(CACHE)).keys()).map(({ url }) => stemOf(url));
-  const tablesInUse = VERSION.tables.filter((table) => stems.includes(stemOf(address(table))));
-  await Promise.all([...VERSION.shell, ...VERSION.engine, ...tablesInUse].map(kept));
+  const tablesInUse = (await keptAddresses()).flatMap(tableAt);
+  await Promise.all([...new Set([...VERSION.shell, ...VERSION.engine, ...tablesInUse])].map(kept));
+}
+
+/** The old version may have fetched another table since this one was installed. */
+async function takeOver() {
+  await install();
+  await worker.skipWaiting();
 }
 
 async function dropOtherVersions() {
+  const current = [...VERSION.shell, ...VERSION.engine, ...VERSION.tables.flat()].map(address);
+  const [cache, urls] = [await caches.open(CACHE), await keptAddresses()];
   // A still newer version has files here too, and will clear up when its turn comes.
-  if (registration.installing || registration.waiting) return;
-  const current = [...VERSION.shell, ...VERSION.engine, ...VERSION.tables].map(address);
-  const cache = await caches.open(CACHE);
-  for (const request of await cache.keys()) {
-    if (!current.includes(request.url)) await cache.delete(request);
+  if (worker.registration.installing || worker.registration.waiting) return;
+  for (const url of urls) {
+    const isReplaced = tableAt(url).every((part) => urls.includes(address(part)));
+    if (!current.includes(url) && isReplaced) await cache.delete(url);
   }
 }
 
 async function startPage() {
-  const copy = await kept(VERSION.shell.find((file) => file.url === VERSION.start));
+  const copy = await kept(VERSION.start);
   return new Response(copy.body, { headers: { "Content-Type": "text/html; charset=utf-8" } });
 }
 
-addEventListener("install", (event) => event.waitUntil(install()));
-addEventListener("activate", (event) => event.waitUntil(clients.claim().then(dropOtherVersions)));
-addEventListener("message", (event) => event.data === "take over" && skipWaiting());
+worker.addEventListener("install", (event) => event.waitUntil(install()));
+worker.addEventListener("activate", (event) => {
+  event.waitUntil(worker.clients.claim().then(dropOtherVersions));
+});
+worker.addEventListener("message", (event) => {
+  if (event.data === "take over") event.waitUntil(takeOver());
+});
 
 // Any other address is left alone: it may belong to another site further down the path.
-addEventListener("fetch", (event) => {
+worker.addEventListener("fetch", (event) => {
   const url = event.request.url.replace(/[?#].*/, "");
   const file = VERSION.shell.find((file) => address(file) === url);
   if (file || url === HOME || url === `${HOME}index.html`) {

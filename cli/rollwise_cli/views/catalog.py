@@ -5,27 +5,38 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
+from typing import NamedTuple
 
 import rollwise
 from rollwise import Game, HouseRules, InputError, Match
 from rollwise.base.sentences import Command, say
 from rollwise.base.text import quoted, suggest
+from rollwise.goals.solving import GOALS
 from rollwise.rules.files import CLASSIC_POKER, DEFAULT_GAME, game_id, untrusted_rules
 
 
-class Catalog:
-    """The games given, of which the first is the default, and the built-in ones.
+class Builds(NamedTuple):
+    """Which missing tables the page may offer to build."""
 
-    `can_build` says whether the page may offer to build a table that is missing.
-    """
+    goals: Sequence[str]
+    most_seconds: float
+    #: How many times as long as the library's estimate a solve takes here.
+    slowdown: float = 1
+
+
+ON_A_SERVER = Builds(GOALS, most_seconds=240)
+
+
+class Catalog:
+    """The games given, of which the first is the default, and the built-in ones."""
 
     def __init__(
-        self, given: Sequence[str | Game] = (), built_in: bool = True, can_build: bool = True
+        self, given: Sequence[str | Game] = (), built_in: bool = True, builds: Builds = ON_A_SERVER
     ) -> None:
         self.games = {game.id: game for game in rollwise.games() if built_in and not game.columns}
         ids = [self._add(name) for name in given]
         self.default = ids[0] if ids else DEFAULT_GAME
-        self.can_build = can_build
+        self.builds = builds
 
     def _add(self, name: str | Game) -> str:
         if isinstance(name, str) and game_id(name) == CLASSIC_POKER:

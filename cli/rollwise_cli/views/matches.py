@@ -81,22 +81,22 @@ def _without_open_turn(match: Match) -> tuple[Match, Json | None]:
 def _coach(match: Match, first: int, request: Request) -> Json:
     """The verdict on the costliest move from this step on."""
     numbers = [n for n in range(first, len(match.steps)) if match.steps[n].dice]
-    # A game whose table is not built is played without a coach.
-    with suppress(RollwiseError):
+    try:
         decisions = [
             judge(position_of(match, n), match.steps[n], 0, request.progress) for n in numbers
         ]
-        worst = max(decisions, key=lambda decision: decision.loss)
-        words = verdict(worst, match.poker)
-        if worst.loss and match.own_dice:
-            game = worst.step.card.game if worst.step.card else None
-            move = move_label(worst.played.move, game, match.poker)
-            words = say("{move}? {verdict}", move=move, verdict=words)
-        if match.bots.count(None) > 1:
-            words = say("{player}: {verdict}", player=match.players[worst.step.seat], verdict=words)
-        why = reasons_for(worst, match) if worst.loss else []
-        return {"coach": {"words": words, "good": not worst.kind, "reasons": why}}
-    return {}
+    except RollwiseError as error:
+        return {"setback": refusal(error, request, say("Meanwhile, there is no coach."))}
+    worst = max(decisions, key=lambda decision: decision.loss)
+    words = verdict(worst, match.poker)
+    if worst.loss and match.own_dice:
+        game = worst.step.card.game if worst.step.card else None
+        move = move_label(worst.played.move, game, match.poker)
+        words = say("{move}? {verdict}", move=move, verdict=words)
+    if match.bots.count(None) > 1:
+        words = say("{player}: {verdict}", player=match.players[worst.step.seat], verdict=words)
+    why = reasons_for(worst, match) if worst.loss else []
+    return {"coach": {"words": words, "good": not worst.kind, "reasons": why}}
 
 
 def _view(match: Match, is_stuck: bool) -> Json:

@@ -11,9 +11,6 @@ from rollwise.cards.entries import MAX_SCORE
 from rollwise.store.cost import check_fits, show_bytes, show_seconds
 from rollwise_cli.views.request import Json, Request
 
-#: The longest solve that the page offers to run.
-MOST_BUILD_SECONDS = 240
-
 #: By an error's code: a fix that uses the page's own controls.
 FIXES = dict.fromkeys(
     ("box-locked", "needs-opponents-total", "needs-total", "no-upper-bonus"),
@@ -42,11 +39,15 @@ def refusal(error: RollwiseError, request: Request, meanwhile: Sentence | None =
 
 
 def _table_needed(error: TableNeededError, build: Json | None) -> list[Sentence]:
-    if error.goal == "points":
-        need = say("Advice in this game needs a table.")
-    else:
+    if error.goal != "points":
         need = say("So early, this goal needs a table.")
-    return [need, build["takes"] if build else say("This page cannot build it.")]
+        return [need, build["takes"] if build else say("This page cannot build it.")]
+    if build:
+        return [say("Advice in this game needs a table."), build["takes"]]
+    return [
+        say("Advice so early in this game needs a table, which would take too long to build here."),
+        say("The last turns need none, and their advice is exact."),
+    ]
 
 
 def _offer(request: Request, error: TableNeededError) -> Json | None:
@@ -58,12 +59,14 @@ def _offer(request: Request, error: TableNeededError) -> Json | None:
 
 def quick_build(request: Request, goal: str, up_to: int | None) -> Json | None:
     """What to ask for to have this table built, if the page may build it."""
+    builds = request.catalog.builds
     with suppress(RollwiseError):
-        if request.catalog.can_build:
+        if goal in builds.goals:
             cost = rollwise.solve_cost(request.game(), goal, up_to=up_to)
             check_fits(cost, say("This table"))
-            if cost.seconds <= MOST_BUILD_SECONDS:
-                time, size = show_seconds(max(round(cost.seconds), 5)), show_bytes(cost.disk)
+            seconds = cost.seconds * builds.slowdown
+            if seconds <= builds.most_seconds:
+                time, size = show_seconds(max(round(seconds), 5)), show_bytes(cost.disk)
                 takes = say("Building it takes about {time} and {size}.", time=time, size=size)
                 return {"goal": goal, "up_to": up_to, "takes": takes}
     return None

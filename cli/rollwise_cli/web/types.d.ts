@@ -84,6 +84,7 @@ type Player = {
 
 type Refusal = {
   error: string;
+  code?: string;
   line?: number | null;
   build?: { goal: string; up_to: number | null } | null;
 };
@@ -213,7 +214,15 @@ type Answers = {
 type Route = keyof Answers;
 /** It is empty until there is news. `failure` says why the engine gave no answer at all. */
 type Known<Answer> = { answer?: Answer; refusal?: Refusal; failure?: string };
-type EngineStatus = { status: string | null; share: number | null; offline: string[] | null };
+/** A table that is not on this device, for these games. */
+type Download = { games: string[]; size: number; start: () => void };
+type EngineStatus = {
+  status: string | null;
+  share: number | null;
+  offline: string[];
+  offers: Download[];
+  arrivals: number;
+};
 
 // ---- What the page stores: see `entries.js` and `turn.js`
 

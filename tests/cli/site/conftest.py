@@ -36,7 +36,7 @@ def build(shared_tables):
 
 @pytest.fixture(scope="session")
 def built(build, tmp_path_factory):
-    games = ["dice-poker", "yahtzee", "yatzy", "yacht", SEEDS / "rules/our-rules.toml"]
+    games = ["dice-poker", "yahtzee", "yatzy", "yacht", "kniffel", SEEDS / "rules/our-rules.toml"]
     return build(tmp_path_factory.mktemp("site"), *games)
 
 

@@ -4,13 +4,14 @@ import json
 import os
 import re
 import shutil
+import struct
 import sys
 
 import pytest
 
 import rollwise
-from helpers import SEEDS
-from rollwise_cli.site import runtime
+from helpers import ROOT, SEEDS
+from rollwise_cli.site import build as site_build, runtime
 from rollwise_cli.site.folder import MARKER, write_folder
 
 
@@ -23,17 +24,40 @@ def offered(folder):
     return json.loads(script.read_text().removeprefix("export default ").rstrip(";\n"))
 
 
-def test_by_default_a_site_has_every_game_whose_table_is_small(build, tmp_path):
-    site = offered(build(tmp_path / "new" / "site"))
-    ids = [game["id"] for game in site["catalog"]["games"]]
-    assert {"dice-poker", "classic-poker", "yahtzee", "yatzy", "yacht"} <= set(ids)
+@pytest.mark.usefixtures("build")
+def test_by_default_a_site_has_every_game_whose_table_is_small():
+    site = site_build.build_site([], lambda *_: None)
+    ids = [game.id for game in site.games]
+    assert ids[0] == "dice-poker"
+    assert {"yahtzee", "yatzy", "yacht"} <= set(ids)
     assert "maxi-yatzy" not in ids
-    assert site["catalog"]["default"] == "dice-poker"
-    # Whichever game a link opens with, the first visit stays within 15 MB.
-    page = sum(path.stat().st_size for path in tmp_path.glob("new/site/files/page-*/*"))
-    engine = sum(file["size"] for file in site["engine"].values())
-    first, *others = (table["size"] for table in site["tables"])
-    assert 2 * page + engine + first + max(others) <= 15e6
+    # A tenth more than the 8.2 MB that it was before the page had columns and languages.
+    assert site.first_visit <= 9.02e6
+    assert max(map(len, site.files.values())) <= 25 * 2**20
+
+
+def test_the_manifest_has_what_an_installed_app_needs(built):
+    html = (built / "index.html").read_text("utf-8")
+    path = built / re.search(r'rel="manifest" href="(.*?)"', html)[1]
+    manifest = json.loads(path.read_bytes())
+    assert manifest["name"] == manifest["short_name"] == "Rollwise"
+    assert manifest["display"] == "standalone"
+    for key in ("start_url", "scope"):
+        assert (path.parent / manifest[key]).resolve() == built.resolve()
+    for icon in manifest["icons"]:
+        width, height = struct.unpack(">II", (path.parent / icon["src"]).read_bytes()[16:24])
+        assert icon["sizes"] == f"{width}x{height}"
+    assert {"192x192", "512x512"} <= {icon["sizes"] for icon in manifest["icons"]}
+    assert any("maskable" in icon.get("purpose", "") for icon in manifest["icons"])
+    # An iPhone takes its icon from the page.
+    assert (built / re.search(r'rel="apple-touch-icon" href="(.*?)"', html)[1]).is_file()
+
+
+def test_the_workflow_publishes_what_its_script_builds():
+    workflow = (ROOT / ".github/workflows/pages.yml").read_text()
+    [folder] = re.findall(r"run: bash \.ci/site (\S+)", workflow)
+    assert f"path: {folder}\n" in workflow
+    assert "bash .ci/site" in (ROOT / ".ci/run").read_text()
 
 
 def test_poker_dice_alone_is_a_site_too(build, tmp_path):

@@ -1,5 +1,8 @@
 """How a site arrives in a real Chromium: whole or not at all, and one version at a time."""
 
+from phone import Phone, expect
+from rollwise_cli.site import build as site_build
+
 ADVICE = {"game": "dice-poker", "dice": [1, 3, 2, 4, 4], "left": 2}
 
 
@@ -28,13 +31,22 @@ def has_advice(visitor, **changes):
 
 
 def test_a_damaged_download_is_never_used_and_a_retry_mends_it(built, host, visitor):
+    host.faults = {"/dice.js": cut_off}
+    page = visitor.page
+    page.goto(host.publish(built, "dice"))
+    expect(page.get_by_text("This page did not arrive whole.")).to_be_visible()
+
     host.faults = {"/wasm-": one_bit_wrong, "/numpy-": cut_off, "files/table": one_bit_wrong}
-    visitor.page.goto(host.publish(built, "dice"))
-    assert "could not be downloaded whole" in visitor.ask("advise", **ADVICE)["failed"]
+    page.get_by_role("button", name="Retry").click()
+    Phone(page).says("could not be downloaded whole", "#failed")
+    expect(page.locator("#cut-off")).to_be_hidden()
     assert not [url for url in cached(visitor) if any(part in url for part in host.faults)]
 
+    host.faults = {"/worker.js": cut_off, "files/table": one_bit_wrong}
+    assert "could not be downloaded whole" in visitor.ask("advise", **ADVICE)["failed"]
+
     host.faults = {"files/table": one_bit_wrong, "/worker.js": lambda data: b"//x" + data[3:]}
-    assert "Dice Poker is not on this device" in visitor.ask("advise", **ADVICE)["failed"]
+    assert "not on this device" in visitor.ask("advise", **ADVICE)["failed"]
     assert visitor.until("status?.includes('could not be saved')")["offline"] == []
 
     host.faults = {}
@@ -53,12 +65,24 @@ def test_a_damaged_download_is_never_used_and_a_retry_mends_it(built, host, visi
     assert len(host.fetched("files/table")) == 1
     assert not host.fetched("/wasm-")
 
+    # Every read fails while a page is being left, as it is in two quick reloads.
+    visitor.until("offline.includes('yacht')")
+    before = cached(visitor)
+    host.stop()
+    page.add_init_script("window.fetch = () => Promise.reject(new TypeError('Failed to fetch'))")
+    page.reload()
+    Phone(page).says("could not be downloaded whole", "#failed")
+    assert cached(visitor) == before
 
-def test_a_new_version_replaces_the_old_as_a_whole(build, host, visitor, tmp_path):
+
+def test_a_new_version_replaces_the_old_as_a_whole(build, host, visitor, tmp_path, monkeypatch):
     rules = tmp_path / "ours.toml"
     rules.write_text('extends = "yacht"\nname = "Old rules"\n')
+    # So that the tables come in parts, as those over 25 MiB do.
+    monkeypatch.setattr(site_build, "LARGEST_FILE", 20_000)
     address = host.publish(build(tmp_path / "first", "dice-poker", rules), "dice")
-    visitor.visit(address)
+    visitor.visit(address, "ours")
+    assert len(host.fetched("part1-")) == 2
     before = visitor.ask("advise", **ADVICE | {"game": "ours"})
     visitor.page.evaluate("localStorage.setItem('rollwise.kept', 'my game')")
     old_files = cached(visitor)

@@ -10,6 +10,14 @@ from helpers import SEEDS
 from phone import Phone, expect
 from rollwise_cli import views
 
+#: A little too large to be solved unasked.
+HOUSE = {"extends": "yacht-dice"}
+COUNT_SHIFTS = """() => {
+    window.shifted = 0;
+    const count = (list) => list.getEntries().forEach((shift) => (window.shifted += shift.value));
+    new PerformanceObserver(count).observe({ type: "layout-shift", buffered: true });
+}"""
+
 
 def test_after_one_visit_a_game_is_played_to_its_review_offline(built, host, visitor):
     host.open.clear()
@@ -18,15 +26,17 @@ def test_after_one_visit_a_game_is_played_to_its_review_offline(built, host, vis
     page.goto(address)
     expect(page.locator("#status")).to_contain_text("Downloading")
     assert visitor.until("share > 0.5")["share"] < 1
-    for face in "13244":
-        Phone(page).button(f"Add {face}").click()
+    page.evaluate(COUNT_SHIFTS)
     host.open.set()
+    ready = visitor.until("offline.includes('yacht')")["offline"]
+    Phone(page).has_totals(0)
+    assert page.evaluate("window.shifted") < 0.01
+    assert ready == ["dice-poker", "classic-poker", "yacht"]
+    assert (len(host.fetched("/wasm-")), len(host.fetched("files/table"))) == (1, 2)
+    Phone(page).roll("13244")
     Phone(page).says("Keep 1 2 3 4 and reroll the other 4.")
     Phone(page).roll("5")
     Phone(page).press("Score it")
-    assert visitor.until("offline.length")["offline"] == ["dice-poker", "classic-poker"]
-    assert sum(size for _, size in host.sent) <= 15e6
-    assert len(host.fetched("/wasm-")) == len(host.fetched("files/table")) == 1
     devtools = visitor.browser.new_cdp_session(page)
     assert devtools.send("Page.getInstallabilityErrors")["installabilityErrors"] == []
 
@@ -45,6 +55,20 @@ def test_after_one_visit_a_game_is_played_to_its_review_offline(built, host, vis
     assert match.is_over
     phone.follow("Review it")
     phone.says(f"{rollwise.review(match).players[0].errors:.1f}Result{match.cards[0].total}.0")
+
+    # Without its table, a game keeps the score, and says what the coach and the bot lack.
+    phone.start("Åsa", "Easy bot", game="Yahtzee ↓ 2.2 MB", options=["Coach"])
+    phone.roll("66666")
+    phone.press("Score 50 in Yahtzee")
+    phone.has_totals(50, 0)
+    phone.says("Easy cannot play yet.")
+    phone.says("table is not on this device yet")
+    host.start()
+    phone.press("Retry")
+    phone.says("Turn 2 of 13")
+    phone.open("#games")
+    phone.press("Download Kniffel, 2.2 MB")
+    visitor.until("offline.includes('kniffel')")
 
 
 def test_without_https_it_works_online_and_the_saved_card_never_waits(built, host, visitor):
@@ -139,8 +163,7 @@ def test_offline_answers_are_those_of_the_command_line(built, host, visitor, cli
         assert early["moves"] == for_points
         assert "this is for points" in early["setback"]["error"]
         assert not early["setback"].get("build")
-    failed = visitor.ask("advise", **position("yacht", "13244"))["failed"]
-    assert "Yacht is not on this device yet" in failed
+    assert "not on this device" in visitor.ask("advise", **position("kniffel", "13244"))["failed"]
 
     # The hardest of the last three turns takes many seconds, and gives way to a quick question.
     card = "open=fours+fives+sixes, upper=24, total=200"
@@ -148,6 +171,28 @@ def test_offline_answers_are_those_of_the_command_line(built, host, visitor, cli
     visitor.until("share !== null && !status.startsWith('Downloading')")
     assert "scores" in visitor.ask("score", **position("yatzy", "13244"))
     assert not visitor.page.evaluate("window.isAnswered")
+
+
+def test_house_rules_are_solved_in_the_browser_and_their_table_is_kept(built, host, visitor):
+    visitor.visit(host.publish(built, "dice"))
+    host.stop()
+    asked = position("house", "13244", rules=HOUSE)
+    offer = visitor.ask("advise", **asked)["build"]
+    visitor.begin("build", game="house", rules=HOUSE, goal=offer["goal"])
+    assert 0 < visitor.until("status?.startsWith('Solving') && share")["share"] < 1
+    visitor.page.wait_for_function("() => window.isAnswered")
+    visitor.page.reload()
+    best = rollwise.advise("13244", game=rollwise.game(HOUSE)).moves[0].value
+    assert visitor.ask("advise", **asked)["moves"][0]["value"] == pytest.approx(best, abs=1e-9)
+
+    large = {"extends": "maxi-yatzy"}
+    refusal = visitor.ask("advise", **position("house", "132446", rules=large))
+    assert "too long to build here" in refusal["error"]
+    assert refusal["build"] is None
+    card = "open=sixes+chance+castle, upper=60"
+    best = rollwise.advise("132446", game="maxi-yatzy", card=card).moves[0].value
+    late = visitor.ask("advise", **position("house", "132446", card, rules=large))
+    assert late["moves"][0]["value"] == pytest.approx(best, abs=1e-9)
 
 
 def test_firefox_works_offline_after_a_restart(built, host, tmp_path):

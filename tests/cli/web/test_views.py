@@ -11,6 +11,7 @@ from hypothesis import given, strategies as st
 import rollwise
 from rollwise.base.sentences import Argument, Command, Solve, one_of, say
 from rollwise_cli.views import ROUTES, Catalog, answer
+from rollwise_cli.views.catalog import Builds
 from rollwise_cli.views.refusals import for_page
 
 CATALOG = Catalog()
@@ -59,13 +60,18 @@ def test_every_game_can_be_scored_to_its_end_without_a_table(game, tables):
 
 @pytest.mark.parametrize("can_build", [True, False])
 def test_a_missing_table_is_offered_only_where_it_can_be_built(tables, can_build):
-    catalog = Catalog(can_build=can_build)
+    catalog = Catalog() if can_build else Catalog(builds=Builds(["points"], most_seconds=1))
     refusal = ask("advise", catalog, game="maxi-yatzy", dice=[1, 2, 3, 4, 5, 6], left=2)
     assert bool(refusal["build"]) == can_build
     assert not TECHNICAL.search(refusal["error"])
     record = ask("start", game="maxi-yatzy", players=["Bot"], bots=["easy"])["record"]
     table = ask("table", catalog, game="maxi-yatzy", record=record)
     assert (table["note"], table["setback"]["build"]) == ("Bot cannot play yet.", refusal["build"])
+    record = ask("start", game="maxi-yatzy", players=["Ann"], own_dice=True)["record"]
+    turn = {"dice": [1, 2, 3, 4, 5, 6], "left": 0, "move": "chance", "coach": True}
+    table = ask("table", catalog, game="maxi-yatzy", record=record, **turn)
+    assert table["players"][0]["card"]["total"] == 21
+    assert table["setback"]["error"] == f"{refusal['error']} Meanwhile, there is no coach."
 
 
 @pytest.mark.parametrize(

@@ -1,56 +1,77 @@
 // The large files, which are the engine and the tables: checked, and kept where that is possible.
+//
+// Nothing is ever deleted here. A read also fails when the page is being left, so a failure does
+// not show that a copy is bad. A bad copy goes when a sound one is put in its place.
 
 export const HOME = new URL("../../", import.meta.url).href;
 /** Milliseconds without a byte, after which a download counts as cut off. */
-const STALLED = 30_000;
+const STALLED = 20_000;
 
-// Without HTTPS there is no cache. The name is the one that the service worker uses.
-const opened = async () => globalThis.caches?.open(`rollwise ${HOME}`).catch(() => undefined);
-const stored = async (file) => (await opened())?.match(HOME + file.url);
+/**
+ * Without HTTPS there is no cache.
+ * @param {string} name
+ */
+export const openCache = async (name) => globalThis.caches?.open(name).catch(() => undefined);
 
-export const isKept = async (file) => Boolean(await stored(file).catch(() => false));
+// The name is the one that the service worker uses.
+const opened = () => openCache(`rollwise ${HOME}`);
 
-/** A file as a Blob that has passed its checksum. `onBytes` hears how much a download has got. */
+/** The addresses of all that is kept, from the site's home. */
+export async function keptFiles() {
+  const requests = await (await opened())?.keys().catch(() => []);
+  return (requests ?? []).map(({ url }) => url.slice(HOME.length));
+}
+
+/**
+ * A file that has passed its checksum.
+ * @param {SiteFile} file @param {(bytes: number) => void} onBytes Hears how far a download is.
+ */
 export async function load(file, onBytes) {
   const cache = await opened();
   try {
-    return await checked(await (await stored(file)).blob(), file);
-  } catch {
-    await cache?.delete(HOME + file.url).catch(console.warn);
+    const copy = await cache?.match(HOME + file.url);
+    if (copy) return await checked(await copy.blob(), file);
+  } catch (error) {
+    console.warn(error);
   }
-  // The second try passes by the browser's own cache, which may hold a damaged copy.
-  const blob = await download(file, "default", onBytes).catch(() => download(file, "reload", onBytes));
+  const first = await download(file, "default", onBytes);
+  // The browser's own cache may hold a damaged copy, so a second try passes it by.
+  const again = async () => checked(await download(file, "reload", onBytes), file);
+  const blob = await checked(first, file).catch(again);
   // With the storage full, the file still serves for this visit.
   await cache?.put(HOME + file.url, new Response(blob)).catch(console.warn);
   return blob;
 }
 
+/** @param {SiteFile} file @param {RequestCache} cache @param {(bytes: number) => void} onBytes */
 async function download(file, cache, onBytes) {
   const call = new AbortController();
-  let timer;
-  const stillAlive = () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => call.abort(), STALLED);
-  };
+  const giveUpLater = () => setTimeout(() => call.abort(), STALLED);
+  let timer = giveUpLater();
   try {
-    stillAlive();
     onBytes(0);
     const response = await fetch(HOME + file.url, { cache, signal: call.signal });
-    const reader = response.body.getReader();
+    const reader = /** @type {ReadableStream} */ (response.body).getReader();
     const parts = [];
-    for (let bytes = 0, part; !(part = await reader.read()).done; ) {
+    let bytes = 0;
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      clearTimeout(timer);
+      timer = giveUpLater();
       parts.push(part.value);
-      stillAlive();
-      onBytes((bytes += part.value.length));
+      bytes += part.value.length;
+      onBytes(bytes);
     }
-    return await checked(new Blob(parts), file);
+    return new Blob(parts);
   } finally {
     clearTimeout(timer);
   }
 }
 
-// Checked afterwards, since a fetch that checks shows no progress; and by fetch all the same, since
-// crypto.subtle needs HTTPS.
+/**
+ * Checked afterwards, since a fetch that checks shows no progress; and by fetch all the same, since
+ * crypto.subtle needs HTTPS.
+ * @param {Blob} blob @param {SiteFile} file
+ */
 async function checked(blob, { integrity }) {
   const url = URL.createObjectURL(blob);
   try {

@@ -1,43 +1,50 @@
 // The page's side of the service worker: installing it, and moving to a new version.
 
 import { HOME } from "./downloads.js";
+import { remark } from "./status.js";
+import { _ } from "./words.js";
 
 const workers = navigator.serviceWorker;
+const SCRIPT = `${HOME}service-worker.js`;
 
-/** Whether the page will open without a network. `remark` hears what the player should know. */
-export async function keepOffline(remark) {
+/** Whether the page will open without a network. */
+export async function keepOffline() {
   if (!workers) {
-    const cause = isSecureContext ? "this browser window cannot keep it" : "that needs HTTPS";
-    remark(`This page will not work offline: ${cause}.`);
+    if (isSecureContext) remark(_("This page will not work offline in this browser window."));
+    else remark(_("This page will not work offline: that needs HTTPS."));
     return false;
   }
   try {
-    const registration = await workers.register(`${HOME}service-worker.js`);
+    const registration = await workers.register(SCRIPT);
     if (!registration.active) {
       await reaches(registration.installing ?? registration.waiting, "activated");
     }
-    watchForNewVersion(registration, remark);
+    watchForNewVersion(registration);
     // An app on the home screen is granted this unasked. A tab might ask the player.
     if (matchMedia("(display-mode: standalone)").matches) navigator.storage?.persist();
     return true;
   } catch (error) {
     console.warn(error);
-    remark("This page could not be saved for offline use. Reload it to try again.");
+    remark(_("This page could not be saved for offline use. Reload it to try again."));
     return false;
   }
 }
 
+/** @param {ServiceWorker | null} worker @param {ServiceWorkerState} state */
 function reaches(worker, state) {
   return new Promise((resolve, reject) => {
+    const fail = () => reject(new Error("The service worker did not install."));
+    if (!worker) return fail();
     worker.addEventListener("statechange", () => {
-      if (worker.state === state) resolve();
-      if (worker.state === "redundant") reject(new Error("The service worker did not install."));
+      if (worker.state === state) resolve(state);
+      if (worker.state === "redundant") fail();
     });
   });
 }
 
-function watchForNewVersion(registration, remark) {
-  const announce = () => remark("A new version is ready. Reload to use it; your games stay.");
+/** @param {ServiceWorkerRegistration} registration */
+function watchForNewVersion(registration) {
+  const announce = () => remark(_("A new version is ready. Reload to use it; your games stay."));
   const follow = () => reaches(registration.installing, "installed").then(announce, console.warn);
   registration.onupdatefound = follow;
   if (registration.installing) follow();
@@ -48,15 +55,14 @@ function watchForNewVersion(registration, remark) {
   });
 }
 
-/** A version that is waiting takes over when a page opens, not mid-turn, and in all tabs at once. */
+/** A waiting version takes over when a page opens, not mid-turn, and in all tabs at once. */
 export async function takeNewVersion() {
   if (!workers) return;
   let previous = workers.controller;
   workers.addEventListener("controllerchange", () => {
-    const isOurs = (worker) => worker?.scriptURL === `${HOME}service-worker.js`;
-    if (isOurs(previous)) location.reload();
+    if (previous?.scriptURL === SCRIPT) location.reload();
     previous = workers.controller;
   });
   const registration = await workers.getRegistration(HOME).catch(console.warn);
-  if (registration?.scope === HOME) registration.waiting?.postMessage("take over");
+  if (registration && registration.scope === HOME) registration.waiting?.postMessage("take over");
 }

@@ -1,41 +1,67 @@
 // Runs Python. The first message has the files to start from, and each later one is a question.
-// It replies with {} when it is ready, and then with {progress}, {reply} or {fault}.
 
 const TABLES = "/tables";
 /** Milliseconds before work is worth a report of its progress, and between reports. */
 const REPORT_EVERY = 700;
+/** The bytes of a float. */
+const PLANES = 8;
 
-const tablesAdded = new Set();
-let python, engine;
+/** @type {Set<string>} The tables that the page has too. */
+const shared = new Set();
+/** @type {Pyodide} */
+let python;
+/** @type {PythonEngine} */
+let engine;
 
-const fail = (error) => postMessage({ fault: String(error) });
+/** @param {FromPython} message */
+const send = (message) => postMessage(message);
+/** @param {unknown} error */
+const fail = (error) => send({ fault: String(error) });
 
+/** @param {Blob} blob */
 function unpacked(blob, type = "application/octet-stream") {
   const stream = blob.stream().pipeThrough(new DecompressionStream("gzip"));
   return new Response(stream, { headers: { "Content-Type": type } });
 }
 
+/** @param {Blob} blob */
 async function imported(blob) {
   const source = await unpacked(blob).arrayBuffer();
   return import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
 }
 
-/** A table comes as every eighth byte from its first, then from its second, and so on. */
-function fromPlanes(planes) {
+/**
+ * A table travels as every eighth byte from its first, then from its second, and so on, in gzip.
+ * @param {Blob} blob
+ */
+async function unpackedTable(blob) {
+  const planes = new Uint8Array(await unpacked(blob).arrayBuffer());
   const bytes = new Uint8Array(planes.length);
-  for (let plane = 0, from = 0; plane < 8; plane++) {
-    for (let to = plane; to < bytes.length; to += 8) bytes[to] = planes[from++];
+  for (let plane = 0, from = 0; plane < PLANES; plane++) {
+    for (let to = plane; to < bytes.length; to += PLANES) bytes[to] = planes[from++];
   }
   return bytes;
 }
 
+/** @param {Uint8Array} bytes */
+function packedTable(bytes) {
+  const planes = new Uint8Array(bytes.length);
+  for (let plane = 0, to = 0; plane < PLANES; plane++) {
+    for (let from = plane; from < bytes.length; from += PLANES) planes[to++] = bytes[from];
+  }
+  return new Response(
+    new Blob([planes]).stream().pipeThrough(new CompressionStream("gzip")),
+  ).blob();
+}
+
+/** @param {ToStart} message @returns {Promise<FromPython>} */
 async function start({ files, contents }) {
   // Pyodide takes its two large files only by address. Nothing else can be fetched from here on.
-  const served = {
-    "pyodide.asm.wasm": unpacked(files.wasm, "application/wasm"),
-    "python_stdlib.zip": unpacked(files.stdlib),
-  };
-  self.fetch = async (url) => served[String(url).split("/").at(-1)] ?? Response.error();
+  const served = new Map([
+    ["pyodide.asm.wasm", unpacked(files.wasm, "application/wasm")],
+    ["python_stdlib.zip", unpacked(files.stdlib)],
+  ]);
+  self.fetch = async (url) => served.get(String(url).replace(/.*\//, "")) ?? Response.error();
   // If the browser cannot run the module, Pyodide only logs that, and waits for ever.
   const instantiate = WebAssembly.instantiateStreaming;
   WebAssembly.instantiateStreaming = (...given) => {
@@ -46,7 +72,7 @@ async function start({ files, contents }) {
   const archives = [files.numpy, files.rollwise].map((blob) => unpacked(blob).arrayBuffer());
   const [loader, glue] = await Promise.all([files.loader, files.glue].map(imported));
   python = await loader.loadPyodide({
-    indexURL: new URL(".", location).href,
+    indexURL: new URL(".", location.href).href,
     createPyodideModule: glue.default,
     lockFileContents: { info: { python: "3.14", abi_version: "2026_0" }, packages: {} },
     env: { ROLLWISE_TABLES: TABLES, PYTHONOPTIMIZE: "2" },
@@ -59,20 +85,30 @@ async function start({ files, contents }) {
   return {};
 }
 
-async function answer({ route, request, tables }) {
+/** @param {ToAnswer} message @returns {Promise<FromPython>} */
+async function answer({ route, request, names, tables }) {
   for (const [name, blob] of tables) {
-    if (tablesAdded.has(name)) continue;
-    const bytes = fromPlanes(new Uint8Array(await unpacked(blob).arrayBuffer()));
-    python.FS.writeFile(`${TABLES}/${name}`, bytes, { canOwn: true });
-    tablesAdded.add(name);
+    if (shared.has(name)) continue;
+    python.FS.writeFile(`${TABLES}/${name}`, await unpackedTable(blob), { canOwn: true });
+    shared.add(name);
   }
   let reported = performance.now();
-  const onProgress = (task, share) => {
+  const reply = engine.ask(route, request, JSON.stringify(names), (task, share) => {
     if (performance.now() - reported < REPORT_EVERY) return;
     reported = performance.now();
-    postMessage({ progress: { task, share } });
-  };
-  return { reply: engine.ask(route, request, onProgress) };
+    send({ progress: { task, share } });
+  });
+  return { reply, solved: await newTables() };
 }
 
-onmessage = ({ data }) => (engine ? answer(data) : start(data)).then((m) => postMessage(m), fail);
+async function newTables() {
+  const tables = new Map();
+  for (const name of python.FS.readdir(TABLES)) {
+    if (!name.endsWith(".rwt") || shared.has(name)) continue;
+    tables.set(name, await packedTable(python.FS.readFile(`${TABLES}/${name}`)));
+    shared.add(name);
+  }
+  return tables;
+}
+
+self.onmessage = ({ data }) => (engine ? answer(data) : start(data)).then(send, fail);

@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { range } from "./values.js";
-import { _, number } from "./words.js";
+import { _, megabytes, number } from "./words.js";
 
 /**
  * A button that is off keeps the focus, which a disabled one would drop.
@@ -58,12 +58,32 @@ export function menu(label, choices, chosen, choose) {
   return h("label.field", h("span", label), select);
 }
 
-/** @type {string[] | null} */
-let offline = null;
+/** @type {Pick<EngineStatus, "offline" | "offers">} */
+let device = { offline: [], offers: [] };
 
-/** @param {string[] | null} ids The games that need no network. Null where there is a server. */
-export function markOffline(ids) {
-  offline = ids;
+/** @param {typeof device} status Which games need no network. With a server, it names none. */
+export function markOffline(status) {
+  device = status;
+}
+
+/** @param {Game} game */
+function nameInMenu({ id, name }) {
+  const offer = device.offers.find(({ games }) => games.includes(id));
+  if (offer) return `${name} ↓ ${megabytes(offer.size)}`;
+  return device.offline.includes(id) ? _("{game} ✓ offline", { game: name }) : name;
+}
+
+/** @param {Game[]} offered */
+export function downloadsPanel(offered) {
+  const rows = offered.flatMap(({ id, name }) => {
+    const offer = device.offers.find(({ games }) => games.includes(id));
+    if (!offer) return [];
+    const size = megabytes(offer.size);
+    const props = { "aria-label": _("Download {game}, {size}", { game: name, size }) };
+    return h("div.field", { key: id }, h("span", name), button(`↓ ${size}`, offer.start, props));
+  });
+  const note = _("Without a network, these games keep the score but have no advice, bot or coach.");
+  return rows.length > 0 && panel(_("Download for offline play"), h("p.note", note), rows);
 }
 
 /**
@@ -73,10 +93,7 @@ export function markOffline(ids) {
 export function gameMenu(offered, chosen, choose) {
   const games = offered.some(({ id }) => id === chosen.id) ? offered : [chosen, ...offered];
   /** @type {Choice<string>[]} */
-  const choices = games.map(({ id, name }) => [
-    id,
-    offline?.includes(id) ? _("{game} ✓ offline", { game: name }) : name,
-  ]);
+  const choices = games.map((game) => [game.id, nameInMenu(game)]);
   return menu(_("Game"), choices, chosen.id, choose);
 }
 

@@ -36,11 +36,12 @@ export async function ask(route, request, { signal, onProgress } = {}) {
 }
 
 /**
- * Tells `listener` of the engine's state, now and at every change: {status, share, offline}.
- * `status` is a line about what is loading, or null, and `share` how much of it is done, if known.
- * `offline` lists the ids of the games that need no network, or is null if that does not apply.
+ * Tells `listener` of the engine's state, now and at every change. `status` is a line about what is
+ * loading, and `share` how much of it is done. `offline` has the ids of the games that need no
+ * network, and `offers` the downloads for the others. `arrivals` counts the tables that have come
+ * after an answer had to do without them.
  * @param {(status: EngineStatus) => void} listener
  */
 export function watch(listener) {
-  listener({ status: null, share: null, offline: null });
+  listener({ status: null, share: null, offline: [], offers: [], arrivals: 0 });
 }

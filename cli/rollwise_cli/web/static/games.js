@@ -1,6 +1,6 @@
 // The list of games, and the files that take them in and out.
 
-import { button, panel, withField } from "./controls.js";
+import { button, downloadsPanel, panel, withField } from "./controls.js";
 import { confirmDelete } from "./dialogs.js";
 import { h } from "./dom.js";
 import { typedEntry } from "./entries.js";
@@ -89,6 +89,7 @@ export function draw() {
     h(
       "div.column",
       progress(nameOf),
+      downloadsPanel(catalog.games),
       panel(
         _("Files"),
         h("p.note", _("Games are stored in this browser only. Export keeps a copy of them all.")),

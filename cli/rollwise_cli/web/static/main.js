@@ -34,6 +34,7 @@ let catalog;
 let view;
 /** @type {{x: number, y: number, time: number, control: Element} | null} */
 let lastTap = null;
+let arrivals = 0;
 
 /** @param {string} tab */
 function drawFrame(tab) {
@@ -124,11 +125,15 @@ find("#theme").onclick = () => {
   remember("dark", isDark === system.matches ? null : isDark);
   paint();
 };
-watch(({ status, share, offline }) => {
+watch((engine) => {
+  const { status, share } = engine;
   const bar = share != null && h("progress", { value: share, "aria-label": status });
   render(find("#status"), status ? [h("p", status), bar] : []);
-  markOffline(offline);
-  if (view) shell.redraw();
+  markOffline(engine);
+  const hasNewTable = engine.arrivals > arrivals;
+  arrivals = engine.arrivals;
+  if (hasNewTable) shell.renew();
+  else if (view) shell.redraw();
 });
 migrate();
 shell.setView({ draw: drawStart });

@@ -187,10 +187,11 @@ dialog.addEventListener("click", (event) => event.target === dialog && closeDial
  * @param {object} game The keys that name the game in a request.
  * @param {Refusal} refusal
  */
-export function setback(game, { error, build }) {
+export function setback(game, { error, code, build }) {
   const request = { ...game, goal: build?.goal, up_to: build?.up_to };
   const offer = build && button(_("Build it"), () => buildTable(request));
-  return h("div.warning", h("p", error), offer);
+  const again = code === "not-on-device" && button(_("Retry"), renew);
+  return h("div.warning", h("p", error), offer, again);
 }
 
 /** @param {object} request */

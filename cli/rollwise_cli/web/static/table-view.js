@@ -45,7 +45,7 @@ export function tableView(now, act) {
         game.boxes && goalMenu(now, act),
         table && firstSeatMenu(now, table, act),
       ),
-      h("div.column.card", table && board(now, table, act)),
+      h("div.column.card", table ? board(now, table, act) : blankCard(game)),
       h(
         "div.column.rest",
         game.boxes && table && latestTurns(game, table),
@@ -65,6 +65,18 @@ function firstSeatMenu({ entry }, { players }, act) {
   const names = players.map(({ name }, seat) => [seat, name]);
   const choose = (/** @type {number} */ seat) => act.tap({ type: "first", seat });
   return h("div.goal", menu(_("Who starts"), names, 0, choose));
+}
+
+/**
+ * Holds the card's place until the engine has answered, so that nothing moves then.
+ * @param {Game} game
+ */
+function blankCard(game) {
+  if (!game.boxes) return null;
+  const open = game.boxes.map(({ id }) => id);
+  const card = { turn: 1, open, points: {}, upper: null, bonus: null, total: null };
+  const drawn = sheet(game, [{ name: "…", card, isMover: true, edit() {}, rename() {} }]);
+  return { ...drawn, props: { ...drawn.props, inert: true } };
 }
 
 /** @param {Now} now @param {Table} table @param {Controls} act */

@@ -53,6 +53,10 @@ export function percent(chance, digits = 1) {
   return shown(chance);
 }
 
+/** @param {number} bytes */
+export const megabytes = (bytes) =>
+  number(Math.max(bytes / 1e6, 0.1), { style: "unit", unit: "megabyte", ...decimals(1) });
+
 /** @param {number} time */
 export const dateAndTime = (time) =>
   new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
