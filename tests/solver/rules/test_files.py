@@ -120,6 +120,7 @@ def test_stored_tables_are_found_under_the_keys_that_they_were_given():
         "yacht-dice": "589c8f1797669dfb",
         "triple-yahtzee": "af0a63488ebafff4",
         "yamb": "480ec010fce2880b",
+        "yahtzee-bonus-roll": "3a72901d092d5693",
         "yahtzee": "df2ce422c8fdc3b0",
         "yahtzee-free-joker": "70a5fb8e97bef23b",
         "yahtzee-simple": "0f5be42e43786e16",
