@@ -67,7 +67,7 @@ def processor():
 
 
 def measured(*arguments, folder=None, command=None, environment=None):
-    """A command's JSON, with its wall time, its peak memory in MiB and its peak disk in GB."""
+    """A command's JSON, with its wall and CPU times, peak memory in MiB and peak disk in GB."""
     command = command or [ROLLWISE, *arguments, "--json"]
     start, disk = time.perf_counter(), 0
     with (
@@ -85,7 +85,8 @@ def measured(*arguments, folder=None, command=None, environment=None):
         answer = json.load(output)
     memory = ended[2].ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     disk = max(disk, _size(folder)) if folder else 0
-    return answer | {"wall": wall, "memory": memory, "disk": disk / 1e9}
+    cpu = ended[2].ru_utime + ended[2].ru_stime
+    return answer | {"wall": wall, "cpu": cpu, "memory": memory, "disk": disk / 1e9}
 
 
 def _size(folder):

@@ -40,9 +40,9 @@ for seed in range(40):
         match = match.play(advice.best) if match.pending else match.roll()
 game = rollwise.game("yahtzee")
 cards = {text: game.card(text) for _, text, _ in positions}
-start = time.perf_counter()
+start = time.process_time()
 best = [rollwise.advise(dice, card=cards[text], rolls_left=n).best for dice, text, n in positions]
-seconds = (time.perf_counter() - start) / len(best)
+seconds = (time.process_time() - start) / len(best)
 print(json.dumps({"seconds": seconds, "value": sum(len(str(move)) for move in best)}))
 """
 
@@ -54,9 +54,30 @@ def total(seed):
         match = match.play(rollwise.bot_move(match)) if match.pending else match.roll()
     return sum(card.total for card in match.cards)
 total(0)
-start = time.perf_counter()
+start = time.process_time()
 value = sum(map(total, range(1, 101)))
-print(json.dumps({"seconds": (time.perf_counter() - start) / 100, "value": value}))
+print(json.dumps({"seconds": (time.process_time() - start) / 100, "value": value}))
+"""
+
+# Releases estimate the chance of winning in their own ways, so only the first move must agree.
+PERFECT = """
+import json, rollwise
+match = rollwise.Match.start("yahtzee", "AB", bots=["perfect", "perfect"], seed=1)
+while not match.is_over:
+    match = match.play(rollwise.bot_move(match)) if match.pending else match.roll()
+print(json.dumps({"value": len(str(match.steps[0].move))}))
+"""
+
+# Two people, who play as the medium bot does.
+RECORD = """
+import json, pathlib, sys, rollwise
+match = rollwise.Match.start("yahtzee", "AB", bots=["medium", "medium"], seed=1)
+people = rollwise.Match.start("yahtzee", "AB", seed=1)
+while not match.is_over:
+    move = match.pending and rollwise.bot_move(match)
+    match, people = (each.play(move) if move else each.roll() for each in (match, people))
+pathlib.Path(sys.argv[1]).write_text(rollwise.write_record(people))
+print(json.dumps({}))
 """
 
 
@@ -65,6 +86,7 @@ class Side:
 
     def __init__(self, sources, folder):
         self.tables, self.code = folder / "tables", folder / "code"
+        self.record = folder / "game.txt"
         self.environment = os.environ | {
             "PYTHONPATH": os.pathsep.join(str(sources / package) for package in PACKAGES),
             "ROLLWISE_TABLES": str(self.tables),
@@ -91,6 +113,16 @@ class Side:
     def advice(self):
         answer = self.command("advise", "13244", "--game", "yahtzee")
         return answer | {"value": answer["moves"][0]["value"]}
+
+    def hand(self):
+        answer = self.command("hand", "AAK109", "--players-after", "5")
+        return answer | {"value": answer["moves"][0]["value"]}
+
+    def review(self):
+        if not self.record.exists():
+            self.python("-c", RECORD, self.record)
+        answer = self.command("review", self.record)
+        return answer | {"value": answer["players"][0]["errors"]}
 
     def targets(self):
         solved = self.solve("yahtzee", "--goal", "target", "--up-to", "500")
@@ -143,6 +175,15 @@ def rows(duel):
             0,
         ),
         "bots": ("A match between bots", lambda side: side.python("-c", BOTS), "seconds", 5, 0),
+        "hand": ("A whole process of hand, for six players", Side.hand, "wall", 11, 1e-9),
+        "review": ("The review of Yahtzee for two", Side.review, "wall", 3, 1e-9),
+        "perfect": (
+            "A game of Yahtzee between perfect bots",
+            lambda side: side.python("-c", PERFECT),
+            "wall",
+            3,
+            0,
+        ),
         "odds": (
             "odds on an empty Yahtzee card",
             lambda side: side.command("odds", "--game", "yahtzee"),
@@ -185,6 +226,8 @@ def main(folder):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("revision")
     parser.add_argument("rows", nargs="*", help=f"Any of {json.dumps(list(known))}.")
+    parser.add_argument("--cpu", action="store_true", help="Count CPU time, on a busy machine.")
+    parser.add_argument("--repeats", type=int, help="Run each row so many times.")
     asked = parser.parse_args()
     if not set(asked.rows) <= set(known):
         parser.error(f"the rows are {', '.join(known)}")
@@ -192,7 +235,9 @@ def main(folder):
     theirs = Side(unpack(asked.revision, folder / "sources"), folder / "theirs")
     print(f"The checkout against {asked.revision}, on {processor()}:")
     for name in asked.rows or known:
-        compare(ours, theirs, *known[name])
+        words, work, time, repeats, within = known[name]
+        time = "cpu" if asked.cpu and name not in ("query", "bots") else time
+        compare(ours, theirs, words, work, time, asked.repeats or repeats, within)
 
 
 if __name__ == "__main__":

@@ -130,3 +130,11 @@ def play_at_random(match, random, moves=10**9):
             match.play(random.choice(match.advice().moves).move) if match.pending else match.roll()
         )
     return match
+
+
+def yamb_with_open(*boxes):
+    """A card of Yamb on which every column holds the same points, but for these open boxes."""
+    game = rollwise.game("yamb")
+    points = [3, 6, 9, 12, 15, 18, 26, 8, 35, 50, 68, 74, 0] * len(game.columns)
+    held = zip(game.boxes, points, strict=True)
+    return game.card({box.id: points for box, points in held if box.id not in boxes})

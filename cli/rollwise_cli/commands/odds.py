@@ -28,6 +28,7 @@ from rollwise_cli.wording.words import box_name, roll_words
 @click.command("odds")
 @options.dice
 @options.rolls_left
+@options.announced
 @options.card
 @options.goal
 @options.for_
@@ -65,6 +66,8 @@ def command(dice: tuple[str, ...], as_json: bool, **flags: Any) -> None:
         tell(paragraph([TURN_ALONE, *bonus_rolls_counted(odds.card)]))
     elif odds.shares is not None:
         _show_shares(odds, odds.shares, title)
+    elif odds.goal == "points" and odds.scores is None:
+        _show_mean(odds, title)
     elif odds.scores is None:
         _show_chance(odds, title)
     else:
@@ -87,8 +90,16 @@ def _show_shares(odds: rollwise.Odds, shares: tuple[float, ...], title: str) -> 
     show_remarks([*finished_remarks(odds), *estimate_remarks(odds)])
 
 
+def _show_mean(odds: rollwise.Odds, title: str) -> None:
+    mean = points(odds.value) if odds.exact else f"about {points(odds.value, 0)}"
+    what = "more points" if odds.card.total is None else "points"
+    tell(f"{title}: expect {mean} {what}.", bold=True)
+    tell("A game with columns has no chart of final scores. For a chance, give --target N.")
+    show_remarks(estimate_remarks(odds))
+
+
 def _show_chance(odds: rollwise.Odds, title: str) -> None:
-    chance = percent(odds.value) if odds.exact else f"about {percent(odds.value)}"
+    chance = f"{'' if odds.exact else 'about '}{chance_within(odds.value, odds.margin)}"
     if odds.goal == "box":
         rolls = counted(len(first_moment(odds.card).onward()), "roll")
         when = "this turn" if odds.dice else f"a turn of {rolls}"
@@ -96,6 +107,7 @@ def _show_chance(odds: rollwise.Odds, title: str) -> None:
         tell(paragraph([BOX_ALONE, *bonus_rolls_counted(odds.card)]))
     else:
         tell(f"{title}: the best chance {odds.aim} is {chance}.", bold=True)
+    if odds.goal == "upper-bonus":
         tell("This plays for nothing else. Leave out --for to see its chance in play for points.")
     show_remarks(estimate_remarks(odds))
 

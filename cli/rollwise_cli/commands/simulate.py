@@ -13,7 +13,7 @@ import click
 
 import rollwise
 from rollwise.base.errors import InputError
-from rollwise.base.sentences import command_line, say, say_counted
+from rollwise.base.sentences import command_line, paragraph, say, say_counted
 from rollwise.base.text import printable, quoted
 from rollwise_cli.commands import _options as options
 from rollwise_cli.terminal.answers import show_distribution
@@ -55,7 +55,8 @@ if TYPE_CHECKING:
     "-n",
     type=int,
     metavar="N",
-    help="[default: 10,000; 1,000 if asked one position at a time; 20 when perfect plays to win]",
+    help="[default: 10,000; 1,000 if asked one position at a time; 20 when perfect plays to win, "
+    "or in a game with columns unless perfect plays alone]",
 )
 @options.seed
 @options.game
@@ -178,7 +179,12 @@ def _show(result: Simulation, name: str, game: str | None) -> None:
     )
     tell(heading, bold=True)
     best = points(result.optimum)
-    tell(say("Best play averages {best}. The rest are estimates, with 95% margins.", best=best))
+    if result.optimum_margin:
+        margin = points(result.optimum_margin)
+        learned = say("Learned play averages {best} +/- {margin}.", best=best, margin=margin)
+        tell(paragraph([learned, say("All figures are estimates, with 95% margins.")]))
+    else:
+        tell(say("Best play averages {best}. The rest are estimates, with 95% margins.", best=best))
     for policy in result.policies:
         tell()
         _show_figures(policy)

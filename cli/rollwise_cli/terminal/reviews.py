@@ -11,7 +11,7 @@ from rollwise.match.match import Match
 from rollwise.rules.dice import show_dice
 from rollwise_cli.terminal.output import table, tell
 from rollwise_cli.wording.figures import figure, points
-from rollwise_cli.wording.lessons import card_words, mistake_words, weakness_words
+from rollwise_cli.wording.lessons import LEARNED_REVIEW, card_words, mistake_words, weakness_words
 from rollwise_cli.wording.reasons import reasons_for
 from rollwise_cli.wording.words import move_name
 
@@ -33,6 +33,8 @@ def show_review(review: Review, show_all: bool = False) -> None:
     match = review.match
     unfinished = "" if match.is_over else ", unfinished, so scores are expected ones"
     tell(f"Review of {match.variant.name}{unfinished}.", bold=True)
+    if not review.exact:
+        tell(LEARNED_REVIEW)
     for player in review.players:
         tell()
         _show_player(player, match, show_all)
@@ -109,6 +111,8 @@ def show_trend(trend: Trend, games: Sequence[tuple[str, Match]], show_all: bool 
         way = "fell" if trend.change < 0 else "rose"
         heading += f": the loss for each decision {way} by {show(abs(trend.change))}"
     tell(f"{heading}.", bold=True)
+    if not all(game.exact for game in trend.games):
+        tell(LEARNED_REVIEW)
     rows = [
         [
             file if match.is_over else f"{file} (unfinished)",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import takewhile
 
-from rollwise import Match
+from rollwise import Announce, Match
 from rollwise.base.sentences import say
 from rollwise.base.text import whole
 from rollwise.match.events import Entry
@@ -33,7 +33,10 @@ def _moved(match: Match, request: Request) -> Match:
     spent, rolls = request.get("spent", int) or 0, request.parts("rolls")
     if _leaves_no_roll_out(match, len(rolls), left, spent):
         for roll in takewhile(lambda roll: roll.has("keep"), rolls):
-            match = match.roll(roll.need("dice", list)).play(roll.need("keep", list))
+            match = match.roll(roll.need("dice", list))
+            if request.has("announced") and match.steps[-1].moment.first:
+                match = match.play(Announce(request.need("announced", str)))
+            match = match.play(roll.need("keep", list))
     box = move if match.cards else None
     return match.enter(box, dice=dice, rolls_left=left, bonus_rolls_used=spent)
 

@@ -21,9 +21,13 @@ from rollwise import (
 )
 from rollwise.advice.odds import rough_scores
 from rollwise.base.sentences import Command, Sentence, paragraph, say, say_counted
+from rollwise.cards.card import announcements, first_moment, moment_of
+from rollwise.cards.columns import boxes_to_end_in
 from rollwise.cards.moves import is_miss
 from rollwise.goals.forecast import forecast_work
 from rollwise.goals.points import expected_score
+from rollwise.goals.values import has_exact_values
+from rollwise.rules.rules import has_columns
 from rollwise_cli.views.positions import cards_in, poker_faces, seat_in
 from rollwise_cli.views.refusals import refusal
 from rollwise_cli.views.request import Json, Request
@@ -38,7 +42,16 @@ MOST_ODDS_WORK = 1_500_000
 
 def score(request: Request) -> Json:
     dice, left = request.need("dice", list), request.need("left", int)
-    return {"scores": offers(cards_in(request)[0], dice, left)}
+    card = cards_in(request)[0]
+    now = moment_of(card, left)
+    # Where the first roll was not told, any box may have been announced after it.
+    untold = announcements(card, first_moment(card)) if request.flag("untold") else []
+    found: Json = {}
+    for move in untold:
+        found |= offers(card.announce(move.box), dice, left)
+    if not untold or boxes_to_end_in(card, now):
+        found |= offers(card, dice, left)
+    return {"scores": found, "announce": [move.box for move in announcements(card, now)]}
 
 
 def offers(card: Card, dice: list[int], left: int) -> Json:
@@ -117,6 +130,8 @@ def odds(request: Request) -> Json:
 
     chance, setback = _attempt(request, card, others, chance_of)
     answer = {"chance": chance, "setback": setback, "to_come": card.total is None}
+    if has_columns(card.game):
+        return answer | {"scores": {"mean": expected_score(card), "exact": has_exact_values(card)}}
     try:
         check_distribution(card)
         return answer | {"scores": rollwise.odds(card, progress=request.progress).to_json()}
@@ -128,7 +143,7 @@ def odds(request: Request) -> Json:
 
 def check_distribution(card: Card) -> None:
     game = card.game
-    if card.open and forecast_work(card) > MOST_ODDS_WORK:
+    if card.open and not has_columns(game) and forecast_work(card) > MOST_ODDS_WORK:
         raise TooLargeError(
             say(
                 "The odds from so early a card of {game} take too long here. Fill more boxes "

@@ -8,11 +8,12 @@ import rollwise
 from rollwise import Card, Game, HouseRules, InputError
 from rollwise.base.sentences import Sentence, say
 from rollwise.cards.card import box_points, upper_bonus
+from rollwise.cards.columns import column_sums
 from rollwise.cards.corrections import BONUS_ROLLS, EXTRA_BONUS, SAVED, rows
 from rollwise.match.variants import variant
 from rollwise.rules import describe
 from rollwise.rules.dice import POKER_FACES
-from rollwise.rules.rules import Rules, upper_count
+from rollwise.rules.rules import Rules, column_boxes, columns_of, has_columns, upper_count
 from rollwise.rules.schema import data_of
 from rollwise_cli.views.request import Json, Request
 
@@ -66,7 +67,8 @@ def _sheet_view(game: Game) -> Json:
     ]
     other_rows = []
     if game.extra_bonus:
-        extras = [game.extra_bonus * count for count in range(1, len(boxes))]
+        most = len(column_boxes(game)) * sum(column.times for column in columns_of(game))
+        extras = [game.extra_bonus * count for count in range(1, most)]
         other_rows.append({"id": EXTRA_BONUS, "name": say("Extra bonus"), "holds": extras})
     if game.save_rerolls:
         counts = list(range((game.rolls - 1) * len(boxes)))
@@ -76,6 +78,12 @@ def _sheet_view(game: Game) -> Json:
         other_rows.append({"id": BONUS_ROLLS, "name": say("Bonus rolls left"), "holds": counts})
     return {
         "boxes": boxes,
+        "rows": [
+            {"id": box.id, "name": describe.box_name(box), "face": shown["face"]}
+            for box, shown in zip(column_boxes(game), boxes, strict=False)
+        ],
+        "columns": [describe.column_name(column) for column in game.columns],
+        "has_difference": game.difference is not None,
         "uppers": upper_count(game),
         "bonus": _bonus_label(game),
         "has_first_roll_scores": any(box.first_roll for box in game.boxes),
@@ -97,7 +105,10 @@ def _bonus_label(game: Game) -> Sentence | None:
 
 
 def card_view(card: Card) -> Json:
+    sums = column_sums(card) if has_columns(card.game) else []
     return {
+        "columns": [each._asdict() for each in sums],
+        "announced": card.announced,
         "turn": card.turn,
         "open": card.open,
         "points": {box: points for box, points in rows(card).items() if points is not None},

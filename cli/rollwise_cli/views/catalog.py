@@ -33,7 +33,7 @@ class Catalog:
     def __init__(
         self, given: Sequence[str | Game] = (), built_in: bool = True, builds: Builds = ON_A_SERVER
     ) -> None:
-        self.games = {game.id: game for game in rollwise.games() if built_in and not game.columns}
+        self.games = {game.id: game for game in rollwise.games() if built_in}
         ids = [self._add(name) for name in given]
         self.default = ids[0] if ids else DEFAULT_GAME
         self.builds = builds

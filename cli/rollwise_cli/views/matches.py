@@ -74,13 +74,20 @@ def _without_open_turn(match: Match) -> tuple[Match, Json | None]:
     else:
         dice, now = match.kept, match.referee.next_moment()
     spent = steps[0].moment.bonus - now.bonus
-    turn = {"dice": dice, "rolls": rolls, "left": now.rolls_left, "spent": spent, "held": None}
+    turn: Json = {
+        "dice": dice,
+        "rolls": rolls,
+        "left": now.rolls_left,
+        "spent": spent,
+        "held": None,
+    }
+    turn["announced"] = steps[-1].card.announced if steps[-1].card else None
     return match.without_steps_from(len(match.steps) - len(steps)), turn
 
 
 def _coach(match: Match, first: int, request: Request) -> Json:
     """The verdict on the costliest move from this step on."""
-    numbers = [n for n in range(first, len(match.steps)) if match.steps[n].dice]
+    numbers = [n for n in range(first, match.situation.moves_made) if match.steps[n].dice]
     try:
         decisions = [
             judge(position_of(match, n), match.steps[n], 0, request.progress) for n in numbers
@@ -120,7 +127,7 @@ def _view(match: Match, is_stuck: bool) -> Json:
     view["needs_rolls"] = kind.needs_rolls_left(now)
     view["shows_first"] = kind.must_show(now)
     if step:
-        number = len(match.steps) - 1
+        number = len(match.steps) - 1 - now.has_just_announced
         view["thrown"] = {
             "dice": sorted(step.dice),
             "left": step.rolls_left,

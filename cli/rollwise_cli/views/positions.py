@@ -38,10 +38,12 @@ def rolls_in_hand(first: Moment, now: Moment) -> Json:
 
 
 def cards_in(request: Request) -> list[Card]:
-    """The cards as they stand, once this turn has `spent` so many bonus rolls."""
+    """The cards as they stand, once this turn has `spent` bonus rolls or `announced` a box."""
     own, *others = _cards_before_the_turn(request)
     spent = whole(request.get("spent", int) or 0, say("Bonus rolls used"), 0, own.bonus_rolls)
-    return [replace(own, bonus_rolls_spent=own.bonus_rolls_spent + spent), *others]
+    own = replace(own, bonus_rolls_spent=own.bonus_rolls_spent + spent)
+    announced = request.get("announced", str)
+    return [own.announce(announced) if announced else own, *others]
 
 
 def _cards_before_the_turn(request: Request) -> list[Card]:

@@ -15,7 +15,7 @@ from rollwise_cli.views.request import Json, Request
 FIXES = dict.fromkeys(
     ("box-locked", "needs-opponents-total", "needs-total", "no-upper-bonus"),
     say("Choose another goal in the menu."),
-)
+) | {"needs-announcement": say("Go back to the first roll, and announce one.")}
 
 
 def for_page(error: RollwiseError) -> Sentence:

@@ -9,13 +9,13 @@ from statistics import fmean
 import rollwise
 from rollwise import InputError, Match, Review, Trend
 from rollwise.base.sentences import Sentence, paragraph, say, say_counted
-from rollwise.coach.review import Decision, PlayerReview, position_of
+from rollwise.coach.review import Decision, PlayerReview, number_of, position_of
 from rollwise_cli.views.cards import card_view
 from rollwise_cli.views.matches import step_words
 from rollwise_cli.views.positions import position_in
 from rollwise_cli.views.request import Json, Request
 from rollwise_cli.wording.figures import figure
-from rollwise_cli.wording.lessons import mistake_words
+from rollwise_cli.wording.lessons import LEARNED_REVIEW, mistake_words
 from rollwise_cli.wording.reasons import reasons_for
 from rollwise_cli.wording.words import verdict
 
@@ -72,6 +72,8 @@ def _summary(player: PlayerReview) -> Sentence:
                 mistakes=mistakes,
             )
         ]
+    if not player.exact:
+        found.append(LEARNED_REVIEW)
     if player.ungraded_turns:
         found.append(
             say_counted(
@@ -89,8 +91,7 @@ def _decision_view(match: Match, game: str, decision: Decision) -> Json:
     step = decision.step
     if not decision.loss:
         return decision.to_json()
-    same = (step.seat, step.turn, step.dice, step.rolls_left)
-    number = [(s.seat, s.turn, s.dice, s.rolls_left) for s in match.steps].index(same)
+    number = number_of(match, step)
     roll = {"game": game, "dice": sorted(step.dice), "left": step.rolls_left}
     return decision.to_json() | {
         "player": match.players[step.seat],

@@ -60,7 +60,13 @@ class Api:
     async def score(self, request: Request, query: ScoreQuery) -> Json:
         """The points that a roll makes in each box that it may fill: `game` and `boxes`."""
         game = self._catalog.game(query.game)
-        scores = rollwise.score(query.dice, game=game, card=query.card, rolls_left=query.rolls_left)
+        scores = rollwise.score(
+            query.dice,
+            game=game,
+            card=query.card,
+            rolls_left=query.rolls_left,
+            announced=query.announced,
+        )
         return {"game": game.id, "boxes": {score.box: score.points for score in scores}}
 
     async def hand(self, request: Request, query: HandQuery) -> Json:

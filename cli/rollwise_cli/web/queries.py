@@ -22,6 +22,7 @@ CardText = Annotated[
     _Card | None, Field(description='a card like "ones=3, fours=12" or {"ones": 3}')
 ]
 Number = Annotated[int | None, Field(description="a whole number")]
+Announced = Annotated[str | None, Field(description="the box announced in this turn")]
 Flag = Annotated[bool, Field(description="true or false")]
 
 
@@ -70,11 +71,13 @@ class CardQuery(Query):
 class ScoreQuery(CardQuery):
     dice: Dice
     rolls_left: Number = None
+    announced: Announced = None
 
 
 class OddsQuery(CardQuery):
     dice: Dice | None = Field(None, description='a roll like "13244" or [1, 3, 2, 4, 4]')
     rolls_left: Number = None
+    announced: Announced = None
     target: Number = None
     for_: Dice | None = Field(None, alias="for", description='a box, dice or "upper-bonus"')
     vs: list[_Card | int] | _Card | int | None = Field(
@@ -83,7 +86,8 @@ class OddsQuery(CardQuery):
 
     def arguments(self) -> dict[str, Any]:
         """Those that `advise` and `odds` share, but for the card."""
-        return {key: getattr(self, key) for key in ("dice", "rolls_left", "target", "vs", "for_")}
+        keys = ("dice", "rolls_left", "announced", "target", "vs", "for_")
+        return {key: getattr(self, key) for key in keys}
 
     def has_opponents(self) -> bool:
         """An empty card is an opponent too."""

@@ -37,6 +37,10 @@ type Game = {
   data: Rules | null;
   faces?: string[];
   boxes?: Row[];
+  /** The boxes of one column, and the columns' names. `boxes` runs column by column. */
+  rows?: Pick<Row, "id" | "name" | "face">[];
+  columns?: string[];
+  has_difference?: boolean;
   uppers?: number;
   bonus?: string | null;
   other_rows?: Row[];
@@ -69,7 +73,12 @@ type Card = {
   upper: number | null;
   bonus: number | null;
   total: number | null;
+  /** In a game with columns or a difference. */
+  columns?: ColumnSums[];
+  announced?: string | null;
 };
+
+type ColumnSums = { upper: number; upper_bonus: number; difference: number | null; total: number };
 
 type Move = { action: string; box?: string; dice?: Dice; bonus_roll?: boolean };
 
@@ -138,7 +147,8 @@ type Scores = {
 
 type Odds = {
   to_come: boolean;
-  scores: Scores;
+  /** A game with columns has only the mean. */
+  scores: Scores | Pick<Scores, "mean" | "exact">;
   chance?: { label: string; value: number; margin?: number; shares?: number[] | null } | null;
   setback?: Refusal | null;
 };
@@ -201,7 +211,7 @@ type Answers = {
   game: Game;
   start: { record: string };
   table: Table & { record?: string; source?: Position; turn?: Partial<Turn> | null };
-  score: { scores: Offers };
+  score: { scores: Offers; announce: string[] };
   advise: Advice;
   odds: Odds;
   review: Review;
@@ -233,6 +243,7 @@ type Turn = {
   rolls: { dice: Dice; keep: Dice | null }[];
   asked: boolean;
   spent?: number;
+  announced?: string | null;
 };
 
 type Write = { seat: number; box: string; points: number | null; left?: number; spent?: number };
@@ -276,6 +287,7 @@ type LinkKeys = Partial<Position> & {
   hold?: Dice | null;
   left?: number | null;
   spent?: number;
+  announced?: string | null;
   goal?: string;
   target?: number | null;
 };
@@ -298,6 +310,7 @@ type Tap =
   | { type: "name-roll"; left: number }
   | { type: "next-roll"; advised: boolean[] | null }
   | { type: "bonus-roll"; advised: boolean[] | null }
+  | { type: "announce"; box: string }
   | { type: "ask" }
   | { type: "roll"; advised: boolean[] | null }
   | { type: "show" }

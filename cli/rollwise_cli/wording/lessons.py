@@ -19,6 +19,11 @@ if TYPE_CHECKING:
     from rollwise.coach.trend import Weakness
     from rollwise.match.situation import Step
 
+#: A card with columns has too many boxes to name more of them in a line.
+_MOST_NAMED = 6
+LEARNED_REVIEW = say(
+    "The luck and the losses are estimates, since this game is too large to solve."
+)
 SOURCES = {
     "new": paragraph([]),
     "game": say("From one of your games."),
@@ -31,6 +36,9 @@ def card_words(card: Card, poker: bool = False, list_open: bool = False) -> Sent
     game, arming = card.game, arming_box(card.game)
     names = [box_name(game, box.id, poker) for box in game.boxes]
     filled = [name for name in names if name.id not in card.open]
+    if game.columns and min(len(filled), len(card.open)) > _MOST_NAMED:
+        count = say("{count} boxes are open.", count=len(card.open))
+        return paragraph([count, *_total(card)])
     if not filled:
         return paragraph([say("The card is empty."), *_bonus_rolls(card)])
     if len(filled) < len(card.open) and not list_open:
@@ -42,9 +50,11 @@ def card_words(card: Card, poker: bool = False, list_open: bool = False) -> Sent
         found.append(_upper_words(card, card.upper))
     if arming is not None and card.points[arming] is not None:
         found.append(say("{box} holds {points}.", box=names[arming], points=card.points[arming]))
-    if card.total is not None:
-        found.append(say("Total: {total}.", total=card.total))
-    return paragraph(found + _bonus_rolls(card))
+    return paragraph(found + _total(card) + _bonus_rolls(card))
+
+
+def _total(card: Card) -> list[Sentence]:
+    return [] if card.total is None else [say("Total: {total}.", total=card.total)]
 
 
 def _bonus_rolls(card: Card) -> list[Sentence]:

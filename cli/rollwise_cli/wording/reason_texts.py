@@ -11,6 +11,7 @@ _MARGINS = {
     "hair": pattern("It hardly matters: {other} is less than a hundredth of a point worse."),
     "close": pattern("It is a close call: {other} is only {loss} points worse."),
     "clear": pattern("On average, {other} is {loss} points worse."),
+    "worse-by-estimate": pattern("By the estimate, {other} is about {loss} points worse."),
     "better-chance": pattern(
         "That gives you a chance of {value}, against {other_value} after {other}."
     ),
@@ -74,6 +75,7 @@ _POINTS = {
         "By {move} you save your rerolls, which add {points} points to later turns."
     ),
     "extra-bonus": pattern("By {move}, you earn the extra bonus {chance} of the time."),
+    "extra-bonus-counts": pattern("The extra bonus counts {points} points in favour of {move}."),
     "now-and-later": pattern(
         "By {move}, you average {points} points this turn and {later} in the rest of the game."
     ),

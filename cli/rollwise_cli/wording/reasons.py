@@ -49,10 +49,10 @@ def reasons(
 
 def reasons_for(decision: Decision, match: Match) -> list[Sentence]:
     """What lies behind the verdict on a move of this match. The verdict is the conclusion."""
-    from rollwise.coach.review import position_of
+    from rollwise.coach.review import number_of, position_of
 
-    steps = [step._replace(card=None, move=None) for step in (*match.steps, decision.step)]
-    advice = position_of(match, steps.index(steps[-1])).advice(to_win=bool(decision.to_win))
+    position = position_of(match, number_of(match, decision.step))
+    advice = position.advice(to_win=bool(decision.to_win))
     if decision.to_win:
         # That verdict gives only the points that were lost, and not the chance that was gained.
         return reasons(advice, decision.best.move, match.poker).in_short

@@ -160,6 +160,8 @@ def _score_sentence(score: Score, game: Rules, poker: bool) -> Sentence:
 def verdict(decision: Decision, poker: bool) -> Sentence:
     """What the coach says at once about a move."""
     if not decision.loss:
+        if not decision.exact:
+            return say("By the estimate, that was the best move.")
         return say("That was the best move.")
     card = decision.step.card
     show = figure(card is not None)
@@ -171,7 +173,7 @@ def verdict(decision: Decision, poker: bool) -> Sentence:
                 "That is as good as the best move, to within {loss} of the pot.", loss=least(show)
             )
         return say("That costs {loss} of the pot. Best was {best}.", loss=loss, best=best)
-    if not loss.amount:
+    if not loss.amount and decision.exact:
         return say("That is as good as the best move, to within {loss} points.", loss=least(show))
     if decision.to_win == "estimate":
         return say(
@@ -181,5 +183,9 @@ def verdict(decision: Decision, poker: bool) -> Sentence:
     if decision.to_win:
         return say(
             "That gives up {loss} points on average, but it is the best move to win.", loss=loss
+        )
+    if not decision.exact:
+        return say(
+            "By the estimate, that costs {loss} points. Best was {best}.", loss=loss, best=best
         )
     return say("That costs {loss} points. Best was {best}.", loss=loss, best=best)

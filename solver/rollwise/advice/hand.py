@@ -51,6 +51,10 @@ class HandAdvice(NamedTuple):
     def best(self) -> Move:
         return self.moves[0].move
 
+    @property
+    def exact(self) -> bool:
+        return True
+
     def to_json(self) -> dict[str, Any]:
         moves = [move.to_json() for move in self.moves]
         return _HEADING | {"rolls": self.rolls, "hand": self.hand, "moves": moves}

@@ -24,6 +24,7 @@ from rollwise.model.states import model_of
 from rollwise.reading.game import CardLike, GameLike, Opponents, game_of, read_cards
 from rollwise.rules.dice import DiceLike, read_roll
 from rollwise.rules.lattice import Dice, Floats, lattice
+from rollwise.rules.rules import has_columns
 
 if TYPE_CHECKING:
     from rollwise.native.scores import Forecast
@@ -68,7 +69,7 @@ class Distribution(NamedTuple):
 class Odds(NamedTuple):
     """`value` is for the goal. The fields from `scores` to `scratched` are for play for points.
 
-    They are None with `vs` or `for_`.
+    They are None with `vs` or `for_`, and in a game with columns.
     """
 
     card: Card
@@ -131,6 +132,7 @@ def odds(
     target: int | None = None,
     vs: Opponents = None,
     for_: Wanted | None = None,
+    announced: str | None = None,
     player: str | None = None,
     progress: Progress | None = None,
 ) -> Odds:
@@ -148,20 +150,22 @@ def odds(
     typed, poker = ((), False) if dice is None else read_roll(dice, rules.dice, rules.name)
     own, others = read_cards(rules, card, vs, player, poker)
     check_open(own)
+    own = own if announced is None else own.announce(str(announced))
     goal, keeps = goal_of(rules, target, others, for_, poker), lattice(rules.dice)
     now, rolls = moment_for(goal, own, rolls_left), keeps.chances[0]
     found = Odds(own, goal.name, 0.0, aim=aim_in_words(goal), played_for=goal)
     if typed:
-        rolls = 1.0 * (np.arange(len(rolls)) == keeps.roll_number(typed))
+        rolls = keeps.only(typed)
         found = found._replace(dice=tuple(sorted(typed)), rolls_left=now.rolls_left)
-    if goal is not POINTS:
+    if goal is not POINTS or has_columns(rules):
         outlook = outlook_on(goal, own, now, progress)
         value = outlook.base + float(rolls @ outlook.turn.best(now))
         value = min(max(value, 0.0), 1.0) if goal.is_chance else value
         found = found._replace(value=value, exact=outlook.exact, exact_with=outlook.exact_with)
+        found = found._replace(margin=outlook.margin.at(value) if outlook.margin else None)
     if others:
         return _with_shares(found, now, rolls, progress)
-    if for_ is not None:
+    if for_ is not None or has_columns(rules):
         return found
     found = _with_scores(found, forecast(own, now, rolls, progress))
     assert found.scores is not None

@@ -1,26 +1,32 @@
-"""The exact figures behind a move: how the turn then ends, and what that does to the rest."""
+"""The figures behind a move: how the turn then ends, and what that does to the rest."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from rollwise.cards.card import Card, card_at, scorings, state_of
-from rollwise.cards.moves import Keep, Move
+from rollwise.cards.columns import column_state
+from rollwise.cards.moves import Announce, Keep, Move
 from rollwise.goals.box import MakeBox
+from rollwise.goals.columns import to_come
 from rollwise.goals.goal import Goal, outlook_on
 from rollwise.goals.points import POINTS, tie_break
 from rollwise.model.budget import Moment
+from rollwise.model.columns.cards import column_model
+from rollwise.model.columns.policy import policy_after_announcing
 from rollwise.model.options import options
 from rollwise.model.points import PointsTable
 from rollwise.model.policy import CardPolicy, Policy
 from rollwise.model.states import model_of
 from rollwise.model.turn import CardTurn, Turn
 from rollwise.rules.boxes import meets_need, points_by_roll
-from rollwise.rules.lattice import Dice, Floats
-from rollwise.rules.rules import Rules
+from rollwise.rules.lattice import Dice, Floats, Ints
+from rollwise.rules.names import find_box
+from rollwise.rules.rules import Rules, has_columns
 from rollwise.store.points import read_points
 
 
@@ -88,9 +94,13 @@ def explain(advice: Question, moves: Sequence[Move]) -> list[Why]:
     whys = [Why(_endings(rules, chances.sum(axis=0))) for chances in ends]
     if goal != POINTS:
         return whys
-    state = state_of(card_at(card, now))
-    figures = read_points(rules, state, lambda table: _figures(table, state, now))
-    means = np.einsum("mco,fco->mf", ends[:, :, model_of(rules).legal(state)], figures).tolist()
+    if has_columns(rules):
+        legal, figures = _figures_in_columns(card)
+    else:
+        state = state_of(card_at(card, now))
+        legal = model_of(rules).legal(state)
+        figures = read_points(rules, state, lambda table: _figures(table, state, now))
+    means = np.einsum("mco,fco->mf", ends[:, :, legal], figures).tolist()
     return [
         Why(why.ends, gain, later, Parts(*parts))
         for why, (gain, later, *parts) in zip(whys, means, strict=True)
@@ -99,7 +109,7 @@ def explain(advice: Question, moves: Sequence[Move]) -> list[Why]:
 
 def _ends(advice: Question, turn: Turn, moves: Sequence[Move]) -> Floats:
     """[move, rerolls carried on, option]: the chance that the turn ends so after the move."""
-    card, now = advice.card, advice.moment
+    card, dice, now = advice.card, advice.dice, advice.moment
     for_points = tie_break(advice.played_for, card, now)
     second = for_points.turn if for_points else None
     assert isinstance(turn, CardTurn)
@@ -107,11 +117,14 @@ def _ends(advice: Question, turn: Turn, moves: Sequence[Move]) -> Floats:
     carried = turn.rules.budget.carried(now)
     ends = np.zeros((len(moves), carried + 1, len(turn.worth(now))))
 
-    option_of: dict[Move, int] = {score: n for n, score in scorings(card, advice.dice, now).items()}
+    option_of: dict[Move, int] = {score: n for n, score in scorings(card, dice, now).items()}
     keep_of = {}
     for number, move in enumerate(moves):
         if isinstance(move, Keep):
             keep_of[number] = turn.keeps.index[move.dice]
+        elif isinstance(move, Announce):
+            policy = policy_after_announcing(turn, second, find_box(card.game, move.box))
+            ends[number] = policy.option_chances(now, turn.keeps.only(dice))
         else:
             ends[number, carried, option_of[move]] = 1
     if keep_of:
@@ -122,15 +135,35 @@ def _ends(advice: Question, turn: Turn, moves: Sequence[Move]) -> Floats:
 
 
 def _endings(rules: Rules, by_option: Floats) -> tuple[Ending, ...]:
-    model, found = model_of(rules), []
-    jokers = by_option * [option.joker for option in options(rules).all]
-    for number, box in enumerate(rules.boxes):
-        own = model.box == number
-        chances, points = by_option[own], model.points[own]
+    boxes, all_points, is_joker = _what_options_score(rules)
+    jokers, found = by_option * is_joker, []
+    for number in np.unique(boxes[by_option > 0]).tolist():
+        box, own = rules.boxes[number], boxes == number
+        chances, points = by_option[own], all_points[own]
         if chance := float(chances.sum()):
             mean, scratched = chances / chance @ points, chances[points == box.miss].sum()
             found.append(Ending(box.id, chance, *map(float, (mean, scratched, jokers[own].sum()))))
     return tuple(sorted(found, key=lambda end: -end.chance))
+
+
+@lru_cache(maxsize=16)
+def _what_options_score(rules: Rules) -> Ints:
+    """[(box, points, whether it is a joker), option]. With columns, the options are the endings."""
+    if not has_columns(rules):
+        return np.array([(each.box, each.points, each.joker) for each in options(rules).all]).T
+    model = column_model(rules)
+    by_ending = [model.box_of_ending, *np.tile([model.points, model.joker], model.columns)]
+    return np.pad(by_ending, [(0, 0), (0, 1)])
+
+
+def _figures_in_columns(card: Card) -> tuple[Ints, Floats]:
+    """The legal endings, and their `_figures`. A learned value cannot be split into parts."""
+    model, state = column_model(card.game), column_state(card)
+    steps = model.steps(state)
+    later, nothing = to_come(card).means(steps.after), np.zeros(len(steps.gain))
+    extra_bonus = model.extra_gains(state).ravel()[steps.ending]
+    figures = [steps.gain, later, nothing, nothing, nothing, nothing, extra_bonus]
+    return steps.ending, np.array(figures, float)[:, None]
 
 
 def _figures(table: PointsTable, state: int, now: Moment) -> Floats:
@@ -139,20 +172,20 @@ def _figures(table: PointsTable, state: int, now: Moment) -> Floats:
     carried = np.arange(model.budget.carried(now) + 1)[:, None]
     after, gain = model.step(state, legal, carried)
 
-    def to_come(card: Any) -> Any:
+    def points_after(card: Any) -> Any:
         return table.take(model.with_carried(card, 0)).astype(float)
 
     def without_bonus(card: Any) -> Any:
-        return to_come(model.with_bonus_settled(card))
+        return points_after(model.with_bonus_settled(card))
 
     def bonus(card: Any) -> Any:
-        return to_come(card) - without_bonus(card)
+        return points_after(card) - without_bonus(card)
 
     armed_as_before = without_bonus(after if model.is_armed(state) else model.unarmed(after))
     parts = Parts(
         box=without_bonus(state) - armed_as_before,
         upper_bonus=model.upper_bonus(state, legal) + bonus(after) - bonus(state),
-        rerolls=table.take(after) - to_come(after),
+        rerolls=table.take(after) - points_after(after),
         unlocked=without_bonus(after) - armed_as_before,
         extra_bonus=model.extra_bonus(state, legal),
     )
@@ -166,9 +199,10 @@ def _made_or_not(advice: Question, goal: MakeBox, turn: Turn, move: Move) -> Why
     rules, keeps, now = advice.card.game, turn.keeps, advice.moment
     if isinstance(move, Keep):
         thrown = keeps.chances[keeps.index[move.dice]]
-        final = sum(rolls for _, rolls in Policy(turn).endings(now.after_keep(), thrown))
+        endings = Policy(turn).endings(now.after_keep(), thrown)
+        final = np.sum([rolls for _, rolls in endings], axis=0)
     else:
-        final = 1.0 * (np.arange(len(keeps.rolls)) == keeps.roll_number(advice.dice))
+        final = keeps.only(advice.dice)
     is_first = now.first and not isinstance(move, Keep)
     ends = []
     # A roll that makes several of the boxes counts for the first.

@@ -10,7 +10,7 @@ from rollwise.base.notebook import html_table
 from rollwise.base.sentences import BoxName, Sentence, one_of, say
 from rollwise.base.text import whole
 from rollwise.cards import columns
-from rollwise.cards.moves import Score
+from rollwise.cards.moves import Announce, Score
 from rollwise.model.budget import Moment, budget_of
 from rollwise.model.options import Option, armed_bit, bits_of, legal_options, options
 from rollwise.model.states import model_of
@@ -140,6 +140,17 @@ def box_to_fill(card: Card, name: str, now: Moment, poker: bool = False) -> int:
     """The number of the box with this name. It needs no column if only one can take it now."""
     fitting = columns.boxes_to_end_in(card, now) if card.game.columns else ()
     return find_box(card.game, name, poker, fitting)
+
+
+def card_that_ends_in(card: Card, box: int, now: Moment) -> Card:
+    """The card of a turn whose rolls were not told. If the box needed announcing, it was."""
+    if now.first or box not in columns.boxes_to_announce(card, first_moment(card)):
+        return card
+    return replace(card, announced=card.game.boxes[box].id)
+
+
+def announcements(card: Card, now: Moment) -> list[Announce]:
+    return [Announce(card.game.boxes[box].id) for box in columns.boxes_to_announce(card, now)]
 
 
 def may_keep(card: Card, now: Moment) -> bool:

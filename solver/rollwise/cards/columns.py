@@ -201,10 +201,14 @@ def _check_in_order(card: Card, box: int) -> None:
         )
 
 
-def check_column_allows(card: Card, box: int, now: Moment) -> None:
-    """Refuse an open box that its column does not let the turn end in."""
+def check_as_announced(card: Card, box: int) -> None:
     if card.announced not in (None, card.game.boxes[box].id):
         raise _already_announced(card)
+
+
+def check_column_allows(card: Card, box: int, now: Moment) -> None:
+    """Refuse an open box that its column does not let the turn end in."""
+    check_as_announced(card, box)
     _check_in_order(card, box)
     if box not in boxes_to_end_in(card, now):
         raise InputError(

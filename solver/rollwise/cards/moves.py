@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from rollwise.base.errors import InputError
@@ -117,19 +118,28 @@ def numbered_move(number: int, roll: Sequence[int], rules: Rules | None) -> Move
 
     Without rules it is a move of poker dice, where standing takes the place of the boxes.
     """
-    holds, endings = hold_count(len(roll)), len(rules.boxes) if rules else 1
-    number = whole(number, say("A move's number"), 0, holds + endings - 1)
-    if number < holds:
-        return Keep(dice_held(number, roll))
-    return Score(rules.boxes[number - holds].id) if rules else Stand()
+    holds, others = hold_count(len(roll)), moves_after_holds(rules)
+    number = whole(number, say("A move's number"), 0, holds + len(others) - 1)
+    return Keep(dice_held(number, roll)) if number < holds else others[number - holds]
+
+
+@lru_cache(maxsize=16)
+def moves_after_holds(rules: Rules | None) -> list[Move]:
+    """The moves that are not keeps, in the order of their numbers."""
+    if rules is None:
+        return [Stand()]
+    moves: list[Move] = [Score(box.id) for box in rules.boxes]
+    if any(column.announce for column in rules.columns):
+        moves += [Announce(box.id) for box in rules.boxes]
+    return moves
 
 
 def move_number(move: Move, roll: Sequence[int], rules: Rules | None) -> int:
     """The number of a move. Of equal dice, a keep holds those that come first in the roll."""
     if isinstance(move, Keep) and (hold := hold_for(move.dice, roll)) is not None:
         return hold
-    endings: list[Move] = [Score(box.id) for box in rules.boxes] if rules else [Stand()]
-    if move not in endings:
+    others = moves_after_holds(rules)
+    if move not in others:
         raise InputError(
             say(
                 "{move} is not a move with {dice} in this game.",
@@ -138,4 +148,4 @@ def move_number(move: Move, roll: Sequence[int], rules: Rules | None) -> int:
             ),
             code="not-a-move",
         )
-    return hold_count(len(roll)) + endings.index(move)
+    return hold_count(len(roll)) + others.index(move)

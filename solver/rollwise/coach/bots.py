@@ -13,7 +13,15 @@ import numpy as np
 from rollwise.base.progress import Progress
 from rollwise.batches.arrays import Flags
 from rollwise.batches.batch import BatchAdvice
-from rollwise.cards.moves import Keep, Move, Score, is_miss, move_number
+from rollwise.cards.moves import (
+    Announce,
+    Keep,
+    Move,
+    Score,
+    is_miss,
+    move_number,
+    moves_after_holds,
+)
 from rollwise.match.match import Match
 from rollwise.model.move_numbers import hold_count
 from rollwise.rules.boxes import points_by_roll
@@ -33,6 +41,8 @@ def is_natural(roll: Dice, keep: Dice) -> bool:
 
 
 def comes_to_mind(move: Move, roll: Dice, rules: Rules | None) -> bool:
+    if isinstance(move, Announce):
+        return False
     return is_natural(roll, move.dice) if isinstance(move, Keep) else not is_miss(move, rules)
 
 
@@ -79,7 +89,8 @@ def bot_moves(
         return advice.best
     values, best = advice.values, advice.best
     loss = values[np.arange(len(best)), best, None] - values
-    natural, is_box = _natural_moves(rules)[rolls], np.arange(values.shape[1]) >= advice.holds
+    natural, numbers = _natural_moves(rules)[rolls], np.arange(values.shape[1]) - advice.holds
+    is_box = (numbers >= 0) & (numbers < len(rules.boxes))
     return _weigh_and_pick(loss, best, natural, is_box, noise, rng.random(len(best)))
 
 
@@ -95,4 +106,5 @@ def _natural_moves(rules: Rules) -> Flags:
         natural = [Keep(keep) for keep in keeps_of(roll) if is_natural(roll, keep)]
         keeps[number, [move_number(keep, roll, rules) for keep in natural]] = True
     boxes = [points_by_roll(box, rules.dice, rules.wild) != box.miss for box in rules.boxes]
-    return np.column_stack([keeps, *boxes])
+    announcements = np.zeros((len(rolls), len(moves_after_holds(rules)) - len(boxes)), bool)
+    return np.column_stack([keeps, *boxes, announcements])

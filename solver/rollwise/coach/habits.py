@@ -14,7 +14,7 @@ from rollwise.advice.reasons.prospects import is_sure_after
 from rollwise.advice.why import Why, explain
 from rollwise.base.sentences import Sentence, Worded, say
 from rollwise.cards.card import Card
-from rollwise.cards.moves import Keep, Move, Score, is_miss
+from rollwise.cards.moves import Announce, Keep, Move, Score, is_miss
 from rollwise.coach.review import Decision
 from rollwise.rules.boxes import Box, patterns
 from rollwise.rules.describe import box_name
@@ -34,6 +34,12 @@ def habit(mistake: Decision) -> Worded:
 
 def _heading(mistake: Decision) -> Sentence:
     card, played, best = mistake.step.card, mistake.played.move, mistake.best.move
+    if isinstance(played, Announce) and isinstance(best, Announce):
+        return say("Announces the wrong box")
+    if isinstance(played, Announce):
+        return say("Announces too readily")
+    if isinstance(best, Announce):
+        return say("Passes up announcements")
     if isinstance(played, Keep) and isinstance(best, Keep):
         by_shape = _of_shapes(card, played.dice, best.dice)
         return by_shape or _of_causes(mistake) or _of_faces(card, played.dice, best.dice)
@@ -105,8 +111,9 @@ def _of_faces(card: Card | None, played: Dice, best: Dice) -> Sentence:
     """Neither keep is empty, since neither is part of the other."""
     own, better = (max(keep, key=lambda die: (keep.count(die), die)) for keep in (played, best))
     boxes = card.game.boxes if card else ()
-    is_open = {box.needs: box.id in card.open for box in boxes if card and box.kind == "face"}
-    if is_open.get(better) and is_open.get(own) is False:
+    uppers = [box for box in boxes if box.kind == "face"]
+    open_faces = {box.needs for box in uppers if card and box.id in card.open}
+    if better in open_faces and own in {box.needs for box in uppers} - open_faces:
         return say("Collects a face whose upper box is filled")
     if _groups(best) and not _groups(played):
         return say("Passes up pairs for single dice")

@@ -25,6 +25,7 @@ from rollwise.coach.bots import bot_move, comes_to_mind
 from rollwise.coach.review import judge, position_of
 from rollwise.match.match import Match
 from rollwise.match.moves import MoveLike, legal_move
+from rollwise.model.options import check_no_columns
 from rollwise.reading.game import Game
 from rollwise.rules.dice import show_dice
 from rollwise.rules.lattice import Dice
@@ -135,6 +136,7 @@ def next_problem(
     Two in three are the player's own, while any are due. `played` has the player's matches, each
     with their seat, and is read only as far as the first mistake that has not been practised.
     """
+    check_no_columns(game, say("Practice needs exact answers, which {game} lacks.", game=game.name))
     own = _own_problems(game, history, asked, played) if len(asked) % 3 < 2 else iter(())
     stream = random.Random(None if seed is None else f"{seed}/practice/{len(asked)}")
     return next(own, None) or _new_problem(game, asked, stream, progress)

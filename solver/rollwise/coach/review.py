@@ -14,7 +14,8 @@ from rollwise.base.remarks import remark
 from rollwise.base.sentences import say
 from rollwise.base.text import quoted
 from rollwise.cards.card import Card
-from rollwise.cards.moves import Keep, Score, is_miss
+from rollwise.cards.moves import Announce, Keep, Score, is_miss
+from rollwise.goals.values import has_exact_values
 from rollwise.match.events import Correction
 from rollwise.match.match import Match
 from rollwise.match.situation import Step
@@ -36,6 +37,8 @@ class Decision(NamedTuple):
     forced: bool
     #: For a loss of points that was the best move to win: "exact" or "estimate".
     to_win: str | None = None
+    #: False if the moves' values were learned, so that the loss and the luck are estimates.
+    exact: bool = True
 
     @property
     def loss(self) -> float:
@@ -47,6 +50,10 @@ class Decision(NamedTuple):
         played, best = self.played.move, self.best.move
         if not self.loss or self.to_win:
             return None
+        if isinstance(played, Announce):
+            return "announced the wrong box" if isinstance(best, Announce) else "announced in vain"
+        if isinstance(best, Announce):
+            return "did not announce"
         if isinstance(played, Keep):
             return "kept the wrong dice" if isinstance(best, Keep) else "rolled on too long"
         if isinstance(best, Keep):
@@ -64,6 +71,7 @@ class Decision(NamedTuple):
             "played": self.played.to_json(),
             "best": self.best.to_json(),
             **{key: getattr(self, key) for key in ("loss", "luck", "forced", "to_win", "kind")},
+            **({} if self.exact else {"exact": False}),
         }
 
 
@@ -82,6 +90,8 @@ class PlayerReview(NamedTuple):
     ungraded: float = 0.0
     #: Later than 1 in a game that was joined. `start` is the value of the card at that time.
     first_turn: int = 1
+    #: False if `start`, the luck and the errors rest on learned values.
+    exact: bool = True
 
     @property
     def luck(self) -> float:
@@ -120,8 +130,13 @@ class Review(NamedTuple):
     match: Match
     players: tuple[PlayerReview, ...]
 
+    @property
+    def exact(self) -> bool:
+        return all(player.exact for player in self.players)
+
     def to_json(self) -> dict[str, Any]:
         return {
+            **({} if self.exact else {"exact": False}),
             "game": self.match.variant.id,
             "goal": self.match.variant.goal,
             "finished": self.match.is_over,
@@ -133,12 +148,15 @@ class Review(NamedTuple):
             f"{name} {score} (luck {luck}, errors {errors})"
             for name, score, luck, errors, _ in self._rows()
         ]
-        return f"<Review {self.match.variant.id}: {', '.join(players)}>"
+        return f"<Review {self._marked(self.match.variant.id)}: {', '.join(players)}>"
 
     def _repr_html_(self) -> str:
         score = "Result" if self.match.is_over else "Expected result"
         header = ["Player", score, "Luck", "Errors", "Grade"]
-        return html_table(self.match.variant.name, header, self._rows())
+        return html_table(self._marked(self.match.variant.name), header, self._rows())
+
+    def _marked(self, game: str) -> str:
+        return game if self.exact else f"{game} (estimate)"
 
     def _rows(self) -> list[list[str]]:
         is_share = self.match.variant.goal != "points"
@@ -170,17 +188,18 @@ def judge(
     points_only: bool = False,
 ) -> Decision:
     """The step's move, made in a position that was worth `expected` before the roll."""
-    moves = position.advice(progress=progress).moves
+    advice = position.advice(progress=progress)
+    moves = advice.moves
     played = next((move for move in moves if move.move == step.move), moves[0])
-    decision = Decision(step, played, moves[0], moves[0].value - expected, not moves[-1].loss)
+    luck, is_forced = moves[0].value - expected, not moves[-1].loss
+    decision = Decision(step, played, moves[0], luck, is_forced, exact=advice.exact)
     if played.loss and not points_only and _may_play_to_win(position):
         # Where the chance of winning is out of reach, points are all that there is to go by.
         with suppress(TableNeededError, TooLargeError):
             to_win = position.advice(to_win=True, progress=progress)
             loss = {move.move: move.loss for move in to_win.moves}
             if not loss[played.move] and loss[moves[0].move]:
-                is_exact = getattr(to_win, "exact", True)
-                return decision._replace(to_win="exact" if is_exact else "estimate")
+                return decision._replace(to_win="exact" if to_win.exact else "estimate")
     return decision
 
 
@@ -192,6 +211,11 @@ def _may_play_to_win(position: Match) -> bool:
     return is_late or position.bots[position.seat] in (None, "perfect")
 
 
+def number_of(match: Match, step: Step) -> int:
+    """The number of a decision's step, whose card may have been corrected since."""
+    return [other._replace(card=None) for other in match.steps].index(step._replace(card=None))
+
+
 def position_of(match: Match, number: int) -> Match:
     """The match in which this step waited for its move, with its cards as they really were."""
     then = match.before_move(number)
@@ -199,6 +223,8 @@ def position_of(match: Match, number: int) -> Match:
         # An entered turn never waited, and neither did a roll that had to stand.
         step = match.steps[number]
         waiting = then.situation.step_at(step.moment, step.dice)._replace(known=step.known)
+        if waiting.card and step.card and step.card.announced:
+            waiting = waiting._replace(card=replace(waiting.card, announced=step.card.announced))
         then = replace(then, situation=then.situation._replace(steps=(*then.steps, waiting)))
     return _as_corrected(then, match)
 
@@ -313,6 +339,7 @@ def player_review(
         ungraded_turns,
         ledger.ungraded if abs(ledger.ungraded) > POINTS_TIE else 0.0,
         first.cards[seat].turn if first.cards else 1,
+        not first.cards or has_exact_values(first.cards[seat]),
     )
 
 

@@ -21,7 +21,7 @@ from rollwise.rules.boxes import Box, meets_need
 from rollwise.rules.dice import MAX_TYPED, DiceLike, read_dice, show_dice
 from rollwise.rules.lattice import Dice, Floats
 from rollwise.rules.names import find_box, own_box
-from rollwise.rules.rules import Rules
+from rollwise.rules.rules import Rules, column_boxes, one_column
 
 
 class MakeBox(Goal):
@@ -61,9 +61,9 @@ def _in_words(box: Box, poker: bool) -> Sentence | BoxName:
 def _check_unlocked(card: Card, box: Box) -> None:
     if box.after is None:
         return
-    number = find_box(card.game, box.after)
-    if max(could_hold(card)[number]) <= 0:
-        alike = card.game.boxes[number]
+    number, boxes = find_box(one_column(card.game), box.after), column_boxes(card.game)
+    if max(map(max, could_hold(card)[number :: len(boxes)])) <= 0:
+        alike = boxes[number]
         raise InputError(
             say(
                 "{box} can be made only while {alike} holds points.",
@@ -78,7 +78,9 @@ def _check_unlocked(card: Card, box: Box) -> None:
 def _box_for(rules: Rules, wanted: DiceLike, poker: bool) -> Box:
     """The box that is named, or else a box that needs these dice and pays nothing."""
     if isinstance(wanted, str) and (own_box(rules, wanted) is not None or not _is_dice(wanted)):
-        return rules.boxes[find_box(rules, wanted[:MAX_TYPED], poker)]
+        # A box needs the same dice in every column.
+        number = find_box(rules, wanted[:MAX_TYPED], poker, range(len(column_boxes(rules))))
+        return column_boxes(rules)[number % len(column_boxes(rules))]
     fix = say_counted(
         "{argument} takes a box, upper-bonus, this-turn, or up to {count} die in {game}.",
         "{argument} takes a box, upper-bonus, this-turn, or up to {count} dice in {game}.",

@@ -10,6 +10,7 @@ from rollwise.base.errors import InputError, TooLargeError, at
 from rollwise.base.progress import Progress
 from rollwise.base.sentences import Sentence, all_of, say, say_counted
 from rollwise.cards.card import Card, card_at, state_of
+from rollwise.goals.bells import BellShares, bell_shares, rival
 from rollwise.goals.goal import Margin, Outlook, TableGoal, total_of
 from rollwise.goals.shares import shares_of, without_a_contest
 from rollwise.model.budget import Moment
@@ -17,7 +18,7 @@ from rollwise.model.endgame import Player, contenders
 from rollwise.model.states import FINISHED, model_of
 from rollwise.native.executors import has_compiler
 from rollwise.rules.lattice import Floats
-from rollwise.rules.rules import Rules
+from rollwise.rules.rules import Rules, has_columns
 from rollwise.store.cache import cache
 from rollwise.store.cost import Cost, check_fits
 from rollwise.store.files import checkpoint_bytes, to_solve
@@ -33,6 +34,8 @@ class Duel(TableGoal):
         self.others = others
 
     def outlook(self, card: Card, progress: Progress | None) -> Outlook:
+        if has_columns(card.game):
+            return self._bell_shares(card).outlook()
         rules, players = card.game, self.players(card)
         seats = contenders(model_of(rules), players)
         if seats[0] != 0:
@@ -48,8 +51,18 @@ class Duel(TableGoal):
         self, card: Card, now: Moment, rolls: Floats, progress: Progress | None
     ) -> tuple[Floats, Margin | None]:
         """[player]: the share of the win, from each roll's chance now. And an estimate's margin."""
+        if has_columns(card.game):
+            rough = self._bell_shares(card)
+            return rough.at(now, rolls), rough.margin
         shares = shares_of(card.game, self.players(card_at(card, now)), progress)
         return shares.at(now, rolls, progress), shares.margin
+
+    def _bell_shares(self, card: Card) -> BellShares:
+        self._check_turns(card)
+        with at(say("On an opponent's card")):
+            rivals = [rival(other, total_of(other, is_own=False)) for other in self.others]
+        turns = max(len(other.open) for other in self.others)
+        return bell_shares(card, total_of(card), rivals, turns)
 
     def players(self, card: Card) -> list[Player]:
         """Everyone in the order in which they move, from the player with this card."""

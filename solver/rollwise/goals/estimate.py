@@ -15,15 +15,10 @@ from rollwise.base.progress import Progress
 from rollwise.goals.goal import Margin
 from rollwise.goals.spreads import Spreads, spreads_of
 from rollwise.model.endgame import Player
+from rollwise.model.finals import shares_by_own_final
 from rollwise.model.states import FINISHED, model_of
 from rollwise.rules.lattice import Floats
 from rollwise.rules.rules import Rules
-
-#: Gauss's three points and weights for an integral from 0 to 1, which is exact to the fifth power.
-_POINTS = 0.5 + np.array([-1, 0, 1]) * 0.15**0.5
-_WEIGHTS = np.array([5, 8, 5]) / 18
-#: A smaller share is rounding.
-_NOTHING = 1e-30
 
 
 def estimate(
@@ -53,7 +48,7 @@ def for_points(rules: Rules, players: Sequence[Player], progress: Progress | Non
     highest = max(own_firsts.max(), *firsts) + max(own.chances.shape[1], *map(len, spreads))
     bins = int(highest - lowest) + 2
 
-    by_final = _shares_by_own_final(_placed(spreads, np.array(firsts) - lowest, bins))
+    by_final = shares_by_own_final(_placed(spreads, np.array(firsts) - lowest, bins))
     own_finals = _placed(list(own.chances[of_ending.ravel()]), own_firsts - lowest, bins)
     shares = np.zeros((len(carried), len(model.box), len(players)))
     shares[:, legal] = (own_finals @ by_final.T).reshape(len(carried), len(legal), -1)
@@ -73,22 +68,4 @@ def _placed(spreads: Sequence[Floats], firsts: Floats, bins: int) -> Floats:
         start, over = int(first), first % 1
         row[start : start + len(chances)] = (1 - over) * chances
         row[start + 1 : start + 1 + len(chances)] += over * chances
-    return placed / placed.sum(axis=1, keepdims=True)
-
-
-def _shares_by_own_final(level: Floats) -> Floats:
-    """[player, the mover's final bin]: the shares, from the chances level[other player, bin].
-
-    To share a tie is to break it by lot. So each draws a number from 0 to 1, and one who ends in
-    a bin with the draw t beats another with the chance of (below that bin + t * in that bin).
-    """
-    below = np.cumsum(level, axis=1) - level
-    shares = np.zeros((1 + len(level), level.shape[1]))
-    for draw, weight in zip(_POINTS, _WEIGHTS, strict=True):
-        beats = below + draw * level
-        shares[0] += weight * beats.prod(axis=0)
-        for other in range(len(level)):
-            beats_the_rest = level[other] * np.delete(beats, other, axis=0).prod(axis=0)
-            above = np.cumsum(beats_the_rest[::-1])[::-1] - beats_the_rest
-            shares[1 + other] += weight * (above + draw * beats_the_rest)
-    return shares.clip(0, 1)
+    return np.asarray(placed / placed.sum(axis=1, keepdims=True))

@@ -16,6 +16,7 @@ from rollwise.base.sentences import say
 from rollwise.model.futures import count_below
 from rollwise.model.layers import successors
 from rollwise.model.points import PointsTable
+from rollwise.model.policy import sum_by
 from rollwise.model.spreads import Chances, Links, MixJob, likeness
 from rollwise.native.executors import executor
 from rollwise.rules.lattice import Floats, Ints
@@ -136,7 +137,8 @@ def _chain_from(table: PointsTable, root: int, progress: Progress | None) -> _Ch
     size = int(sum(ranges) + np.ptp(model.bonus) + model.extra.max()) // _MOST_BINS + 1
     chain = _Chain(table, size, whole_work <= _SMALL, [_Turn(np.array([root], np.int64))], [])
 
-    steps, visits, turns_left = [], np.ones(1), int(model.turns_left(root))
+    steps, turns_left = [], int(model.turns_left(root))
+    visits: Floats = np.ones(1)
     with Meter(progress, say("Estimating"), turns_left) as meter:
         for _ in range(turns_left):
             states = chain.turns[0].states
@@ -146,11 +148,9 @@ def _chain_from(table: PointsTable, root: int, progress: Progress | None) -> _Ch
             at = np.searchsorted(reached, links.after)
             turn = _Turn(reached)
             if whole_work > _WHOLE_WORK:
-                turn = _stand_ins(
-                    table, reached, np.bincount(at, arrivals, len(reached)), most_states
-                )
+                turn = _stand_ins(table, reached, sum_by(at, arrivals, len(reached)), most_states)
             later = turn.rows_for(table, reached)[at]
-            visits = np.bincount(later, arrivals, len(turn.states))
+            visits = sum_by(later, arrivals, len(turn.states))
             chain.turns.insert(0, turn)
             steps.append((states, links, later))
             meter.add(1)

@@ -10,11 +10,12 @@ from rollwise.base.progress import Progress
 from rollwise.base.sentences import Argument, Sentence, say
 from rollwise.base.text import whole
 from rollwise.cards.card import MAX_SCORE, Card, state_of
+from rollwise.goals.bells import Rival, bell_shares
 from rollwise.goals.goal import Outlook, TableGoal, total_of
 from rollwise.goals.race import exact_turn
 from rollwise.model.layers import Race
 from rollwise.model.states import FINISHED, model_of
-from rollwise.rules.rules import Rules
+from rollwise.rules.rules import Rules, has_columns
 from rollwise.store.cost import Cost, check_fits
 from rollwise.store.files import to_solve
 from rollwise.store.resources import Resources
@@ -29,8 +30,10 @@ class Target(TableGoal):
     @classmethod
     def in_game(cls, rules: Rules, given: object) -> Self:
         """The target that someone asks for. It may be below 0 only if a game can end there."""
-        model = model_of(rules)
-        lowest = int(model.bounds(model.first_state).least)
+        lowest = -MAX_SCORE
+        if not has_columns(rules):
+            model = model_of(rules)
+            lowest = int(model.bounds(model.first_state).least)
         return cls(whole(given, say("The target"), lowest, MAX_SCORE))
 
     @classmethod
@@ -48,6 +51,9 @@ class Target(TableGoal):
         return say("to reach {score}", score=self.score)
 
     def outlook(self, card: Card, progress: Progress | None) -> Outlook:
+        if has_columns(card.game):
+            # To reach a target is to beat a score just below it.
+            return bell_shares(card, total_of(card), [Rival(self.score - 0.5, 0)], 0).outlook()
         rules, state, lead = card.game, state_of(card), total_of(card) - self.score
         turn = exact_turn(rules, Race(state, FINISHED, lead, lead, 1.0), progress)
         if turn is not None:

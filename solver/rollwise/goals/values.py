@@ -13,7 +13,7 @@ import numpy as np
 
 from rollwise.base.progress import Progress
 from rollwise.cards.card import Card, state_of
-from rollwise.goals.columns import ColumnValues, column_points
+from rollwise.goals.columns import ColumnValues, column_points, to_come
 from rollwise.model.states import Model, model_of
 from rollwise.model.ties import CHANCE_TIE
 from rollwise.model.turn import CardTurn, TurnRules
@@ -55,6 +55,11 @@ def values_of_steps(model: Model, state: int, value: Callable[[Steps], Floats]) 
 def turn_of_steps(model: Model, state: int, chance: Callable[[Steps], Floats]) -> CardTurn:
     """The state's turn, from a chance for each step."""
     return values_of_steps(model, state, chance).turn(CHANCE_TIE)
+
+
+def has_exact_values(card: Card) -> bool:
+    """Whether the points to come are exact for the card, and so for all that can follow it."""
+    return not has_columns(card.game) or to_come(card).exact
 
 
 def points_values(card: Card, progress: Progress | None = None) -> Values | ColumnValues:

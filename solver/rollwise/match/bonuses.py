@@ -6,7 +6,9 @@ boxes were filled, and which of them took dice that were all alike.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from rollwise.base.errors import InputError
@@ -15,9 +17,9 @@ from rollwise.cards.card import Card
 from rollwise.cards.corrections import BONUS_ROLLS, EXTRA_BONUS, SAVED, corrected, rows
 from rollwise.cards.moves import Score
 from rollwise.match.events import Correction
-from rollwise.model.options import options
+from rollwise.model.options import Option, options
 from rollwise.rules.lattice import Dice, lattice
-from rollwise.rules.rules import Rules, alike_box
+from rollwise.rules.rules import Rules, alike_box, column_at, column_boxes, one_column
 
 
 class Fill(NamedTuple):
@@ -60,7 +62,7 @@ def after_correction(card: Card, fills: Fills, correction: Correction) -> tuple[
     _check_said_bonus(bare, correction)
     # The card may also hold bonuses with which it joined, or that were written in by hand.
     held = card.extra_bonus // rules.extra_bonus
-    count = held + len(_earners(bare, refilled)) - len(_earners(card, fills))
+    count = held + sum(_earners(bare, refilled).values()) - sum(_earners(card, fills).values())
     if count > held or _most_bonuses(bare) < _most_bonuses(card):
         count = min(count, _most_bonuses(bare))
     if count <= 0 or not _pays(bare):
@@ -107,58 +109,73 @@ def _within_the_bonus(card: Card, fills: Fills) -> Fills:
     """A bonus that was taken away by hand must not be taken a second time."""
     if not card.game.extra_bonus:
         return fills
-    unpaid = _earners(card, fills)[card.extra_bonus // card.game.extra_bonus :]
+    earners, held = _earners(card, fills), card.extra_bonus // card.game.extra_bonus
+    so_far = zip(earners, accumulate(earners.values()), strict=True)
+    unpaid = [fill for fill, count in so_far if count > held]
     return tuple(Fill(fill.box, False) if fill in unpaid else fill for fill in fills)
 
 
-def _earners(card: Card, fills: Fills) -> list[Fill]:
-    """The boxes that took all alike after the box for all alike had scored."""
+def _earners(card: Card, fills: Fills) -> dict[Fill, int]:
+    """The boxes that took all alike after the box for all alike had scored, with their `_times`."""
     if not _pays(card):
-        return []
-    boxes, alike = [fill.box for fill in fills], _alike_id(card.game)
-    first = boxes.index(alike) + 1 if alike in boxes else 0
-    return [fill for fill in fills[first:] if fill.is_all_alike]
+        return {}
+    alikes = [place for place, fill in enumerate(fills) if fill.box in _alike_ids(card.game)]
+    later = fills[max(alikes, default=-1) + 1 :]
+    return {fill: _times(card.game)[fill.box] for fill in later if fill.is_all_alike}
+
+
+@lru_cache(maxsize=64)
+def _times(rules: Rules) -> dict[str, int]:
+    """For each box, the number of bonuses that one roll earns there: its column's multiplier."""
+    return {box.id: column_at(rules, number).times for number, box in enumerate(rules.boxes)}
 
 
 def _most_bonuses(card: Card) -> int:
-    """The number of filled boxes that may have earned one, to judge by their points."""
-    held, possible = rows(card), _scores_with_bonus(card.game)
-    filled = [box.id for box in card.game.boxes if box.id not in card.open]
-    others = [box for box in filled if box != _alike_id(card.game)]
-    return sum(held[box] is None or (box, held[box]) in possible for box in others)
+    """The number that the filled boxes may have earned, to judge by their points."""
+    held, possible, times = rows(card), _scores_with_bonus(card.game), _times(card.game)
+    others = set(times) - {*card.open, *_alike_ids(card.game)}
+    return sum(times[box] for box in others if held[box] is None or (box, held[box]) in possible)
 
 
 def _pays(card: Card) -> bool:
-    """Whether the box for all alike is filled, and is not known to be scratched."""
-    alike = _alike_id(card.game)
-    points = rows(card)[alike]
-    return alike not in card.open and (points is None or points > 0)
+    """Whether every box for all alike is filled, and none is known to be scratched."""
+    alikes = _alike_ids(card.game)
+    known = [points for box in alikes if (points := rows(card)[box]) is not None]
+    return set(alikes).isdisjoint(card.open) and all(points > 0 for points in known)
 
 
 def _hides_whether_it_pays(card: Card) -> bool:
     """A card in short form may leave out what the box for all alike holds."""
-    return _pays(card) and rows(card)[_alike_id(card.game)] is None and not card.extra_bonus
+    is_left_out = any(rows(card)[box] is None for box in _alike_ids(card.game))
+    return _pays(card) and is_left_out and not card.extra_bonus
 
 
-def _alike_id(rules: Rules) -> str:
+def _alike_ids(rules: Rules) -> list[str]:
     number = alike_box(rules)
     assert number is not None, "The rules refuse an extra bonus without this box."
-    return rules.boxes[number].id
+    return _in_each_column(rules, number)
+
+
+def _in_each_column(rules: Rules, box: int) -> list[str]:
+    return [each.id for each in rules.boxes[box :: len(column_boxes(rules))]]
+
+
+def _scores_of(rules: Rules, some: Iterable[Option]) -> set[tuple[str, int]]:
+    return {(id, option.points) for option in some for id in _in_each_column(rules, option.box)}
 
 
 @lru_cache(maxsize=64)
 def _scores_with_bonus(rules: Rules) -> set[tuple[str, int]]:
     """Each box with the points that can bring an extra bonus."""
-    paid = [option for option in options(rules).all if option.extra]
-    return {(rules.boxes[option.box].id, option.points) for option in paid}
+    return _scores_of(rules, (option for option in options(one_column(rules)).all if option.extra))
 
 
 @lru_cache(maxsize=64)
 def _ordinary_scores(rules: Rules) -> set[tuple[str, int]]:
     """Each box with the points that it can get from dice that are not all alike."""
-    known, numbers = options(rules), set()
+    known, numbers = options(one_column(rules)), set()
     for options_by_roll in known.by_roll:
         for roll, allowed in zip(lattice(rules.dice).rolls, options_by_roll, strict=True):
             if not is_all_alike(roll):
                 numbers.update(allowed)
-    return {(rules.boxes[known.all[n].box].id, known.all[n].points) for n in numbers}
+    return _scores_of(rules, (known.all[number] for number in numbers))

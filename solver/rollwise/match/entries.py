@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import lru_cache
-from itertools import product
 from typing import NamedTuple
 
 from rollwise.base.errors import InputError
 from rollwise.base.sentences import BoxName, one_of, say
 from rollwise.base.text import whole
-from rollwise.cards.card import Card, scoring
+from rollwise.cards.card import Card, box_to_fill, card_that_ends_in, first_moment, scoring
 from rollwise.cards.corrections import corrected
 from rollwise.cards.entries import MAX_SCORE
 from rollwise.cards.moves import Score, Stand
@@ -19,7 +18,7 @@ from rollwise.match.events import Entry
 from rollwise.model.budget import Moment
 from rollwise.rules.dice import show_dice
 from rollwise.rules.lattice import Dice, lattice
-from rollwise.rules.names import find_box
+from rollwise.rules.rules import column_at
 
 
 class _Way(NamedTuple):
@@ -48,7 +47,7 @@ def ending_of(
         return Stand(), moments[0]
     if not isinstance(entry.box, str):
         raise InputError(say("Name the box that was filled."), code="box-needed")
-    box = find_box(card.game, entry.box, poker)
+    box = box_to_fill(card, entry.box, first_moment(card), poker)
     points, extra_bonus = checked_points(entry.points), checked_points(entry.extra_bonus)
     return _fitting_way(card, box, roll, points, extra_bonus, moments)
 
@@ -84,12 +83,14 @@ def _fitting_way(
 def _ways(card: Card, box: int, roll: Dice, moments: tuple[Moment, ...]) -> list[_Way]:
     """Every roll is tried if none is given, so jokers and bonuses need no rules of their own."""
     rolls = [roll] if roll else lattice(card.game.dice).rolls
-    if not card.game.boxes[box].first_roll:
+    if not (card.game.boxes[box].first_roll or column_at(card.game, box).rolls):
         moments = moments[:1]
     ways = []
-    for moment, tried in product(moments, rolls):
-        with suppress(InputError):
-            ways.append(_Way(scoring(card, box, tried, moment), moment))
+    for moment in moments:
+        then = card_that_ends_in(card, box, moment)
+        for tried in rolls:
+            with suppress(InputError):
+                ways.append(_Way(scoring(then, box, tried, moment), moment))
     if not ways:
         # This raises. An ordinary roll has the plainest reason why the box cannot be filled.
         scoring(card, box, min(rolls, key=is_all_alike), moments[0])

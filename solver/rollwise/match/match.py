@@ -190,7 +190,7 @@ class Match:
         return self._ruled(referee.rolled(self._thrown(referee)), self.poker)
 
     def play(self, move: MoveLike) -> Match:
-        """Make a move: a `Keep`, `Score` or `Stand`, words such as "44" or "fh", or a number."""
+        """Make a move: a `Move`, words such as "44" or "fh", or a move's number."""
         return self._ruled(self.referee.move(move), self.poker)
 
     def enter(
@@ -243,7 +243,8 @@ class Match:
     def after(self, event: Event) -> Match:
         """The match with one more event, if the rules allow it."""
         if isinstance(event, Entry) and self.pending:
-            return self.without_steps_from(len(self.steps) - 1).after(event)
+            entry = self.referee.as_announced(event)
+            return self.without_steps_from(len(self.steps) - 1).after(entry)
         typed = event.final if isinstance(event, Entry) else event
         poker = typed.poker if isinstance(typed, Roll) and typed.poker is not None else self.poker
         # An entry's box is read in the faces of its dice, but a roll must match the dice kept.

@@ -11,14 +11,14 @@ from rollwise.advice.ranking import Ranked
 from rollwise.base.errors import InputError
 from rollwise.base.sentences import BoxName, Sentence, say
 from rollwise.base.text import quoted
-from rollwise.cards.card import Card, moment_of, scoring
-from rollwise.cards.moves import Keep, Move, Score, Stand, numbered_move
+from rollwise.cards.card import Card, box_to_fill, may_keep, moment_of, scoring
+from rollwise.cards.moves import Announce, Keep, Move, Score, Stand, numbered_move
 from rollwise.match.entries import wrong_points
 from rollwise.match.phrases import read_entry
 from rollwise.model.budget import Moment
 from rollwise.rules.dice import MAX_TYPED, read_dice, show_dice
 from rollwise.rules.lattice import Dice
-from rollwise.rules.names import exact_box, find_box
+from rollwise.rules.names import exact_box
 
 #: A move, its words, its number as `advise_batch` gives it, or the dice to keep.
 MoveLike = Move | Ranked | str | SupportsIndex | Iterable[int]
@@ -26,6 +26,7 @@ MoveLike = Move | Ranked | str | SupportsIndex | Iterable[int]
 # "k 44" keeps two fours, but "k 10" is a king and a ten.
 _HOLD = re.compile(r"(?:keep|hold|[kh](?= (?!10)[1-6]))\s*(.*)")
 _THROW = re.compile(r"(?:re-?roll|roll|throw|r(?!\S))\s*(.*)")
+_ANNOUNCE = re.compile(r"(?:announce|call) (.+)")
 _PIPS = re.compile(r"[\W\d]*")
 _POKER = re.compile(r"[\W\dtjqka]*")
 _FACE_WORDS = ("ones", "twos", "threes", "fours", "fives", "sixes")
@@ -45,6 +46,12 @@ def legal_move(
         thrown = _without(roll, meant.dice, poker)
         if not thrown:
             meant = Stand()
+        elif card and now.can_keep and not may_keep(card, now):
+            raise InputError(
+                say("On this card the dice can be rerolled only after a box is announced."),
+                code="needs-announcement",
+                fix=say("Announce a box, or fill one with this roll."),
+            )
         elif now.can_keep:
             is_marked_rightly = meant.bonus_roll == now.spends_bonus_roll
             return (
@@ -68,7 +75,19 @@ def legal_move(
             ),
             code="not-a-move",
         )
-    return scoring(card, find_box(card.game, meant.box, poker), roll, now)
+    if isinstance(meant, Announce):
+        return _announcement(card, meant.box, now)
+    return scoring(card, box_to_fill(card, meant.box, now, poker), roll, now)
+
+
+def _announcement(card: Card, name: str, now: Moment) -> Announce:
+    box = card.announce(name).announced
+    if box is None or not (now.first and now.can_keep):
+        raise InputError(
+            say("A box can be announced only after a first roll that has rerolls to follow."),
+            code="too-late-to-announce",
+        )
+    return Announce(box)
 
 
 def _meant(given: object, card: Card | None, roll: Dice, now: Moment, poker: bool) -> Move:
@@ -109,6 +128,8 @@ def _without(roll: Dice, dice: Dice, poker: bool) -> Dice:
 
 def _read_move(typed: str, card: Card | None, roll: Dice, now: Moment, poker: bool) -> Move:
     text = " ".join(typed[:MAX_TYPED].lower().split()).rstrip(".!")
+    if announced := _ANNOUNCE.fullmatch(text):
+        return Announce(announced[1])
     box = text.removeprefix("score ")
     if card is not None and exact_box(card.game, box) is not None:
         return Score(box)
@@ -149,7 +170,7 @@ def _read_some_dice(words: str, roll: Dice) -> Dice:
 def _read_score(text: str, card: Card, roll: Dice, now: Moment, poker: bool) -> Score:
     """A box may be followed by its points, as on a score sheet. They must be those of the roll."""
     said = read_entry(text, card.game, poker)
-    number = find_box(card.game, said.box or "", poker)
+    number = box_to_fill(card, said.box or "", now, poker)
     score, dice = scoring(card, number, roll, now), show_dice(roll, poker)
     if said.points is not None and said.points != score.points:
         name = BoxName(score.box, card.game.boxes[number].name)

@@ -16,7 +16,7 @@ from contextlib import suppress
 from rollwise.base.errors import InputError
 from rollwise.base.sentences import Sentence, say
 from rollwise.base.text import quoted
-from rollwise.cards.moves import Keep, Move, Score, Stand, show_move
+from rollwise.cards.moves import Announce, Keep, Move, Score, Stand, show_move
 from rollwise.match.events import Correction, Entry, Event, Roll
 from rollwise.match.match import Match
 from rollwise.match.moves import legal_move
@@ -132,7 +132,7 @@ def _move_or_entry(match: Match, text: str) -> Move | Entry:
         if entry and (_may_be_final(match) or entry.tells_rolls):
             return entry._replace(final=final)
         raise
-    if isinstance(move, Keep) or not _may_be_final(match):
+    if isinstance(move, Keep | Announce) or not _may_be_final(match):
         return move
     entry = entry or Entry(move.box if isinstance(move, Score) else None)
     return entry._replace(final=final)
@@ -140,7 +140,8 @@ def _move_or_entry(match: Match, text: str) -> Move | Entry:
 
 def _may_be_final(match: Match) -> bool:
     """Whether the turn's only dice may be its last: the player has typed no keep lately."""
-    if match.shown or match.variant.needs_rolls_left(match.situation):
+    card = match.situation.card
+    if match.shown or (card and card.announced) or match.variant.needs_rolls_left(match.situation):
         return False
     own = [step for step in match.steps if step.seat == match.seat]
     return not any(isinstance(step.move, Keep) for step in own if step.turn >= match.turn - 1)

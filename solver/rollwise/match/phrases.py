@@ -11,7 +11,7 @@ from rollwise.base.text import quoted
 from rollwise.match.events import Correction, Entry
 from rollwise.rules.dice import MAX_TYPED
 from rollwise.rules.names import find_box
-from rollwise.rules.rules import Rules
+from rollwise.rules.rules import Rules, column_boxes
 
 _FACES = re.compile(r"10|[0-9TJQKAtjqka⚀-⚅]")
 _LEFT = re.compile(r"(?i)(.*?)[ ,]*\b(?:with )?([0-9]{1,3}|no) (?:(?:re)?rolls? )?(?:left|saved)")
@@ -48,13 +48,18 @@ def read_entry(text: str, rules: Rules | None, poker: bool) -> Entry:
     elif used := _BONUS_ROLLS.fullmatch(text):
         text, entry = used[1], Entry(bonus_rolls_used=int(used[2] or 1))
     if rules and (scratched := re.fullmatch(r"(?i)scratch (.*)", text)):
-        miss = rules.boxes[find_box(rules, scratched[1], poker)].miss
+        miss = rules.boxes[_any_column(rules, scratched[1], poker)].miss
         return entry._replace(box=scratched[1], points=miss)
     named = _POINTS.fullmatch(re.sub(r"(?i)^(score|stand$) ?", "", text))
     if named is None:
         return entry
     box, points, extra_bonus = named.groups()
     return entry._replace(box=box, points=_number(points), extra_bonus=_number(extra_bonus))
+
+
+def _any_column(rules: Rules, name: str, poker: bool) -> int:
+    """A box with this name. Which column is meant is for the match to say."""
+    return find_box(rules, name, poker, among=range(len(column_boxes(rules))))
 
 
 def _number(digits: str | None) -> int | None:
@@ -70,7 +75,7 @@ def turn_end_in(text: str, rules: Rules | None, poker: bool) -> Entry | None:
     # One letter is more likely the k of "k 44" than the start of a box's name.
     if len(name) > 1 and not name.replace(" ", "").isdigit():
         with suppress(InputError):
-            find_box(rules, name, poker)
+            _any_column(rules, name, poker)
             return entry
     return None
 

@@ -11,9 +11,10 @@ from typing import NamedTuple, TypeVar
 from rollwise.base.errors import InputError
 from rollwise.base.sentences import Argument, say
 from rollwise.base.text import whole
-from rollwise.cards.card import Card, card_at, filled
+from rollwise.cards.card import Card, box_to_fill, card_at, card_that_ends_in, filled
+from rollwise.cards.columns import check_as_announced
 from rollwise.cards.corrections import row_id
-from rollwise.cards.moves import Move, Score, Stand
+from rollwise.cards.moves import Announce, Move, Score, Stand
 from rollwise.match.bonuses import after_correction, fill_of
 from rollwise.match.entries import checked_points, ending_of
 from rollwise.match.events import Correction, Entry, Event, Roll
@@ -23,6 +24,7 @@ from rollwise.match.variants import Variant
 from rollwise.model.budget import Moment
 from rollwise.rules.dice import read_roll, show_dice
 from rollwise.rules.lattice import Dice
+from rollwise.rules.names import find_box
 
 T = TypeVar("T")
 
@@ -60,7 +62,8 @@ class Referee(NamedTuple):
         seat, turn, card, dice, moment, *_ = self.waiting_step()
         move = legal_move(given, card, dice, moment, self.poker)
         step = Step(seat, turn, card, dice, moment, move)
-        return Ruling((move,), self._with_step(self.now.steps[:-1], step))
+        after = self._with_step(self.now.steps[:-1], step)
+        return Ruling((move,), _announced(after, move) if isinstance(move, Announce) else after)
 
     def waiting_step(self) -> Step:
         step = self.now.pending
@@ -138,6 +141,15 @@ class Referee(NamedTuple):
         if len(roll.dice) != self.variant.dice:
             read_roll(show_dice(roll.dice, bool(roll.poker)), self.variant.dice, self.variant.name)
 
+    def as_announced(self, entry: Entry) -> Entry:
+        """The entry with its box's id, if a box was announced. It can name no other."""
+        card = self.now.card
+        if not (card and card.announced and isinstance(entry.box, str)):
+            return entry
+        box = box_to_fill(card, entry.box, self.variant.first_moment(self.now), self.poker)
+        check_as_announced(card, box)
+        return entry._replace(box=card.announced)
+
     def _entry(self, entry: Entry) -> Ruling:
         now, dice = self.now, entry.final.dice if entry.final else ()
         self.check_may_roll()
@@ -155,7 +167,9 @@ class Referee(NamedTuple):
             final=Roll(dice) if dice else None,
             bonus_rolls_used=self.variant.first_moment(now).bonus - moment.bonus,
         )
-        if isinstance(move, Score):
+        if isinstance(move, Score) and step.card:
+            box = find_box(step.card.game, move.box)
+            step = step._replace(card=card_that_ends_in(step.card, box, moment))
             in_full = in_full._replace(
                 box=move.box, points=move.points, extra_bonus=move.extra_bonus
             )
@@ -182,7 +196,7 @@ class Referee(NamedTuple):
                 code="rolls-left-needed",
                 fix=say("Add {argument}.", argument=Argument("rolls_left")),
             )
-        return latest, soonest
+        return tuple(reversed(possible))
 
     def _moments_after_using(self, bonus_rolls: int) -> list[Moment]:
         """The moments still to come at which the turn has used so many, or no more than so far."""
@@ -203,7 +217,9 @@ class Referee(NamedTuple):
             raise InputError(cause, code="joined-without-points")
         is_playing = now.is_in_mid_turn and seat == now.seat
         has_same_rolls = (right.saved, right.bonus_rolls) == (card.saved, card.bonus_rolls)
-        if is_playing and not (right.open and has_same_rolls):
+        if card.announced in right.open:
+            right = right.announce(card.announced)
+        if is_playing and not (right.open and has_same_rolls and right.announced == card.announced):
             raise InputError(
                 say("{player} is playing with that now.", player=self.players[seat]),
                 code="turn-under-way",
@@ -255,6 +271,13 @@ class Referee(NamedTuple):
 
     def _show(self, dice: Dice) -> str:
         return show_dice(dice, self.poker)
+
+
+def _announced(now: Situation, move: Announce) -> Situation:
+    """After an announcement the same roll waits for another move."""
+    card, last = now.cards[now.seat].announce(move.box), now.steps[-1]
+    then = now._replace(cards=_with(now.cards, now.seat, card))
+    return then._replace(steps=(*now.steps, then.step_at(last.moment, last.dice)))
 
 
 def _with(by_seat: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:

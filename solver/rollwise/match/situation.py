@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from rollwise.base.sentences import Sentence
 from rollwise.cards.card import Card, card_at
-from rollwise.cards.moves import Keep, Move, Score, Stand
+from rollwise.cards.moves import Announce, Keep, Move, Score, Stand
 from rollwise.match.bonuses import Fills
 from rollwise.model.budget import Moment
 from rollwise.rules.lattice import Dice
@@ -93,6 +93,11 @@ class Situation(NamedTuple):
     @property
     def pending(self) -> Step | None:
         return self.steps[-1] if self.steps and self.steps[-1].move is None else None
+
+    @property
+    def has_just_announced(self) -> bool:
+        """Whether the roll that waits has had one move already: an announcement."""
+        return any(isinstance(step.move, Announce) for step in self.steps[-2:] if self.pending)
 
     @property
     def moves_made(self) -> int:

@@ -205,11 +205,11 @@ def _keys(model: Model, layer: Layer) -> tuple[Ints, int]:
         floor = np.maximum(floor, part.least)
     keys, count = np.zeros(layer.shape, np.int64), 1
     for part in parts:
-        if count * part.count >= 1 << 62:
+        if count * part.codes >= 1 << 62:
             keys, count = _renumbered(keys)
-        keys *= part.count
+        keys *= part.codes
         keys += (floor + part.code) * (floor <= part.most)
-        count *= part.count
+        count *= part.codes
     if count > _ROOM_FOR_KEYS * keys.size:
         keys, count = _renumbered(keys)
     return keys.ravel(), count
@@ -228,7 +228,7 @@ class _Reach(NamedTuple):
     #: Plus a floor from `least` to `most`, this tells the state and how far it is below the floor.
     code: Indexes
     #: Such sums are below this, and above 0.
-    count: int
+    codes: int
 
 
 def _reach(model: Model, layer: Layer, axis: int) -> _Reach:

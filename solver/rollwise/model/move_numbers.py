@@ -2,6 +2,7 @@
 
 A *hold* is a choice of dice by their places in the roll: bit i of its number is set if die i is
 held. The holds come first, all but that of every die. Number `hold_count + b` then fills box b.
+In a game with announcements, the numbers after those announce each box in turn.
 """
 
 from __future__ import annotations

@@ -68,11 +68,14 @@ class Turn:
         self._best: dict[Moment, Floats] = {}
         self._best_keeps: dict[Moment, KeepNumbers] = {}
 
+    def may_keep(self, now: Moment) -> bool:
+        return now.can_keep
+
     def values(self, now: Moment) -> Floats:
         """[keep]: what it is worth to hold it. To hold a whole roll is to stop."""
         if now not in self._values:
             stop = self.stop(now)
-            if now.can_keep:
+            if self.may_keep(now):
                 values = average(self.keeps, self.best(now.after_keep()))
             else:
                 values = np.full((len(self.keeps.keeps), *stop.shape[1:]), -np.inf)

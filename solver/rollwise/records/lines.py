@@ -16,9 +16,9 @@ from rollwise.match.variants import Variant
 
 VERSIONS = (1, 2, 3)
 MAX_TURN_LENGTH = 500
-MAX_CARD_LENGTH = 2000
+MAX_CARD_LENGTH = 8000
 #: More than the longest game has, with a correction for every turn.
-MAX_LINES = 1000
+MAX_LINES = 4000
 PERSON = "person"
 CARD, SHOWS = "card", "shows"
 

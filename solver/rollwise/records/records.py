@@ -117,6 +117,8 @@ def _after_turn(match: Match, text: str) -> Match:
 
 def _after_pause(match: Match, part: str) -> Match:
     """After a correction, a line repeats the roll that waits or gives the turn's end."""
+    if match.situation.has_just_announced:
+        return _after_event(match, *read_event(match, part))
     event, move = read_event(match.without_steps_from(len(match.steps) - 1), part)
     if isinstance(event, Roll) and event.dice == match.steps[-1].dice:
         return after_move_words(match, move)

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 
 from rollwise.cards.card import empty_card
-from rollwise.cards.moves import Move, Stand, show_move
+from rollwise.cards.moves import Announce, Move, Stand, show_move
 from rollwise.match.events import Correction, Entry, Event, Roll
 from rollwise.match.match import Match
 from rollwise.match.parser import CORRECT, FINAL
@@ -43,7 +43,7 @@ def _version_of_event(event: Event) -> int:
         return 2 if event.extra_bonus is None else 3
     if isinstance(event, Entry):
         return 3 if event.bonus_rolls_used else 2
-    return 1
+    return 3 if isinstance(event, Announce) else 1
 
 
 def _joining_cards(match: Match) -> list[tuple[int, str]]:
@@ -82,7 +82,8 @@ def _with_words_for(
         return [*parts, _entry_words(event, dice, then.variant.needs_rolls_left(then.situation))]
     if isinstance(event, Roll):
         return [*parts, f"{dice} {show_move(Stand())}" if step.ends_turn else dice]
-    return [*parts[:-1], f"{dice} {show_move(event, after.poker, '')}"]
+    move = show_move(event, after.poker, "")
+    return [*parts, move] if then.situation.has_just_announced else [*parts[:-1], f"{dice} {move}"]
 
 
 def _entry_words(entry: Entry, dice: str, needs_rolls_left: bool) -> str:

@@ -28,6 +28,11 @@ _JOKER_TRAITS = {
 }
 
 
+def column_name(column: Column) -> BoxName:
+    """A translation finds it as it finds a box's."""
+    return BoxName(column.id, column.name)
+
+
 def box_name(box: Box) -> BoxName:
     return BoxName(box.id, box.name)
 

@@ -41,6 +41,10 @@ class Lattice:
         #: [keep, face]: the keep with one die fewer, or the keep itself if it lacks that face.
         self.smaller: Ints = self.by_code[codes[:, None] - FACE_CODES * (counts > 0)]
 
+    def only(self, roll: Dice) -> Floats:
+        """[roll]: its chance once this one is on the table."""
+        return np.asarray(np.arange(len(self.rolls)) == self.roll_number(roll), float)
+
     def roll_number(self, roll: Dice) -> int:
         return self.index[tuple(sorted(roll))] - self.first_roll
 

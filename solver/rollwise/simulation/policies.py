@@ -6,7 +6,7 @@ import inspect
 import json
 import os
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -21,8 +21,9 @@ from rollwise.base.sentences import Sentence, paragraph, say, say_counted
 from rollwise.base.text import printable, quoted, suggest
 from rollwise.batches.arrays import Flags, roll_numbers
 from rollwise.batches.batch import BatchAdvice
+from rollwise.batches.card_games import CardGames
 from rollwise.batches.many_games import ManyGames
-from rollwise.cards.card import Card, moment_of, scorings
+from rollwise.cards.card import Card, announcements, may_keep, moment_of, scorings
 from rollwise.cards.corrections import rows as card_rows
 from rollwise.cards.moves import Keep, Move, Score, move_number
 from rollwise.coach.bots import NOISE, bot_moves
@@ -47,11 +48,11 @@ _LIBRARY = os.path.dirname(os.path.dirname(__file__)) + os.sep
 class Question(NamedTuple):
     """The games that wait for a player's move."""
 
-    games: ManyGames
+    games: ManyGames | CardGames
     rows: Ints
     advice: BatchAdvice
     #: The other players' sides of the same games.
-    others: list[ManyGames]
+    others: Sequence[ManyGames | CardGames]
     rng: np.random.Generator
 
 
@@ -60,8 +61,8 @@ class Pace(NamedTuple):
     usual_games: int
 
 
-#: Play to win solves an endgame that then serves the rest of that game.
-_BY_GAME = Pace(1, 20)
+#: Play to win, and a card with columns, solve an endgame that then serves the rest of that game.
+BY_GAME = Pace(1, 20)
 _BY_POSITION = Pace(250, 1000)
 _BY_ARRAY = Pace(10_000, 10_000)
 
@@ -107,7 +108,7 @@ def player_of(
 
         return _function_player(cheatsheet(rules, progress=progress).moves)._replace(name=policy)
     if policy == "perfect" and has_opponent:
-        return Player(policy, _BY_GAME, _one_by_one(_play_to_win))
+        return Player(policy, BY_GAME, _one_by_one(_play_to_win))
     return Player(policy, _BY_ARRAY, partial(_ask_bot, _NOISE[policy]))
 
 
@@ -257,8 +258,8 @@ def _holding_the_first(dice: NDArray[np.uint8], holds: Ints) -> Ints:
 def _ask_program(program: Program, position: _Position) -> Move:
     card, dice, rolls_left, others = position
     now = moment_of(card, rolls_left)
-    moves: list[Move] = [*scorings(card, dice, now).values()]
-    if now.can_keep:
+    moves: list[Move] = [*scorings(card, dice, now).values(), *announcements(card, now)]
+    if may_keep(card, now):
         moves += [legal_move(keep, card, dice, now) for keep in keep_moves(dice)[0]]
     offers = [move.to_json() for move in moves]
     question = {
@@ -289,16 +290,17 @@ def _ask_program(program: Program, position: _Position) -> Move:
             raise
 
 
-def _card_json(card: Card) -> dict[str, int]:
+def _card_json(card: Card) -> dict[str, int | str]:
     """The filled boxes, in the form that `Game.card` reads."""
-    return {row: held for row, held in card_rows(card).items() if held is not None}
+    rows: dict[str, int | str | None] = {**card_rows(card), "announced": card.announced}
+    return {row: held for row, held in rows.items() if held is not None}
 
 
 def _meaning(move: Any) -> object:
     """What tells a move in JSON from the others: its box, or its dice in any order."""
     match move:
-        case {"action": "score", "box": str(box)}:
-            return box
+        case {"action": "score" | "announce" as action, "box": str(box)}:
+            return action, box
         case {"action": "keep", "dice": list(dice)} if set(map(type, dice)) <= {int, float}:
             return sorted(dice)
     return None

@@ -10,6 +10,7 @@ from pathlib import Path
 from rollwise.base.errors import InputError, RollwiseError
 from rollwise.base.sentences import Argument, say
 from rollwise.base.text import printable
+from rollwise.batches.card_games import CardGames
 from rollwise.batches.many_games import ManyGames
 from rollwise.match.match import Match
 from rollwise.match.seating import player_name
@@ -54,7 +55,7 @@ class Recorder:
                 fix=say("Give {argument} a new folder.", argument=Argument("record")),
             )
 
-    def note(self, games: ManyGames, rows: Ints, moves: Ints) -> None:
+    def note(self, games: ManyGames | CardGames, rows: Ints, moves: Ints) -> None:
         steps = zip(games.dice[rows].tolist(), moves.tolist(), strict=True)
         for row, step in zip(rows.tolist(), steps, strict=True):
             self._steps.setdefault(row, []).append(step)
@@ -65,7 +66,7 @@ class Recorder:
         for steps in self._steps.values():
             match = Match.start(self._game, players, seed=seed, own_dice=True)
             for dice, move in steps:
-                match = match.roll(dice).play(move)
+                match = (match if match.pending else match.roll(dice)).play(move)
             self._written += 1
             _write_new(self._folder / f"game-{self._written:06}.txt", write_record(match))
         self._steps.clear()

@@ -16,14 +16,20 @@ from rollwise.base.errors import InputError
 from rollwise.base.progress import Meter, Progress
 from rollwise.base.sentences import Argument, say
 from rollwise.base.text import quoted, whole
+from rollwise.batches.card_games import CardGames
 from rollwise.batches.many_games import ManyGames, loss_of
 from rollwise.cards.card import Card
 from rollwise.cards.moves import Move, numbered_move
+from rollwise.goals.columns import to_come
+from rollwise.goals.points import expected_score
 from rollwise.match.match import MAX_SEED
 from rollwise.match.moves import legal_move
+from rollwise.model.columns.net import LearnedValues
+from rollwise.native.executors import need_compiler
 from rollwise.reading.game import Game, GameLike, game as find_game
 from rollwise.rules.lattice import Dice, Floats, Ints
-from rollwise.simulation.policies import Pace, Player, Policy, Question, player_of
+from rollwise.rules.rules import has_columns
+from rollwise.simulation.policies import BY_GAME, Pace, Player, Policy, Question, player_of
 from rollwise.simulation.program import Program
 from rollwise.simulation.recording import Recorder
 from rollwise.store.points import points_table
@@ -81,6 +87,8 @@ class Simulation(NamedTuple):
     seed: int
     optimum: float
     policies: tuple[PolicyResult, ...]
+    #: In a game that is learned, `optimum` is what the learned play averages, and has this margin.
+    optimum_margin: float = 0.0
 
     def to_json(self) -> dict[str, Any]:
         policies = [policy.to_json() for policy in self.policies]
@@ -128,9 +136,12 @@ def simulate(
     games = None if games is None else whole(games, Argument("games"), 1, MAX_GAMES)
     seed = whole(seed, Argument("seed"), 0, MAX_SEED)
     players = [player_of(one, rules, len(policies) > 1, progress) for one in policies]
-    pace = min(player.pace for player in players)
+    learned = _learned(rules)
+    if learned and policies in (["perfect"], ["points"]) and record is None:
+        return _learned_play(rules, learned, players[0], games, seed, threads, progress)
+    pace = BY_GAME if has_columns(rules) else min(player.pace for player in players)
     count = games or pace.usual_games
-    table = points_table(rules, None, progress)
+    optimum, margin = learned.strength[:2] if learned else (_optimum(rules, progress), 0.0)
     names = [player.name for player in players]
     recorder = None if record is None else Recorder(record, rules, names, count)
 
@@ -139,8 +150,57 @@ def simulate(
         for each in programs:
             running.enter_context(each)
         run.play(count, pace, meter)
-    optimum = float(table.take(table.model.first_state))
-    return Simulation(rules.id, count, seed, optimum, run.results(optimum))
+    return Simulation(rules.id, count, seed, optimum, run.results(optimum), margin)
+
+
+def _learned(rules: Game) -> LearnedValues | None:
+    values = to_come(rules.card()) if has_columns(rules) else None
+    return values if isinstance(values, LearnedValues) else None
+
+
+def _optimum(rules: Game, progress: Progress | None) -> float:
+    if has_columns(rules):
+        return expected_score(rules.card())
+    table = points_table(rules, None, progress)
+    return float(table.take(table.model.first_state))
+
+
+def _learned_play(
+    rules: Game,
+    learned: LearnedValues,
+    player: Player,
+    games: int | None,
+    seed: int,
+    threads: int | None,
+    progress: Progress | None,
+) -> Simulation:
+    """The learned value plays alone, in the kernel that it was learned with."""
+    need_compiler(say("Simulating"))
+    from rollwise.native.columns.learning import fresh_games
+
+    count, totals, grades = games or player.pace.usual_games, [], []
+    with Meter(progress, say("Simulating"), count) as meter:
+        for played in fresh_games(learned.net, count, seed, threads):
+            totals.append(played.totals)
+            grades.append(played.grades)
+            meter.add(len(played.totals))
+    result = _result(player, np.concatenate(totals), np.concatenate(grades), (), None)
+    return Simulation(
+        rules.id, count, seed, learned.strength.mean, (result,), learned.strength.margin
+    )
+
+
+def _result(
+    player: Player,
+    totals: Ints,
+    without_luck: Floats,
+    costliest: Sequence[Mistake],
+    wins: Estimate | None,
+) -> PolicyResult:
+    scores, counts = np.unique(totals, return_counts=True)
+    shares = dict(zip(scores.tolist(), (counts / len(totals)).tolist(), strict=True))
+    score, skill = Estimate.of(totals), Estimate.of(without_luck)
+    return PolicyResult(player.name, score, skill, Distribution(shares), tuple(costliest), wins)
 
 
 def _programs(given: str | Sequence[str], time_limit: float) -> list[Program]:
@@ -215,7 +275,8 @@ class _Run:
                 self.recorder.write(order, self.seed)
 
     def _play_round(self, count: int, order: list[int], meter: Meter) -> None:
-        sides = [ManyGames(self.game, count) for _ in self.players]
+        kind = CardGames if has_columns(self.game) else ManyGames
+        sides = [kind(self.game, count) for _ in self.players]
         for grades in self.grades:
             grades.losses.append(np.zeros(count))
         for _ in self.game.boxes:
@@ -225,8 +286,8 @@ class _Run:
         for grades, games in zip(self.grades, sides, strict=True):
             grades.totals.append(games.total.copy())
 
-    def _play_turn(self, seat: int, sides: list[ManyGames]) -> None:
-        games, others = sides[seat], sides[seat + 1 :] + sides[:seat]
+    def _play_turn(self, seat: int, sides: Sequence[ManyGames | CardGames]) -> None:
+        games, others = sides[seat], [*sides[seat + 1 :], *sides[:seat]]
         for rows in games.turn(self.rng):
             question = Question(games, rows, games.advice(rows, self.threads), others, self.rng)
             moves = self.players[seat].moves(question)
@@ -242,13 +303,6 @@ class _Run:
             own, wins = totals[seat], None
             if len(totals) > 1:
                 wins = Estimate.of((np.sign(own - totals[1 - seat]) + 1) / 2)
-            skill = Estimate.of(optimum - np.concatenate(grades.losses))
-            scores, counts = np.unique(own, return_counts=True)
-            shares = dict(zip(scores.tolist(), (counts / len(own)).tolist(), strict=True))
-            costliest = tuple(grades.costliest)
-            results.append(
-                PolicyResult(
-                    player.name, Estimate.of(own), skill, Distribution(shares), costliest, wins
-                )
-            )
+            without_luck = optimum - np.concatenate(grades.losses)
+            results.append(_result(player, own, without_luck, grades.costliest, wins))
         return tuple(results)

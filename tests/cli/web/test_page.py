@@ -339,3 +339,26 @@ def test_a_bonus_roll_is_advised_spent_once_and_recorded(phone):
     phone.roll("6")
     phone.press("Score 50 ")
     assert phone.match().cards[0].bonus_rolls == 0
+
+
+def test_yamb_fits_a_phone_and_an_announcement_binds_the_turn(phone):
+    phone.start("Ann", "Bob", game="Yamb", options=["Advice on every roll"])
+    phone.roll("114446")
+    phone.says("This is an estimate")
+    phone.press("Announce", "Fours (Announced)")
+    phone.says("Announced: Fours (Announced)")
+    assert phone.page.locator(".offer").count() == 1
+    phone.roll("412")
+    phone.page.locator(".offer").press("Enter")
+    phone.says("Ann: 16")
+    assert phone.page.locator(".sheet").first.evaluate(
+        "(one) => one.scrollWidth <= one.clientWidth"
+    )
+    # Final dice say nothing of the first roll, so any box may have been announced.
+    phone.page.get_by_label("Advice on every roll").uncheck()
+    phone.roll("666612")
+    phone.press("Score 24 in Sixes (Announced)")
+    phone.write("Ann", "Ones (Down)", 3)
+    first, second = phone.match().cards
+    assert (str(first), str(second)) == ("down.ones=3, announced.fours=16", "announced.sixes=24")
+    assert [type(step.move).__name__ for step in phone.match().steps[:2]] == ["Announce", "Keep"]

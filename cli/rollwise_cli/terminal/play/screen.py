@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from rollwise import Card, Match, Score
 from rollwise.base.sentences import say
 from rollwise.cards.card import upper_bonus
+from rollwise.cards.columns import ColumnSums, column_sums
 from rollwise.rules.dice import show_dice
 from rollwise.rules.lattice import Dice
-from rollwise.rules.rules import Rules, upper_count
-from rollwise_cli.terminal.output import symbol, table, width, write
+from rollwise.rules.rules import Rules, one_column, upper_count
+from rollwise_cli.terminal.output import symbol, table, tell, width, write
 from rollwise_cli.wording.words import box_name
 
 _PIPS = ("   | o |   ", "o  |   |  o", "o  | o |  o", "o o|   |o o", "o o| o |o o", "o o|o o|o o")
@@ -18,7 +19,9 @@ _PIPS = ("   | o |   ", "o  |   |  o", "o  | o |  o", "o o|   |o o", "o o| o |o 
 
 def draw_table(match: Match) -> None:
     """The cards with what the roll would score, or the hands that stand."""
-    if match.cards:
+    if match.cards and match.cards[0].game.columns:
+        _draw_in_columns(match)
+    elif match.cards:
         _draw_cards(match, match.cards[0].game)
     rows = [
         [
@@ -55,6 +58,8 @@ def _draw_cards(match: Match, game: Rules) -> None:
         rows.append(row(box_name(game, box.id, match.poker), cells, _offer(offers.get(box.id))))
     if game.bonus.tiers:
         rows.insert(upper_count(game), row(say("Upper bonus"), list(map(_bonus_cell, cards))))
+    if game.difference:
+        rows.append(row(say("Difference"), [_difference(column_sums(card)[0]) for card in cards]))
     if game.save_rerolls:
         rows.append(
             row(say("Saved rolls"), [card.saved for card in cards], step and step.rolls_left)
@@ -66,6 +71,48 @@ def _draw_cards(match: Match, game: Rules) -> None:
         rows.append(row(say("Extra bonus"), [card.extra_bonus for card in cards]))
     rows.append(row(say("Total"), [card.total for card in cards]))
     table(row(say("Box"), [match.players[seat] for seat in seats], say("This roll")), rows)
+
+
+def _draw_in_columns(match: Match) -> None:
+    """The mover's card with the offers in brackets, or at the end everyone's. Then the totals."""
+    offers = match.variant.offers(match.pending) if match.pending else ()
+    for seat in range(len(match.players)) if match.is_over else [match.seat]:
+        card = match.cards[seat]
+        header = [match.players[seat], *(column.name for column in card.game.columns)]
+        table(header, _rows_in_columns(card, offers, match.poker))
+    totals = zip(match.players, match.cards, strict=True)
+    tell("  " + ", ".join(f"{player} {card.total}" for player, card in totals))
+
+
+def _rows_in_columns(card: Card, offers: Sequence[Score], poker: bool) -> list[list[object]]:
+    game, sums = card.game, column_sums(card)
+    cells = {
+        box.id: "?" if held is None else held
+        for box, held in zip(game.boxes, card.points, strict=True)
+    }
+    cells |= dict.fromkeys(card.open, ".")
+    cells |= {offer.box: f"({_offer(offer)})" for offer in offers}
+    in_order, boxes = list(cells.values()), game.column_boxes
+    rows: list[list[object]] = [
+        [box_name(one_column(game), box.id, poker), *in_order[number :: len(boxes)]]
+        for number, box in enumerate(boxes)
+    ]
+    if game.bonus.tiers:
+        upper: list[list[object]] = [
+            [say("Sum"), *(each.upper for each in sums)],
+            [say("Upper bonus"), *(each.upper_bonus for each in sums)],
+        ]
+        rows[upper_count(game) : upper_count(game)] = upper
+    if game.difference:
+        rows.append([say("Difference"), *map(_difference, sums)])
+    rows.append([say("Total"), *(each.total for each in sums)])
+    if card.extra_bonus:
+        rows.append([say("Extra bonus"), card.extra_bonus, *[""] * (len(sums) - 1)])
+    return rows
+
+
+def _difference(sums: ColumnSums) -> object:
+    return "." if sums.difference is None else sums.difference
 
 
 def _offer(score: Score | None) -> str:

@@ -23,7 +23,7 @@ from rollwise_cli.terminal.play.screen import draw_dice, draw_table
 from rollwise_cli.terminal.reviews import show_review
 from rollwise_cli.terminal.waiting import with_progress
 from rollwise_cli.wording.reasons import reasons_for
-from rollwise_cli.wording.words import move_name, verdict
+from rollwise_cli.wording.words import box_name, move_name, verdict
 
 _HELP = (
     say("To hold dice and reroll the rest: 44, keep 4 4, reroll 1 3, or none to reroll them all."),
@@ -68,7 +68,9 @@ class Session:
         else:
             self._ask()
             return
-        if self.match.steps and (last := self.match.steps[-1]).move is not None:
+        if self.match.situation.moves_made > match.situation.moves_made:
+            last = self.match.steps[match.situation.moves_made]
+            assert last.move is not None
             words = move_name(last.move, self.game, match.poker)
             player, dice = match.players[last.seat], show_dice(last.dice, match.poker)
             tell(say("{player}: {dice}, {move}", player=player, dice=dice, move=words))
@@ -117,6 +119,10 @@ class Session:
                 tell(line)
             if any(card.bonus_rolls for card in self.match.cards):
                 tell(say("If such a turn took a bonus roll: fours 12 using a bonus roll."))
+        if self.game and self.game.columns:
+            tell(say("Name a box with its column: {box}.", box=self.game.boxes[0].id))
+            if any(column.announce for column in self.game.columns):
+                tell(say("To announce a box after the first roll: announce fours."))
         for line in _HELP:
             tell(line)
 
@@ -129,7 +135,8 @@ class Session:
             self._drawn = match
             draw_table(match)
             return
-        if not match.steps or (step := match.steps[-1]).move is None:
+        number = len(match.steps) - 1 - match.situation.has_just_announced
+        if not match.steps or (step := match.steps[number]).move is None:
             return
         if step.ends_turn:
             words = move_name(step.move, self.game, match.poker)
@@ -137,7 +144,7 @@ class Session:
             if match.own_dice and before.pending:
                 self._say_how_it_was_taken(step)
         if self.coach and step.dice and not step.must_stand:
-            position = position_of(match, len(match.steps) - 1)
+            position = position_of(match, number)
             decision = with_progress(lambda show: judge(position, step, 0, show), self.game)
             tell(verdict(decision, match.poker), fg="yellow" if decision.kind else "green")
             if decision.kind:
@@ -219,6 +226,9 @@ def _ask_for_move(match: Match, step: Step) -> Sentence:
         choice = say_counted("{count} roll left", "{count} rolls left", step.rolls_left)
     elif step.moment.spends_bonus_roll:
         choice = say("fill a box or use a bonus roll")
+    if step.card and step.card.announced:
+        box = box_name(step.card.game, step.card.announced)
+        choice = say("{box} announced, {choice}", box=box, choice=choice)
     player, dice = match.players[step.seat], show_dice(sorted(step.dice), match.poker)
     return say("{player}, {dice}, {choice}", player=player, dice=dice, choice=choice)
 

@@ -21,9 +21,11 @@ export function goalMenu({ game, entry, table }, act) {
   const goals = [["points", _("The most points")]];
   if (position || (table && table.players.length > 1)) goals.push(["win", _("The win")]);
   goals.push(["target", _("A target")], ["for:this-turn", _("The most points this turn")]);
-  if (game.bonus) goals.push(["for:upper-bonus", _("The upper bonus")]);
-  for (const { id, name, face } of game.boxes ?? []) {
-    if (goal === `for:${id}` || (!face && open.includes(id))) goals.push([`for:${id}`, name]);
+  const hasColumns = Boolean(game.columns?.length || game.has_difference);
+  if (game.bonus && !hasColumns) goals.push(["for:upper-bonus", _("The upper bonus")]);
+  for (const { id, name, face } of game.rows ?? []) {
+    const isOpen = hasColumns || open.includes(id);
+    if (goal === `for:${id}` || (!face && isOpen)) goals.push([`for:${id}`, name]);
   }
   /** @param {string} goal */
   function pick(goal) {
@@ -104,8 +106,12 @@ export function oddsPanel({ entry, odds: { answer, refusal, failure }, shown }, 
 
 /** @param {Odds} odds @param {Help} help @param {string[]} names From the mover on. */
 function oddsFigures({ scores, chance, to_come }, { goal, target }, names) {
-  const expected = number(scores.mean, decimals(1));
-  const [low, high] = [scores.percentiles[5], scores.percentiles[95]];
+  const chart = "distribution" in scores ? scores : null;
+  const isMeanExact = Boolean(chart || scores.exact);
+  const expected = isMeanExact
+    ? number(scores.mean, decimals(1))
+    : `≈ ${number(Math.round(scores.mean))}`;
+  const usual = chart && { low: chart.percentiles[5], high: chart.percentiles[95] };
   const margin = chance?.margin ?? 0;
   // An estimate shows no more digits than it has.
   const digits = margin >= 0.005 ? 0 : 1;
@@ -115,8 +121,8 @@ function oddsFigures({ scores, chance, to_come }, { goal, target }, names) {
       "dl.figures",
       figure(to_come ? _("Points to come") : _("Expected final"), expected),
       chance && figure(chance.label, percent(chance.value, digits)),
-      !chance && figure(_("9 games in 10"), _("{low} to {high}", { low, high })),
-      scores.upper_bonus !== undefined && figure(_("Bonus"), percent(scores.upper_bonus)),
+      !chance && usual && figure(_("9 games in 10"), _("{low} to {high}", usual)),
+      chart?.upper_bonus !== undefined && figure(_("Bonus"), percent(chart.upper_bonus)),
     ),
     shares && [h("p.note", _("Each player's share of the win:")), h("dl.figures.shares", shares)],
     margin > 0 &&
@@ -124,12 +130,18 @@ function oddsFigures({ scores, chance, to_come }, { goal, target }, names) {
         "p.note",
         _("19 such estimates in 20 are off by no more than {margin}.", { margin: percent(margin) }),
       ),
-    distribution(scores, goal === "target" ? target : null),
-    h(
-      "p.note",
-      scores.exact === false
-        ? _("Before this turn's first roll. The chart is an estimate of play for points.")
-        : _("Before this turn's first roll. The chart is of play for points."),
-    ),
+    chart && distribution(chart, goal === "target" ? target : null),
+    h("p.note", oddsNote(Boolean(chart), scores.exact !== false)),
   ];
+}
+
+/** @param {boolean} hasChart @param {boolean} isExact */
+function oddsNote(hasChart, isExact) {
+  if (hasChart && isExact)
+    return _("Before this turn's first roll. The chart is of play for points.");
+  if (hasChart)
+    return _("Before this turn's first roll. The chart is an estimate of play for points.");
+  return isExact
+    ? _("Before this turn's first roll.")
+    : _("Before this turn's first roll. This is an estimate.");
 }

@@ -42,6 +42,19 @@ export function askPoints({ name, card }, box, write, { offered, rerolls }) {
   );
 }
 
+/** @param {Row[]} boxes @param {string | undefined} best @param {(box: string) => void} announce */
+export function askAnnouncement(boxes, best, announce) {
+  const choices = boxes.map(({ id, name }) =>
+    button(
+      name,
+      closing(() => announce(id)),
+      { class: id === best ? "main" : null, autofocus: id === best },
+    ),
+  );
+  const note = _("The turn must then end in that box.");
+  openDialog(_("Announce a box"), h("p.note", note), h("div.choices.named", choices));
+}
+
 /** @param {Game} game @param {string} title @param {(dice: Dice) => void} done @param {Dice} dice */
 export function askDice(game, title, done, dice = []) {
   if (dice.length === game.dice) return closing(() => done(dice))();

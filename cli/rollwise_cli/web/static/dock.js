@@ -2,7 +2,7 @@
 
 import { movesPanel } from "./advice.js";
 import { button, iconButton, menu, segments } from "./controls.js";
-import { askWhichRoll } from "./dialogs.js";
+import { askAnnouncement, askWhichRoll } from "./dialogs.js";
 import { keypad, tray } from "./dice.js";
 import { classes, h } from "./dom.js";
 import { gameKeys } from "./entries.js";
@@ -39,6 +39,7 @@ function adviceMoves({ game, advice, why, dice, held, shown }, act) {
   function take(move) {
     act.show({ details: false });
     if (move.dice) act.tap({ type: "hold", held: heldOf(dice, move.dice) });
+    else if (move.action === "announce" && move.box) act.tap({ type: "announce", box: move.box });
     else act.tap({ type: "finish", move: move.box ?? "stand" });
   }
   const marked = advice.moves.find(isHeld) ?? advice.moves[0];
@@ -100,7 +101,9 @@ function playing(now, act) {
         h("p.prompt", worth(now, advice), " ", now.canType && prompt(now)),
       ]
     : [coach(now), h("p.prompt", prompt(now))];
-  const buttons = [adviceButton(now, act), rollButton(now, act), mainButton(now, act)];
+  const buttons = [adviceButton, announceButton, rollButton, mainButton].map((one) =>
+    one(now, act),
+  );
   return [
     h(
       "div.felt-head",
@@ -115,13 +118,15 @@ function playing(now, act) {
 }
 
 /** @param {Now} now @param {Table} table */
-function mover({ game, bonusRolls }, table) {
+function mover({ game, bonusRolls, announced }, table) {
   const { name, card } = table.players[table.seat];
   const turns = game.boxes?.length ?? 0;
+  const box = game.boxes?.find(({ id }) => id === announced)?.name;
   return h(
     "p.who",
     h("b", name),
     card && h("span", _("Turn {turn} of {turns}", { turn: card.turn, turns })),
+    box && h("span", _("Announced: {box}", { box })),
     bonusRolls > 0 && h("span", ngettext("{count} bonus roll", "{count} bonus rolls", bonusRolls)),
   );
 }
@@ -171,7 +176,16 @@ function mainButton(now, act) {
     const look = !best || best.action === "stand" ? "gold" : null;
     return canMove && button(label, finish("stand"), { class: look });
   }
-  return best?.box && !held?.includes(false) && gold(_("Score it"), finish(best.box));
+  if (best?.action !== "score" || !best.box || held?.includes(false)) return null;
+  return gold(_("Score it"), finish(best.box));
+}
+
+/** @param {Now} now @param {Controls} act */
+function announceButton({ game, mayAnnounce, advice }, act) {
+  const boxes = game.boxes?.filter(({ id }) => mayAnnounce.includes(id)) ?? [];
+  const best = advice?.moves[0].action === "announce" ? advice.moves[0].box : undefined;
+  const choose = () => askAnnouncement(boxes, best, (box) => act.tap({ type: "announce", box }));
+  return boxes.length > 0 && button(_("Announce"), choose, { class: best && "gold" });
 }
 
 /** @param {Now} now @param {Controls} act */

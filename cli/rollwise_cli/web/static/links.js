@@ -43,17 +43,28 @@ export function linkOf({ game, table, entry, turn, dice, left, spent }) {
   const { goal, target } = entry.help;
   const position = entry.state.position ?? table?.position;
   const hold = turn.held && keepOf(dice, turn.held);
-  return linkTo({ game: game.id, dice, left, spent, hold, ...position, goal, target });
+  const { announced } = turn;
+  return linkTo({ game: game.id, dice, left, spent, announced, hold, ...position, goal, target });
 }
 
 /** @param {LinkKeys} keys @param {Rules | null} [rules] */
 export function entryOf(keys, rules) {
-  const { game, dice = [], left = null, spent, hold, goal = "points", target, ...rest } = keys;
+  const {
+    game,
+    dice = [],
+    left = null,
+    spent,
+    announced,
+    hold,
+    goal = "points",
+    target,
+    ...rest
+  } = keys;
   const held = hold ? heldOf(dice, hold) : null;
   const position = { ...BLANK, ...rest };
   // The first release also stored a hand to beat that was half entered.
   if (position.beat && position.beat.length < 5) Object.assign(position, { beat: null, after: 1 });
-  const state = { position, turn: { ...NEW_TURN, dice, left, held, spent } };
+  const state = { position, turn: { ...NEW_TURN, dice, left, held, spent, announced } };
   return newEntry({ id: game, data: rules }, state, { always: true, goal, target: target ?? null });
 }
 
@@ -75,6 +86,7 @@ export function readLink(link, games) {
   const words = matching(/^/, String);
   const ofCards = {
     card: words,
+    announced: words,
     goal: matching(/^(points|target|win|for:.+)$/, String),
     target: number,
     spent: matching(/^\d$/, Number),

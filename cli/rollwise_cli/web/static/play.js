@@ -78,6 +78,12 @@ function tapped(state, tap) {
     case "bonus-roll":
       if (thrown || left || !roll.canReroll) return null;
       return stepped(entry, { turn: rerolled(turn, held, 0) });
+    case "announce":
+      if (!roll.canMove) return null;
+      if (thrown) return sent(entry, { move: `announce ${tap.box}` }, turn);
+      return stepped(entry, {
+        turn: { ...turn, held: null, left: roll.rerolls, announced: tap.box },
+      });
     case "ask":
       return amended(entry, { turn: { ...turn, asked: true, held: thrown ? null : turn.held } });
     case "roll":
@@ -133,7 +139,8 @@ function finished(state, move) {
   // Advice takes unnamed dice for a first roll. A grade must not rest on that guess.
   const isGuess = turn.left === null && !entry.help.always;
   const rollsCount = table?.needs_rolls || game?.has_first_roll_scores;
-  const entered = { dice, left: isGuess && !rollsCount ? 0 : left, rolls: turn.rolls, spent };
+  const { rolls, announced } = turn;
+  const entered = { dice, left: isGuess && !rollsCount ? 0 : left, rolls, spent, announced };
   const { goal } = entry.help;
   const wasForThisTurn = goal.startsWith("for:") && goal !== "for:upper-bonus";
   const help = wasForThisTurn ? { ...entry.help, goal: "points" } : entry.help;

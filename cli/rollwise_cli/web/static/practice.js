@@ -33,7 +33,9 @@ let round;
 
 /** @param {Catalog} catalog */
 export function open(catalog) {
-  games = catalog.games.filter((game) => game.boxes);
+  games = catalog.games.filter(
+    (game) => game.boxes && !game.columns?.length && !game.has_difference,
+  );
   const wanted = [recall(CHOSEN_KEY), ...played().map(({ game }) => game), catalog.default];
   const [game] = [...wanted.flatMap((id) => games.filter((one) => one.id === id)), ...games];
   if (game && !sitting?.answered) sit(game);

@@ -24,38 +24,100 @@ import { _, number } from "./words.js";
 /** @param {Seat} seat */
 const look = ({ isMover, isWinner }) => classes({ mover: isMover, winner: isWinner });
 
+/**
+ * What stands under one heading: a player's card, or one column of it.
+ * @typedef {object} Strip
+ * @property {Seat} seat
+ * @property {Child} heading
+ * @property {Row[]} boxes
+ * @property {{upper: number | null, bonus: number | null, difference?: number | null,
+ *   total: number | null}} sums
+ */
+
 /** @param {Game} game @param {Seat[]} seats */
 export function sheet(game, seats) {
-  const { boxes = [], other_rows = [], bonus, uppers } = game;
-  const edit = seats.find(({ isMover }) => isMover)?.edit;
-  /** @param {Child} label @param {(seat: Seat) => Child} content @param {string} [kind] */
+  if (game.columns?.length) return cardsWithColumns(game, seats);
+  const strips = seats.map((seat) => {
+    const sums = { ...seat.card, difference: seat.card.columns?.[0]?.difference };
+    return { seat, heading: heading(seat), boxes: game.boxes ?? [], sums };
+  });
+  return grid(game, h("th", { scope: "col" }, h("span", game.name)), strips);
+}
+
+/**
+ * Only one such card fits a phone. It is the mover's, and the others are folded below it.
+ * @param {Game} game @param {Seat[]} seats
+ */
+function cardsWithColumns(game, seats) {
+  const shown = seats.find((seat) => seat.isMover || seat.isWinner) ?? seats[0];
+  /** @param {Seat} seat */
+  const title = ({ name, card }) => _("{name}: {total}", { name, total: card.total ?? "?" });
+  /** @param {Seat} seat */
+  function cardOf(seat) {
+    const { boxes = [], rows = [], columns = [] } = game;
+    const strips = columns.map((name, n) => {
+      const { upper = 0, upper_bonus = 0, difference, total = 0 } = seat.card.columns?.[n] ?? {};
+      return {
+        seat: { ...seat, isMover: false, isWinner: false },
+        heading: h("th", { scope: "col", title: name }, h("span", name)),
+        boxes: boxes.slice(n * rows.length, (n + 1) * rows.length),
+        sums: { upper, bonus: upper_bonus, difference, total },
+      };
+    });
+    const corner = heading({ ...seat, name: title(seat) });
+    return h("div.in-columns", grid(game, corner, strips));
+  }
+  const others = seats.filter((seat) => seat !== shown);
+  const folded = others.map((seat) =>
+    h("details.other-card", { key: seat.name }, h("summary", title(seat)), cardOf(seat)),
+  );
+  return h("div", cardOf(shown), folded);
+}
+
+/** @param {Game} game @param {Child} corner @param {Strip[]} strips */
+function grid(game, corner, strips) {
+  const { rows = [], other_rows = [], bonus, uppers } = game;
+  const mover = strips.find(({ seat }) => seat.isMover);
+  /** @param {Child} label @param {(strip: Strip) => Child} content @param {string} [kind] */
   const row = (label, content, kind) =>
     h(
       "tr",
       { class: kind },
       h("th", { scope: "row" }, label),
-      seats.map((seat) => h("td", { class: look(seat) }, content(seat))),
+      strips.map((strip) => h("td", { class: look(strip.seat) }, content(strip))),
     );
-  /** @param {Row} box */
-  function boxRow(box) {
-    const label = [box.face ? die(game, box.face) : null, h("span", box.name)];
-    const name = edit ? button(label, () => edit(box), { tabindex: -1 }) : h("div", label);
-    return row(name, (seat) => cell(seat, box, boxes.includes(box)));
+  /** @param {{name: string, face?: number | null}} shown @param {Row} [box] The mover's. */
+  function rowName({ name, face }, box) {
+    const label = [face ? die(game, face) : null, h("span", name)];
+    const edit = mover?.seat.edit;
+    return edit && box ? button(label, () => edit(box), { tabindex: -1 }) : h("div", label);
   }
+  const boxRows = rows.map((shown, n) =>
+    row(rowName(shown, mover?.boxes[n]), ({ seat, boxes }) => cell(seat, boxes[n], true)),
+  );
+  // These belong to the whole card, so with columns they stand in the first.
+  const otherRows = other_rows.map((box) =>
+    row(rowName(box, box), (strip) => {
+      const isShown = !game.columns?.length || strip === strips[0];
+      return isShown && cell(strip.seat, box, false);
+    }),
+  );
   /** @param {string} label @param {"upper" | "bonus" | "total"} key */
-  const sumRow = (label, key, kind = "sum") => row(label, ({ card }) => card[key] ?? "?", kind);
+  const sumRow = (label, key, kind = "sum") => row(label, ({ sums }) => sums[key] ?? "?", kind);
+  const difference = row(_("Difference"), ({ sums }) => sums.difference, "sum");
+  const headings = strips.map(({ heading }) => heading);
   return h(
     "div.sheet",
     h(
       "table",
       { "aria-label": _("Score sheet") },
-      h("thead", h("tr", h("th", { scope: "col" }, h("span", game.name)), seats.map(heading))),
+      h("thead", h("tr", corner, headings)),
       h(
         "tbody",
-        boxes.slice(0, uppers).map(boxRow),
+        boxRows.slice(0, uppers),
         bonus ? [sumRow(_("Sum"), "upper"), sumRow(bonus, "bonus")] : null,
       ),
-      h("tbody", boxes.slice(uppers).map(boxRow), other_rows.map(boxRow)),
+      h("tbody", boxRows.slice(uppers), game.has_difference && difference, otherRows),
       h("tfoot", sumRow(_("Total"), "total", "total")),
     ),
   );

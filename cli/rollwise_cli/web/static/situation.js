@@ -12,13 +12,14 @@ import { rotated, same } from "./values.js";
  */
 export function situation(state, game, page) {
   const { entry } = state;
-  const { table, dice, left, spent, isFresh, isAdvised, canMove } = rollOf(state);
+  const { table, turn, thrown, dice, left, spent, isFresh, isAdvised, canMove } = rollOf(state);
   const names = table ? rotated(table.players, table.seat).map(({ name }) => name) : [];
   const goal = { goal: entry.help.goal, target: entry.help.target, names: names.slice(1) };
   const before = { ...gameKeys(entry), position: table?.position };
-  const rolled = { ...before, dice, left, spent };
+  const rolled = { ...before, dice, left, spent, announced: turn.announced };
 
-  const scored = canMove && game.boxes ? lookUp("score", rolled) : {};
+  const untold = !thrown && !turn.rolls.length;
+  const scored = canMove && game.boxes ? lookUp("score", { ...rolled, untold }) : {};
   const asked = canMove && isAdvised ? lookUp("advise", { ...rolled, ...goal }) : {};
   const advice = asked.answer;
   const advised = advice ? heldOf(dice, advice.moves[0].dice) : null;
@@ -36,6 +37,8 @@ export function situation(state, game, page) {
     /** The advice will choose the hold, so the next roll cannot be typed yet. */
     awaitsAdvice: isAdvised && !roll.turn.held && !(advice || asked.refusal || asked.failure),
     offers: scored.answer?.scores,
+    mayAnnounce: scored.answer?.announce ?? [],
+    announced: turn.announced ?? table?.players[table.seat].card?.announced,
     why: compared.answer ?? advice,
     refusal: asked.refusal ?? scored.refusal ?? table?.setback ?? advice?.setback,
     odds: wantsOdds ? lookUp("odds", { ...before, ...goal }, { isExtra: true }) : {},

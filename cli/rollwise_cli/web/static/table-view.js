@@ -107,7 +107,7 @@ function cards({ game, entry, offers, advice }, table, act) {
       ...{ name, card, isMover, edit },
       isWinner: table.winners?.includes(seat),
       offers: isMover ? offers : undefined,
-      best: advice?.moves[0].box,
+      best: advice?.moves[0].action === "score" ? advice.moves[0].box : undefined,
       last: turn.at(-1)?.move.box,
       waiting: waiting.filter((one) => one.seat === seat),
       score: (/** @type {string} */ move) => act.tap({ type: "finish", move }),

@@ -7,6 +7,7 @@
 //   rolls  the turn's earlier rolls: {dice, keep}, where the keep is null if it was never said
 //   asked  whether advice was asked for
 //   spent  the bonus rolls that it has used
+//   announced  the box that was announced after its first roll
 
 /** @type {Turn} */
 export const NEW_TURN = { dice: [], held: null, left: null, rolls: [], asked: false };
@@ -57,7 +58,8 @@ export function rerolled(turn, held, left) {
 export function erased(turn) {
   const last = turn.rolls.at(-1);
   if (!last || turn.dice.length > (last.keep?.length ?? 0) + 1) {
-    return { ...turn, dice: turn.dice.slice(0, -1), held: null };
+    const announced = last ? turn.announced : undefined;
+    return { ...turn, dice: turn.dice.slice(0, -1), held: null, announced };
   }
   const held = last.keep && heldOf(last.dice, last.keep);
   const budget = turn.spent ? { spent: turn.spent - 1 } : { left: (turn.left ?? 0) + 1 };

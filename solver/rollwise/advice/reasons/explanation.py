@@ -12,7 +12,7 @@ from rollwise.advice.reasons.points import points_causes, points_details, points
 from rollwise.advice.reasons.prospects import endings, prospect
 from rollwise.advice.reasons.reason import Explanation, Side, reason
 from rollwise.advice.why import explain
-from rollwise.cards.moves import Keep, Move, Score
+from rollwise.cards.moves import Move, Score
 from rollwise.goals.points import POINTS
 
 
@@ -43,16 +43,16 @@ def _on_a_card(advice: Advice, best: Ranked, other: Ranked | None) -> Explanatio
         return Explanation(reason("only-move"), standing(advice, best.move), [])
     moves = [best.move, other.move]
     own, theirs = map(Side, moves, explain(advice, moves))
-    details = [endings(advice, side) for side in (own, theirs) if isinstance(side.move, Keep)]
+    details = [endings(advice, side) for side in (own, theirs) if not isinstance(side.move, Score)]
     if advice.played_for.is_chance:
         if isinstance(other.move, Score):
             details += standing(advice, other.move)
         margin, causes = chance_margin(advice, best, other), chance_causes(advice, own, theirs)
     elif advice.played_for != POINTS:
-        margin = points_margin(theirs, other.loss)
-        causes = [prospect(advice, own, theirs)] if isinstance(best.move, Keep) else []
+        margin = points_margin(theirs, other.loss, advice.exact)
+        causes = [] if isinstance(best.move, Score) else [prospect(advice, own, theirs)]
     else:
         details += points_details(advice, own, theirs)
-        margin = points_margin(theirs, other.loss)
+        margin = points_margin(theirs, other.loss, advice.exact)
         causes = points_causes(advice, own, theirs, other.loss)
     return Explanation(margin, causes, details)

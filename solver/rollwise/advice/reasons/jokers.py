@@ -16,7 +16,7 @@ def joker_rule(advice: Advice) -> list[Reason]:
         return []
     boxes, filled = boxes_of(advice), game.boxes[alike]
     scores = [ranked.move for ranked in advice.moves if isinstance(ranked.move, Score)]
-    if game.joker == "forced":
+    if game.joker == "forced" and not game.columns:
         allowed = [boxes[score.box] for score in scores]
         if (allowed[0].kind, allowed[0].needs) == ("face", advice.dice[0]):
             return [reason("joker-own-box", box=allowed[0], other_box=filled)]

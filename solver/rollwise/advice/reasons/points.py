@@ -17,7 +17,11 @@ _CLOSE = 0.5
 _HAIR = 0.005
 
 
-def points_margin(other: Side, loss: float) -> Reason:
+def points_margin(other: Side, loss: float, is_exact: bool) -> Reason:
+    if not is_exact and loss < _CLOSE:
+        return reason("too-close-to-tell", other=other.move)
+    if not is_exact:
+        return reason("worse-by-estimate", other=other.move, loss=loss)
     if not loss:
         return reason("tie", other=other.move)
     if loss < _HAIR:
@@ -35,7 +39,7 @@ def points_causes(advice: Advice, best: Side, other: Side, loss: float) -> list[
     parts = {"boxes": loss - sum(parts.values())} | parts
     largest = max(parts, key=parts.__getitem__)
     cause = _CAUSES[largest](advice, best, other) if loss else None
-    if not isinstance(best.move, Keep) or largest == "extra":
+    if isinstance(best.move, Score) or largest == "extra":
         return [cause] if cause else []
     if largest == "boxes":
         cause = nothing_to_lose(advice, best, other) or cause
@@ -139,6 +143,9 @@ def _of_saved_rerolls(advice: Advice, best: Side, other: Side) -> Reason:
 
 
 def _of_the_extra_bonus(advice: Advice, best: Side, other: Side) -> Reason:
+    if advice.card.game.columns:
+        # Columns pay it at different rates, so its mean does not tell its chance.
+        return reason("extra-bonus-counts", move=best.move, points=_gains(best, other).extra_bonus)
     chance = _parts(best).extra_bonus / advice.card.game.extra_bonus
     return reason("extra-bonus", move=best.move, chance=chance)
 

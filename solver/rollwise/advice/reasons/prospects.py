@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from rollwise.advice.advise import Advice
 from rollwise.advice.reasons.reason import RARE, SLIGHT, Reason, Side, reason
 from rollwise.cards.card import Card, scorings
-from rollwise.cards.moves import Keep, Score, is_miss
+from rollwise.cards.moves import Announce, Keep, Score, is_miss
 from rollwise.model.budget import Moment
 from rollwise.model.ties import CHANCE_TIE
 from rollwise.rules.boxes import Box
@@ -23,13 +23,13 @@ def boxes_of(advice: Advice) -> dict[str | None, Box]:
 def prospect(
     advice: Advice, best: Side, other: Side, is_brief: bool = False, for_upper: bool = False
 ) -> Reason:
-    """Where the best move, a keep, gains most on the other. A brief one has a single figure."""
+    """Where a keep or an announcement gains most on the other move. A brief one has one figure."""
     box = _box_played_for(advice, best, other, for_upper)
     if box is None:
         return reason("always-misses", move=best.move)
     chance, other_chance = best.made(box.id), other.made(box.id)
     about = {"move": best.move, "box": box}
-    if isinstance(other.move, Keep) and other_chance and not is_brief:
+    if not isinstance(other.move, Score) and other_chance and not is_brief:
         points, other_points = _when_made(box, best), _when_made(box, other)
         if points - other_points > SLIGHT and chance - other_chance < RARE:
             return reason("pays-more", **about, points=points, other_points=other_points)
@@ -42,6 +42,8 @@ def prospect(
 
 
 def _box_played_for(advice: Advice, best: Side, other: Side, for_upper: bool) -> Box | None:
+    if isinstance(best.move, Announce):
+        return boxes_of(advice)[best.move.box] if best.made(best.move.box) else None
     assert isinstance(best.move, Keep)
     kept = best.move.dice
 

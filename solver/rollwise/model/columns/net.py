@@ -12,7 +12,7 @@ end one turn have the same clock, so it costs a player nothing.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,7 +49,7 @@ class Inputs(NamedTuple):
     def size(self) -> int:
         return self.model.columns * self.per_column + len(self.clock.T)
 
-    def of(self, cards: NDArray[np.integer]) -> Singles:
+    def of(self, cards: NDArray[Any]) -> Singles:
         """[card, input]"""
         by_column = [flags(cards[..., BITS], self.bits).astype(np.float32)]
         for place, table in enumerate(self.side_tables, UPPER):
@@ -133,7 +133,7 @@ class LearnedValues:
         return self.net.inputs.model
 
     def means(self, cards: Ints) -> Floats:
-        return np.asarray(self._layers(cards).value, float) * self.net.scale
+        return np.asarray(self._layers(cards).value.astype(float) * self.net.scale)
 
     def spreads(self, cards: Ints) -> Floats:
         per_turn = self._layers(cards).signals @ self.variance

@@ -37,6 +37,12 @@ class ColumnTurn(CardTurn):
         self._stops = _Stops(model, cards, worth, announced)
         self.stop = self._stops.settle
 
+    def may_keep(self, now: Moment) -> bool:
+        model, cards = self.model, self.cards
+        return now.can_keep and bool(
+            model.may_end_in(cards, now.after_keep(), self.announced).any()
+        )
+
     def by_roll(self, now: Moment) -> Ints:
         model, allowed = self.model, self.model.by_roll[int(now.first)]
         endings = model.endings(self.cards, now, model.may_end_in(self.cards, now, self.announced))

@@ -124,7 +124,7 @@ def _check_game(rules: Rules, marks: Marks) -> None:
 
 def doubts_about(card: Card, marks: Marks) -> list[RollwiseWarning]:
     """Warnings for the sums that differ, and for the lines that may have begun another card."""
-    doubts = []
+    doubts: list[RollwiseWarning] = []
     boxes_seen = 0
     for label, cell in [] if is_short_form(marks) else marks:
         boxes_seen += label.kind == "box"

@@ -13,6 +13,8 @@ from rollwise.reading.sheets.lines import Line, Span, phrases, read_line, words
 from rollwise.reading.sheets.marks import has_stray_number, read_mark
 from rollwise.rules.rules import Rules
 
+_FACE_AND_POINTS = re.compile(r" {0,3}[1-6⚀-⚅]( +(\d+|[xX-]))+$")
+
 #: Rows of texts, each with the number of its line.
 Rows = list[tuple[int, list[str]]]
 
@@ -48,10 +50,12 @@ def _table(rules: Rules, lines: list[Line]) -> Rows | None:
         body = [line for line in lines[across[0].number :] if counts[line.number]]
         is_needed = True
     else:
-        body = [line for line in scored if not _is_header(rules, line)]
+        named = [line for line in lines if line in scored or _FACE_AND_POINTS.match(line.text)]
+        body = [line for line in named if not (line.notes and _is_header(rules, line))]
         above = lines[: body[0].number - 1] if body else []
         header = next((line for line in reversed(above) if _is_header(rules, line)), None)
         has_several = any(_has_several(rules, note.value) for line in body for note in line.notes)
+        has_several = has_several or any(counts[x.number] > 2 for x in body if not x.notes)
         is_needed = has_several or bool(header and _heads_players(rules, header, body))
     if not body or not (header or is_needed):
         return None

@@ -199,6 +199,7 @@ def test_one_players_card(read, text):
         "Ones           1     3 / Full house    25 / Fours               12",
         "        Ann Bob / Twos      2 / Ones          3 / Fours        12",
         "        Ann Lee   Bob / Ones    1         3 / Fours             12",
+        "      Ann   Bob / 1       1     3 / 2 / 4            12 / FH     25",
         "\tAnn\tBob / Ones\t1\t3 / Fours\t\t12",
         # Headers that change on the way down.
         "Box,Ann,Cy / Ones,1,2 / Box,Bob,Dee / Ones,3, / Fours,12,4",
