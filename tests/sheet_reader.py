@@ -5,9 +5,10 @@ from collections import Counter
 from functools import cache
 
 import slow
+from rollwise.cheat_sheet import simple
 from rollwise.cheat_sheet.conditions import conditions_for
 from rollwise.cheat_sheet.patterns import patterns_for
-from rollwise.cheat_sheet.strategy import KeepRule, Pars, Strategy
+from rollwise.cheat_sheet.strategy import KeepRule, Lists, Pars, Strategy, sure_boxes
 
 
 def random_strategy(game, random):
@@ -23,7 +24,21 @@ def random_strategy(game, random):
         for _ in range(random.randint(1, 12))
     ]
     pars = [tuple(random.randint(-2, 12) for _ in game.boxes) for _ in range(2)]
-    return Strategy(Pars(*pars, random.randint(1, 4)), tuple(rules), random.randint(-5, 5))
+    sure = sure_boxes(game) if random.random() < 0.7 else ()
+    return Strategy(Pars(*pars, random.randint(1, 4)), tuple(rules), random.randint(-5, 5), sure)
+
+
+def random_simple_strategy(game, random):
+    patterns = list(filter(simple.allows, patterns_for(game, [])))
+    conditions = [(each,) for each in conditions_for(game) if simple.allows(each)]
+    rules = [
+        KeepRule(random.choice(patterns), random.choice([(), random.choice(conditions)]))
+        for _ in range(5)
+    ]
+    boxes, sure = range(len(game.boxes)), sure_boxes(game)
+    wanted = [(box, random.randint(1, 12)) for box in random.sample(boxes, len(boxes))]
+    lists = Lists(tuple(wanted[1:]), tuple(random.sample(boxes, len(boxes))))
+    return Strategy(lists, tuple(rules), 1, sure)
 
 
 def numbers(text):
@@ -58,6 +73,8 @@ class Reader:
 
     def move(self, card, roll, left):
         """The dice kept, or a box's id."""
+        if sure := self.sure_box(card, roll, left):
+            return sure
         margins = self.margins(card, roll, left)
         margin, free = max(margins.values()), left - min(left, card[3])
         has_own_rule = self.game.bonus_rolls and not self.game.save_rerolls
@@ -69,6 +86,14 @@ class Reader:
             left = free
         keep = self.keep(card, roll, left, margin) if left else roll
         return max(margins, key=margins.get) if keep == roll else keep
+
+    def sure_box(self, card, roll, left):
+        first_rule = next(iter(self.printed["keep_rules"]), "")
+        found = re.match(r"If the dice score in (.*)[:,] stop", first_rule)
+        boxes = [self.by_name[name] for name in re.split(", | or ", found[1])] if found else []
+        fills = self.solver.fills(card, roll, left)
+        made = [box.id for box in boxes if box.id in fills and fills[box.id][0] != box.miss]
+        return max(made, key=lambda id: fills[id][0], default=None)
 
     def in_play(self, card):
         game, is_open = self.game, [box for box in self.solver.uppers if box.id in card[0]]
@@ -92,6 +117,8 @@ class Reader:
     def keep(self, card, roll, left, margin):
         wilds = [die for die in roll if die == self.game.wild]
         for sentence in self.printed["keep_rules"]:
+            if sentence.startswith("If the dice score in"):
+                continue
             sentence = sentence.replace("With any other roll: ", "If always: ")
             tests, action = sentence.removeprefix("If ").removesuffix(".").split(": ")
             *conditions, last = tests.split(", and ")
@@ -160,3 +187,42 @@ class Reader:
             choices = [[face] * counts[face] for face in reversed(faces)]
         best = max(choices, key=len, default=[])
         return best if len(best) >= least else None
+
+
+class SimpleReader(Reader):
+    """Follows a simple sheet, by putting each of its rules in the words of a full one."""
+
+    SAME = (
+        (r"Keep the face that you have most of", "always: keep the largest group of one face"),
+        (r"Keep (.) or more alike", r"you have \1 or more alike: keep them"),
+        (r"Of the faces whose upper .*", "you have a face whose upper box is open: keep them"),
+        (r"Keep (.) or more alike if .*", r"you have \1 or more alike whose upper box: keep them"),
+        (r"Keep only the dice for the first .*", "an upper box is open: the first such box"),
+        (r"Keep two pairs, .*", "you have pairs of 2 faces: keep every die of those faces"),
+        (r"Keep every (.*)", lambda found: _any_of(numbers(found[1]))),
+        (r"Keep (\d.*)", r"you have \1: keep just those dice"),
+        (r"Stop if (.*)", r"\1: stop"),
+    )
+
+    def __init__(self, game, printed):
+        super().__init__(game, printed | {"keep_rules": [*map(self.full, printed["keep_rules"])]})
+        self.printed["keep_notes"] = ["every margin is below 1"]
+
+    def full(self, rule):
+        if rule.startswith("If the dice score"):
+            return rule
+        asked, _, advice = rule.removesuffix(".").rpartition(": ")
+        asked = asked.replace("While ", "").replace("When the turn", "this turn")
+        words, same = next(pair for pair in self.SAME if re.fullmatch(pair[0], advice))
+        return f"If {asked or 'always'}, and {re.sub(words, same, advice)}."
+
+    def margins(self, card, roll, left):
+        points = {id: fill[0] for id, fill in self.solver.fills(card, roll, left).items()}
+        for id, least in self.printed["boxes_to_take"].items():
+            if points.get(id, -1000) >= least:
+                return {id: 1}
+        return {next(id for id in self.printed["boxes_to_use_up"] if id in points): 0}
+
+
+def _any_of(faces):
+    return f"you have any dice among the faces {'/'.join(map(str, faces))}: keep all those dice"

@@ -8,11 +8,12 @@ import rollwise
 from rollwise.base.errors import InputError
 from rollwise.base.sentences import say
 from rollwise.base.text import printable
+from rollwise.rules.dice import show_dice
 from rollwise_cli.commands import _options as options
 from rollwise_cli.terminal.new_files import check_free, write_file
 from rollwise_cli.terminal.output import say_json, table, tell
 from rollwise_cli.terminal.waiting import with_progress
-from rollwise_cli.wording import cheat_page
+from rollwise_cli.wording import cheat_page, cheat_sheets as words
 
 
 @click.command("cheatsheet")
@@ -24,31 +25,34 @@ from rollwise_cli.wording import cheat_page
     metavar="FILE",
     help="Write it to an .html file that prints on one page.",
 )
+@click.option("--simple", is_flag=True, help="At most 6 rules, with no sums to do.")
 @options.force
 @options.as_json
-def command(game: str | None, output: str | None, force: bool, as_json: bool) -> None:
+def command(game: str | None, output: str | None, simple: bool, force: bool, as_json: bool) -> None:
     """Make a one-page strategy to follow at the table.
 
     It has a par for each box and at most 12 rules for what to keep, and says exactly what they
-    score on average. The first one for a game takes a search, whose result is stored.
+    score on average. House rules take a search, whose result is stored.
 
     \b
     Examples:
-      rollwise cheatsheet
+      rollwise cheatsheet --simple
       rollwise cheatsheet --game yahtzee -o sheet.html
     """
     rules = rollwise.game(game)
     if output is not None:
         output = os.path.expanduser(output)
         _check(output, force)
-    sheet = with_progress(lambda show: rollwise.cheatsheet(rules, progress=show), rules)
+    sheet = with_progress(
+        lambda show: rollwise.cheatsheet(rules, simple=simple, progress=show), rules
+    )
     if output is not None:
         write_file(output, cheat_page.page(sheet), force)
     if as_json:
         say_json(sheet.to_json() | ({"path": output} if output else {}))
         return
-    tell(f"{cheat_page.title(sheet)}.", bold=True)
-    tell(cheat_page.promise(sheet))
+    tell(f"{words.title(sheet)}.", bold=True)
+    tell(words.promise(sheet))
     if output is None:
         _show(sheet)
     else:
@@ -76,14 +80,26 @@ def _check(path: str, force: bool) -> None:
 def _show(sheet: rollwise.CheatSheet) -> None:
     first_note, *other_notes = sheet.keep_notes
     tell()
-    tell(cheat_page.KEEP_TITLE, bold=True)
+    tell(words.KEEP_TITLE, bold=True)
     tell(first_note)
-    for number, rule in enumerate(sheet.keep_rules, 1):
+    for number, (rule, example) in enumerate(zip(sheet.keep_rules, sheet.examples, strict=True), 1):
         tell(f"{number:4}. {rule}")
+        if example:
+            roll, keep = show_dice(example.roll), show_dice(example.keep) or "none"
+            tell(f"      Of {roll}, keep {'all' if keep == roll else keep}.", dim=True)
     for note in other_notes:
         tell(note)
     tell()
-    tell(cheat_page.BOX_TITLE, bold=True)
-    for note in sheet.box_notes:
-        tell(note)
-    table(*cheat_page.par_table(sheet))
+    tell(words.BOX_TITLE, bold=True)
+    if sheet.simple:
+        for note, lines in words.box_lists(sheet):
+            tell(note)
+            for number, line in enumerate(lines, 1):
+                tell(f"{number:4}. {line}")
+    else:
+        for note in sheet.box_notes:
+            tell(note)
+        table(*words.par_table(sheet))
+    for sentence in words.worst_blunder(sheet):
+        tell()
+        tell(sentence)

@@ -22,7 +22,8 @@ from rollwise_cli.terminal.output import note, points, say_json, tell, write
 from rollwise_cli.terminal.waiting import with_progress
 
 if TYPE_CHECKING:
-    from rollwise.simulation.simulate import Estimate, Mistake, PolicyResult, Simulation
+    from rollwise.match.moves import Mistake
+    from rollwise.simulation.simulate import Estimate, PolicyResult, Simulation
 
 
 @click.command("simulate")

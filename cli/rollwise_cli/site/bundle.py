@@ -45,7 +45,7 @@ _UNUSED_NUMPY = re.compile(
 )
 _UNUSED_OURS = re.compile(
     r"rollwise_cli/(wording/cheat_page|commands/|terminal/|web/|site/(?!__init__|browser))"
-    r"|rollwise/(benchmark|gym|cheat_sheet/)"
+    r"|rollwise/(benchmark|gym|reading/sheets/|simulation/|store/shipped/points)"
 )
 
 
@@ -93,7 +93,7 @@ def _our_files() -> Files:
     return {
         f"{package.name}/{name}": data
         for package in packages
-        for pattern in ("*.py", "*.toml")
+        for pattern in ("*.py", "*.toml", "*.rwt")
         for name, data in files_in(package, pattern).items()
     }
 

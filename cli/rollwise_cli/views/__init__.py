@@ -50,6 +50,13 @@ def _table(request: Request) -> Json:
     return positions.table(request) if request.has("position") else matches.table(request)
 
 
+def _cheatsheet(request: Request) -> Json:
+    # Only here, since its imports would slow the engine's start in a browser.
+    from rollwise_cli.views.cheat_sheets import cheatsheet
+
+    return cheatsheet(request)
+
+
 def _build(request: Request) -> Json:
     goal, up_to = request.need("goal", str), request.get("up_to", int)
     if not quick_build(request, goal, up_to):
@@ -72,5 +79,6 @@ ROUTES: dict[str, Callable[[Request], Json]] = {
     "trend": reviews.trend,
     "problem": practice.problem,
     "grade": practice.grade,
+    "cheatsheet": _cheatsheet,
     "build": _build,
 }

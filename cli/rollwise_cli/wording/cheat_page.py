@@ -1,17 +1,17 @@
-"""A cheat sheet as one page to print, and the words that the terminal shares with it."""
+"""A cheat sheet as one page to print."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from html import escape
 from typing import TYPE_CHECKING
 
-from rollwise_cli.wording.figures import points
+from rollwise_cli.wording import cheat_sheets as words
 
 if TYPE_CHECKING:
     from rollwise import CheatSheet
-
-KEEP_TITLE, BOX_TITLE = "What to keep", "Which box to fill"
+    from rollwise.cheat_sheet.trial import Example
 
 _STYLE = """
 @page { margin: 14mm; }
@@ -22,7 +22,9 @@ h2 { font-size: 1.2em; margin: 1em 0 .4em; border-bottom: 1.5px solid; }
 p { margin: 0 0 .45em; }
 ol { margin: 0 0 .6em; padding-left: 2em; }
 li { padding: .18em 0; border-bottom: 1px solid #ccc; }
-li div { display: grid; grid-template-columns: 1fr 10.5em; gap: 1em; }
+li div { display: grid; grid-template-columns: 1fr auto; gap: 1em; align-items: center; }
+.dice { font-size: 2em; line-height: .8; white-space: nowrap; }
+.dice s { margin-left: .2em; color: #aaa; text-decoration: none; }
 li::marker { font-weight: bold; }
 .notes { font-size: .9em; }
 .boxes { display: flex; flex-wrap: wrap; gap: .5em 2em; align-items: start; }
@@ -45,66 +47,63 @@ body.style.width = "";
 """
 
 
-def title(sheet: CheatSheet) -> str:
-    return f"{sheet.game.name}: a cheat sheet"
-
-
-def promise(sheet: CheatSheet) -> str:
-    # The three figures should add up as they are printed.
-    loss = round(sheet.optimum, 2) - round(sheet.value, 2)
-    gives_up = f"so it gives up {points(loss)} a game"
-    return (
-        f"Followed to the letter, it averages {points(sheet.value)} points. Best play averages "
-        f"{points(sheet.optimum)}, {gives_up if loss > 0 else 'which is no more'}."
-    )
-
-
-def par_table(sheet: CheatSheet) -> tuple[list[str], list[list[str]]]:
-    """The header, and a row for each box."""
-    rows = [[box.name, *map(str, sheet.pars[box.id])] for box in sheet.game.boxes]
-    has_two_pars = any(len(pars) > 1 for pars in sheet.pars.values())
-    return ["Box", "Par, bonus in play", "Par, settled"] if has_two_pars else ["Box", "Par"], rows
-
-
 def page(sheet: CheatSheet) -> str:
-    header, rows = par_table(sheet)
-    body = "\n".join(f"<tr>{_each('th', row[:1])}{_each('td', row[1:])}</tr>" for row in rows)
-    rules = "\n".join(map(_rule, sheet.keep_rules))
+    rules = "\n".join(map(_rule, sheet.keep_rules, sheet.examples))
+    title, promise = escape(str(words.title(sheet))), escape(str(words.promise(sheet)))
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(title(sheet))}</title>
+<title>{title}</title>
 <style>{_STYLE}</style>
-<h1>{escape(title(sheet))}</h1>
-<p>{escape(promise(sheet))} Worked out exactly by Rollwise.</p>
-<h2>{KEEP_TITLE}</h2>
+<h1>{title}</h1>
+<p>{promise} Worked out exactly by Rollwise.</p>
+<h2>{words.KEEP_TITLE}</h2>
 {_each("p", sheet.keep_notes[:1])}
-<ol>
+<ol class="rules">
 {rules}
 </ol>
 <div class="notes">{_each("p", sheet.keep_notes[1:])}</div>
-<h2>{BOX_TITLE}</h2>
+<h2>{words.BOX_TITLE}</h2>
 <div class="boxes">
-<table>
-<thead><tr>{_each("th", header)}</tr></thead>
-<tbody>
-{body}
-</tbody>
-</table>
-<div>{_each("p", sheet.box_notes)}</div>
+{_lists(sheet) if sheet.simple else _pars(sheet)}
 </div>
+<div class="notes">{_each("p", words.worst_blunder(sheet))}</div>
 <script>{_FIT_THE_PAGE}</script>
 </html>
 """
 
 
-def _each(tag: str, texts: Iterable[str]) -> str:
-    return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
+def _lists(sheet: CheatSheet) -> str:
+    return "\n".join(
+        f"<div>{_each('p', [note])}<ol>{_each('li', lines)}</ol></div>"
+        for note, lines in words.box_lists(sheet)
+    )
 
 
-def _rule(sentence: str) -> str:
-    # A box's name may have a colon, but what to do has none.
-    test, colon, action = sentence.rpartition(": ")
-    parts = f"<span>{escape(test)}{colon}</span><b>{escape(action)}</b>"
-    return f"<li><div>{parts}</div></li>"
+def _pars(sheet: CheatSheet) -> str:
+    header, rows = words.par_table(sheet)
+    body = "\n".join(f"<tr>{_each('th', row[:1])}{_each('td', row[1:])}</tr>" for row in rows)
+    return f"""<table>
+<thead><tr>{_each("th", header)}</tr></thead>
+<tbody>
+{body}
+</tbody>
+</table>
+<div>{_each("p", sheet.box_notes)}</div>"""
+
+
+def _each(tag: str, texts: Iterable[object]) -> str:
+    return "".join(f"<{tag}>{escape(str(text))}</{tag}>" for text in texts)
+
+
+def _rule(sentence: str, example: Example | None) -> str:
+    dice = ""
+    if example:
+        thrown = (Counter(example.roll) - Counter(example.keep)).elements()
+        dice = f"{_faces(example.keep)}<s>{_faces(thrown)}</s>"
+    return f'<li><div><span>{escape(sentence)}</span><span class="dice">{dice}</span></div></li>'
+
+
+def _faces(dice: Iterable[int]) -> str:
+    return "".join("⚀⚁⚂⚃⚄⚅"[die - 1] for die in dice)

@@ -115,7 +115,7 @@ class _Follower:
     def _best_options(self, states: Ints, in_play: Ints, first: bool) -> tuple[Ints, Ints]:
         """[roll, state]: the highest margin, and the first option that has it."""
         model, option = self.model, np.arange(len(self.model.box))[:, None]
-        both = self.strategy.pars.margins(
+        both = self.strategy.margins(
             self.rules, model.box[option], model.points[option], np.array([False, True])
         )
         margins = np.where(

@@ -13,6 +13,7 @@ from rollwise.cheat_sheet.strategy import (
     Strategy,
     hold_numbers,
     is_bonus_in_play,
+    is_sure,
     view_of,
 )
 from rollwise.model.move_numbers import hold_count
@@ -22,7 +23,7 @@ from rollwise.rules.rules import upper_count
 _MOST_WEIGHT = 4
 _MOST_PASSES = 8
 #: A margin that no box has, and one that every legal box has.
-_NEVER, _ALWAYS = -NO_MARGIN, NO_MARGIN + 1
+NEVER, _ALWAYS = -NO_MARGIN, NO_MARGIN + 1
 
 
 def first_pars(sample: Sample) -> Pars:
@@ -32,13 +33,13 @@ def first_pars(sample: Sample) -> Pars:
     means = (positions.points * is_best).sum(axis=0) // np.maximum(is_best.sum(axis=0), 1)
     pars = Pars(tuple(means.tolist()), tuple(means.tolist()), 1)
     must_stop = sample.loss[:, :holds].min(axis=1) > 0
-    return _tuned(sample, pars, np.where(must_stop, _ALWAYS, _NEVER), np.zeros(len(positions)))
+    return _tuned(sample, pars, np.where(must_stop, _ALWAYS, NEVER), np.zeros(len(positions)))
 
 
-def better_pars(sample: Sample, strategy: Strategy) -> Pars:
-    """The pars for these keep rules, which may themselves ask for a margin."""
+def stopping(sample: Sample, strategy: Strategy) -> tuple[Ints, Floats]:
+    """[position]: the least margin with which it stops by choice of box, and its loss if not."""
     positions, rules = sample.positions, sample.positions.game
-    view = view_of(positions, strategy.pars.margins_in(positions))
+    view = view_of(positions, strategy.margins_in(positions))
 
     def holds_with(margin: int) -> Ints:
         keeps = strategy.keeps(rules, view._replace(margin=margin))
@@ -46,11 +47,18 @@ def better_pars(sample: Sample, strategy: Strategy) -> Pars:
 
     patterns = [rule.pattern for rule in strategy.keep_rules]
     asked = [pattern.margin for pattern in patterns if isinstance(pattern, GoodEnough)]
-    enough = np.full(len(positions), _NEVER)
+    enough = np.full(len(positions), NEVER)
     for margin in sorted([*asked, _ALWAYS], reverse=True):
         enough[holds_with(margin) == STOP] = margin
+    enough[is_sure(view.margin)] = NEVER
     keep_loss = sample.loss[np.arange(len(positions)), holds_with(_ALWAYS)]
-    return _tuned(sample, strategy.pars, enough, keep_loss.astype(float))
+    return enough, keep_loss.astype(float)
+
+
+def better_pars(sample: Sample, strategy: Strategy) -> Pars:
+    """The pars for these keep rules, which may themselves ask for a margin."""
+    assert isinstance(strategy.pars, Pars)
+    return _tuned(sample, strategy.pars, *stopping(sample, strategy))
 
 
 def best_bonus_margin(sample: Sample, strategy: Strategy) -> int:
@@ -59,13 +67,13 @@ def best_bonus_margin(sample: Sample, strategy: Strategy) -> int:
     has_choice = (positions.rolls_left == 0) & (positions.bonus_rolls > 0)
     rows = np.flatnonzero(has_choice & (positions.open.sum(axis=1) > 1))
     positions = positions[rows]
-    margins = strategy.pars.margins_in(positions).max(axis=1)
+    margins = strategy.margins_in(positions).max(axis=1)
 
     def loss_with(margin: int) -> Floats:
         moves = strategy._replace(bonus_margin=margin).moves(positions)
         return sample.loss[rows, moves].astype(float)
 
-    gain = loss_with(NO_MARGIN) - loss_with(_NEVER)
+    gain = loss_with(NO_MARGIN) - loss_with(NEVER)
     tried = [strategy.bonus_margin, *np.unique([margins, margins + 1]).tolist()]
     best: int = max(tried, key=lambda margin: gain[margins < margin].sum())
     return best
@@ -88,7 +96,7 @@ class _Choices:
 
     def __init__(self, sample: Sample, among: Ints, enough: Ints, keep_loss: Floats) -> None:
         positions, holds = sample.positions, hold_count(sample.positions.game.dice)
-        rows = np.flatnonzero(among & (enough < _NEVER))
+        rows = np.flatnonzero(among & (enough < NEVER))
         self.points = positions.points[rows].T.astype(np.int32, "C")
         self.is_legal = positions.legal[rows, holds:].T.copy()
         self.loss = sample.loss[rows, holds:].T.astype(float, "C")

@@ -11,16 +11,28 @@ from typing import Any
 import numpy as np
 
 from rollwise.base.progress import Meter
+from rollwise.cheat_sheet import simple
 from rollwise.cheat_sheet.conditions import conditions_for
+from rollwise.cheat_sheet.lists import better_lists, first_lists
 from rollwise.cheat_sheet.pars import best_bonus_margin, better_pars, first_pars
 from rollwise.cheat_sheet.patterns import NO_MATCH, GoodEnough, Nothing, patterns_for
 from rollwise.cheat_sheet.sample import MOST_LOSS, Sample, sample_play
-from rollwise.cheat_sheet.strategy import STOP, KeepRule, Strategy, hold_numbers, view_of
+from rollwise.cheat_sheet.strategy import (
+    STOP,
+    KeepRule,
+    Lists,
+    Strategy,
+    hold_numbers,
+    is_sure,
+    sure_boxes,
+    view_of,
+)
 from rollwise.model.move_numbers import hold_count
 from rollwise.reading.game import Game
 from rollwise.rules.lattice import Floats
 
-MOST_RULES = 12
+#: On a full sheet and on a simple one, beside the rule for the sure boxes.
+MOST_RULES, MOST_SIMPLE_RULES = 11, 5
 #: The games of each round. Early rounds need only be rough.
 ROUNDS = (1000, 1000, 2000, 2000, 4000, 6000)
 #: The points a game that a rule, and each of its conditions, must gain to be worth reading.
@@ -31,17 +43,20 @@ _SPARE_RULES = 3
 _CHUNK = 2**24 // (MOST_LOSS + 1)
 
 
-def search(game: Game, meter: Meter) -> Strategy:
+def search(game: Game, is_simple: bool, meter: Meter) -> Strategy:
     """The meter counts the games of `ROUNDS`."""
     strategy = None
     for seed, games in enumerate(ROUNDS):
         sample = sample_play(game, strategy, _scaled(game, games), seed)
         if strategy is None:
-            strategy = Strategy(first_pars(sample), ())
+            sure = sure_boxes(game)
+            pars = first_lists(sample, sure) if is_simple else first_pars(sample)
+            strategy = Strategy(pars, (), int(is_simple), sure)
         if (sample.positions.rolls_left > 0).any():
             strategy = strategy._replace(keep_rules=_Keeps(sample, strategy).improved())
-        strategy = strategy._replace(pars=better_pars(sample, strategy))
-        if game.bonus_rolls:
+        better = better_lists if is_simple else better_pars
+        strategy = strategy._replace(pars=better(sample, strategy))
+        if game.bonus_rolls and not is_simple:
             strategy = strategy._replace(bonus_margin=best_bonus_margin(sample, strategy))
         meter.add(games)
     assert strategy is not None
@@ -57,9 +72,9 @@ class _Keeps:
     """The positions that have a reroll, and what each pattern would lose in each."""
 
     def __init__(self, sample: Sample, strategy: Strategy) -> None:
-        rows = np.flatnonzero(sample.positions.rolls_left > 0)
-        positions, rules = sample.positions[rows], sample.positions.game
-        margins = strategy.pars.margins_in(positions)
+        margins = strategy.margins_in(sample.positions)
+        rows = np.flatnonzero((sample.positions.rolls_left > 0) & ~is_sure(margins.max(axis=1)))
+        positions, rules, margins = sample.positions[rows], sample.positions.game, margins[rows]
         view, stop = view_of(positions, margins), hold_count(rules.dice) + margins.argmax(axis=1)
 
         def loss_of(keeps: Any) -> Any:
@@ -68,9 +83,14 @@ class _Keeps:
 
         self.start, self.view = list(strategy.keep_rules), view
         shares = [0.5, 0.65, 0.75, 0.8, 0.85, 0.88, 0.91, 0.93, 0.95, 0.96, 0.97, 0.98, 0.99]
-        enough = np.quantile(view.margin, shares, method="lower").tolist()
+        enough = np.quantile(view.margin, shares, method="lower").tolist() if len(rows) else []
         enough += [r.pattern.margin for r in self.start if isinstance(r.pattern, GoodEnough)]
         self.patterns, self.conditions = patterns_for(rules, enough), conditions_for(rules)
+        self.is_simple = isinstance(strategy.pars, Lists)
+        self.most_rules = MOST_SIMPLE_RULES if self.is_simple else MOST_RULES
+        if self.is_simple:
+            self.patterns = list(filter(simple.allows, self.patterns))
+            self.conditions = list(filter(simple.allows, self.conditions))
         #: [position, pattern]
         self.matches = np.empty((len(rows), len(self.patterns)), bool)
         self.loss = np.empty(self.matches.shape, np.int16)
@@ -87,7 +107,7 @@ class _Keeps:
 
     def improved(self) -> tuple[KeepRule, ...]:
         rules = self.start
-        for _ in range(MOST_RULES + _SPARE_RULES - len(rules)):
+        for _ in range(self.most_rules + _SPARE_RULES - len(rules)):
             rules = self._with_best_rule(rules)
         rules = self._pruned(self._with_each_replaced(rules))
         rules = min(rules, self.start, key=self._cost)
@@ -102,7 +122,7 @@ class _Keeps:
     def _pruned(self, rules: list[KeepRule]) -> list[KeepRule]:
         while rules:
             fewer = min((rules[:n] + rules[n + 1 :] for n in range(len(rules))), key=self._cost)
-            if len(rules) <= MOST_RULES and self._cost(fewer) > self._cost(rules):
+            if len(rules) <= self.most_rules and self._cost(fewer) > self._cost(rules):
                 break
             rules = fewer
         return rules
@@ -135,7 +155,9 @@ class _Keeps:
             for condition in old.conditions:
                 patterns = np.append(patterns, self.patterns.index(old.pattern))
                 firsts = np.append(firsts, 1 + self.conditions.index(condition))
-        gains = np.concatenate([alone, self._gains(rules, patterns, firsts) - self.price], axis=2)
+        gains = alone
+        if not self.is_simple:
+            gains = np.dstack([alone, self._gains(rules, patterns, firsts) - self.price])
         gains[:, 1:] -= self.price
         place, second, tried = np.unravel_index(gains.argmax(), gains.shape)
         if gains.max() <= self.price:

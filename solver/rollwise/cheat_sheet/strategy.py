@@ -5,6 +5,9 @@
 The weight is 1, but for an upper box while the bonus is in play. The first keep rule that applies
 decides the keep. On stopping, the box with the highest margin takes the roll, and of equals the
 first on the card.
+
+A simple sheet has two lists of boxes in place of pars, and a box's margin is its place in them.
+On either kind, a roll that scores in a *sure* box stops and takes it.
 """
 
 from __future__ import annotations
@@ -20,11 +23,14 @@ from rollwise.cheat_sheet.conditions import Condition, View, bonus_in_play
 from rollwise.cheat_sheet.patterns import NO_MATCH, Nothing, Pattern
 from rollwise.model.move_numbers import hold_count, keeps_held
 from rollwise.model.states import model_of
+from rollwise.rules.boxes import Box, patterns
 from rollwise.rules.lattice import Ints, lattice
-from rollwise.rules.rules import Rules, upper_count
+from rollwise.rules.rules import Rules, alike_box, upper_count
 
 #: The margin of a box that may not take the roll.
 NO_MARGIN = -(10**6)
+#: The margin of a roll that scores in a sure box is this, plus its points.
+SURE = 10**5
 #: In place of a move's number: fill a box.
 STOP = -1
 
@@ -51,18 +57,40 @@ class Pars(NamedTuple):
         par = np.where(in_play, np.array(self.in_play)[box], np.array(self.settled)[box])
         return np.where(in_play & (box < upper_count(rules)), self.upper_weight, 1) * (points - par)
 
+
+class Lists(NamedTuple):
+    """A simple sheet's choice of box. A margin is above 0 only by the first list."""
+
+    #: The boxes to take first, in order, each with the least points for which it is taken.
+    wanted: tuple[tuple[int, int], ...]
+    #: Every box, in the order in which they are used up otherwise.
+    spare: tuple[int, ...]
+
+    def margins(self, rules: Rules, box: Any, points: Any, in_play: Any) -> Any:
+        least, if_enough = np.full((2, len(self.spare)), SURE)
+        for place, (number, enough) in enumerate(self.wanted):
+            least[number], if_enough[number] = enough, len(self.wanted) - place
+        margins = np.where(points >= least[box], if_enough[box], -np.argsort(self.spare)[box])
+        return np.broadcast_arrays(margins, in_play)[0]
+
+
+class Strategy(NamedTuple):
+    pars: Pars | Lists
+    keep_rules: tuple[KeepRule, ...]
+    #: A roll whose highest margin is below this is worth a bonus roll.
+    bonus_margin: int = 0
+    sure: tuple[int, ...] = ()
+
+    def margins(self, rules: Rules, box: Any, points: Any, in_play: Any) -> Any:
+        misses = np.array([each.miss for each in rules.boxes])
+        is_sure = np.isin(box, self.sure) & (points != misses[box])
+        return np.where(is_sure, SURE + points, self.pars.margins(rules, box, points, in_play))
+
     def margins_in(self, positions: PositionArrays) -> Ints:
         """[position, box]"""
         rules, in_play = positions.game, is_bonus_in_play(positions)[:, None]
         margins = self.margins(rules, np.arange(len(rules.boxes)), positions.points, in_play)
         return np.where(positions.legal[:, hold_count(rules.dice) :], margins, NO_MARGIN)
-
-
-class Strategy(NamedTuple):
-    pars: Pars
-    keep_rules: tuple[KeepRule, ...]
-    #: A roll whose highest margin is below this is worth a bonus roll.
-    bonus_margin: int = 0
 
     def wants_bonus_roll(self, view: View) -> Any:
         return (view.margin < self.bonus_margin) | (np.bitwise_count(view.open) == 1)
@@ -73,16 +101,32 @@ class Strategy(NamedTuple):
         for rule in reversed(self.keep_rules):
             keeps = rule.pattern.keeps(rules, view)
             chosen = np.where((keeps != NO_MATCH) & rule.is_asked(view), keeps, chosen)
-        return chosen
+        return np.where(is_sure(view.margin), lattice(rules.dice).first_roll + view.roll, chosen)
 
     def moves(self, positions: PositionArrays) -> Ints:
-        rules, margins = positions.game, self.pars.margins_in(positions)
+        rules, margins = positions.game, self.margins_in(positions)
         view = view_of(positions, margins)
         holds = hold_numbers(rules.dice)[view.roll, self.keeps(rules, view)]
         spends_bonus_roll = (positions.bonus_rolls > 0) & self.wants_bonus_roll(view)
         stops = (holds == STOP) | ((view.rerolls == 0) & ~spends_bonus_roll)
         moves: Ints = np.where(stops, hold_count(rules.dice) + margins.argmax(axis=1), holds)
         return moves
+
+
+def is_sure(margin: Any) -> Any:
+    return margin > SURE // 2
+
+
+def sure_boxes(rules: Rules) -> tuple[int, ...]:
+    """The boxes for all dice alike, and those that take every die and pay a fixed sum."""
+    dice = rules.count or rules.dice
+
+    def is_a_whole_hand(box: Box) -> bool:
+        has_every_die = box.kind != "face" and all(len(some) == dice for some in patterns(box))
+        return has_every_die and isinstance(box.points, int) and box.points + box.plus > 0
+
+    boxes = enumerate(rules.boxes)
+    return tuple(n for n, box in boxes if is_a_whole_hand(box) or n == alike_box(rules))
 
 
 def is_bonus_in_play(positions: PositionArrays) -> Any:

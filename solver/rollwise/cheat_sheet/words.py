@@ -5,12 +5,18 @@ from __future__ import annotations
 from rollwise.base.text import listed
 from rollwise.cheat_sheet.conditions import bonus_in_play
 from rollwise.cheat_sheet.patterns import Among, Toward
-from rollwise.cheat_sheet.strategy import KeepRule, Strategy
+from rollwise.cheat_sheet.strategy import KeepRule, Pars, Strategy
 from rollwise.model.budget import budget_of
 from rollwise.model.options import options
 from rollwise.rules.rules import Rules, upper_count
 
 _TIMES = {2: "double", 3: "triple", 4: "quadruple"}
+
+
+def sure_sentence(rules: Rules, sure: tuple[int, ...]) -> str:
+    boxes = listed((rules.boxes[box].name for box in sure), "or")
+    which = "the one that pays most" if sure[1:] else "it"
+    return f"If the dice score in {boxes}: stop and fill {which}."
 
 
 def rule_sentence(rules: Rules, rule: KeepRule) -> str:
@@ -60,6 +66,7 @@ def keep_notes(rules: Rules, strategy: Strategy) -> list[str]:
 
 def box_notes(rules: Rules, strategy: Strategy) -> list[str]:
     """How to read the pars."""
+    assert isinstance(strategy.pars, Pars)
     extra = ", without any bonus," if rules.extra_bonus or rules.bonus.tiers else ""
     notes = [
         "When you stop or have no reroll left, fill the box with the highest margin, even if that "
@@ -72,6 +79,8 @@ def box_notes(rules: Rules, strategy: Strategy) -> list[str]:
             "When you stop or have no reroll left, fill the next box. "
             "Its par matters only where a rule above asks for a margin."
         )
+    if strategy.sure:
+        notes.append("The first rule above holds after the last roll too, whatever the margins.")
     if bonus_in_play(rules).any():
         if times := _TIMES.get(strategy.pars.upper_weight):
             notes.append(f"While the bonus is in play, {times} the margin of each upper box.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from numbers import Integral
-from typing import SupportsIndex
+from typing import Any, NamedTuple, SupportsIndex
 
 from rollwise.advice.ranking import Ranked
 from rollwise.base.errors import InputError
@@ -30,6 +30,23 @@ _ANNOUNCE = re.compile(r"(?:announce|call) (.+)")
 _PIPS = re.compile(r"[\W\d]*")
 _POKER = re.compile(r"[\W\dtjqka]*")
 _FACE_WORDS = ("ones", "twos", "threes", "fours", "fives", "sixes")
+
+
+class Mistake(NamedTuple):
+    """A move that a policy made, and the best one."""
+
+    loss: float
+    card: Card
+    dice: Dice
+    rolls_left: int
+    played: Move
+    best: Move
+
+    def to_json(self) -> dict[str, Any]:
+        loss, card, dice, left, *moves = self
+        played, best = (legal_move(move, card, dice, left).to_json() for move in moves)
+        position = {"card": str(card), "dice": list(dice), "rolls_left": left}
+        return position | {"played": played, "best": best, "loss": loss}
 
 
 def legal_move(

@@ -24,7 +24,7 @@ SUFFIX = ".rwc"
 _MOST_FILES = 1000
 _CHECKSUM_BYTES = 32
 #: The kernels, and every source whose constants they may use.
-BAKED_IN = ("native/**/*.py", "model/*.py", "rules/lattice.py")
+BAKED_IN = ("native/**/*.py", "model/**/*.py", "rules/lattice.py")
 #: Any other of numba's variables may change the code that it makes.
 _HARMLESS = ("NUMBA_CACHE_DIR", "NUMBA_NUM_THREADS")
 

@@ -18,12 +18,11 @@ from rollwise.base.sentences import Argument, say
 from rollwise.base.text import quoted, whole
 from rollwise.batches.card_games import CardGames
 from rollwise.batches.many_games import ManyGames, loss_of
-from rollwise.cards.card import Card
 from rollwise.cards.moves import Move, numbered_move
 from rollwise.goals.columns import to_come
 from rollwise.goals.points import expected_score
 from rollwise.match.match import MAX_SEED
-from rollwise.match.moves import legal_move
+from rollwise.match.moves import Mistake
 from rollwise.model.columns.net import LearnedValues
 from rollwise.native.executors import need_compiler
 from rollwise.reading.game import Game, GameLike, game as find_game
@@ -40,15 +39,6 @@ COSTLIEST = 5
 _CANDIDATES = 10
 #: The seconds that a program has for each answer, unless it is given more or less.
 TIME_LIMIT = 10.0
-
-
-class Mistake(NamedTuple):
-    loss: float
-    card: Card
-    dice: Dice
-    rolls_left: int
-    played: Move
-    best: Move
 
 
 class Estimate(NamedTuple):
@@ -78,7 +68,7 @@ class PolicyResult(NamedTuple):
         data = {"policy": self.name, **self.scores.to_json(), **self.score._asdict()}
         data |= {"skill": self.skill.mean, "skill_margin": self.skill.margin}
         data |= {"wins": self.wins.mean, "wins_margin": self.wins.margin} if self.wins else {}
-        return data | {"costliest": list(map(_mistake_json, self.costliest))}
+        return data | {"costliest": [mistake.to_json() for mistake in self.costliest]}
 
 
 class Simulation(NamedTuple):
@@ -93,13 +83,6 @@ class Simulation(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         policies = [policy.to_json() for policy in self.policies]
         return self._asdict() | {"exact": False, "policies": policies}
-
-
-def _mistake_json(mistake: Mistake) -> dict[str, Any]:
-    loss, card, dice, left, *moves = mistake
-    played, best = (legal_move(move, card, dice, left).to_json() for move in moves)
-    position = {"card": str(card), "dice": list(dice), "rolls_left": left}
-    return position | {"played": played, "best": best, "loss": loss}
 
 
 def simulate(

@@ -23,6 +23,7 @@ from rollwise_tables import DamagedTableError, Streamed, Table, write_table
 SUFFIX = ".rwt"
 #: Ends the name of a folder of checkpoints.
 PARTIAL = ".partial"
+SHIPPED = os.path.join(os.path.dirname(__file__), "shipped")
 
 
 def folder() -> str:
@@ -60,6 +61,11 @@ def remove_checkpoints(rules: Rules, goal: str) -> None:
         import shutil
 
         shutil.rmtree(table_path(rules, goal, PARTIAL), ignore_errors=True)
+
+
+def shipped_path(rules: Rules, goal: str) -> str:
+    """Where such a table would be if it came with Rollwise. `benchmarks/shipped.py` makes them."""
+    return os.path.join(SHIPPED, os.path.basename(table_path(rules, goal)))
 
 
 def open_table(rules: Rules, goal: str, path: str | None = None) -> Table | None:

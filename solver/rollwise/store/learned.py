@@ -20,19 +20,13 @@ from rollwise_tables import DamagedTableError, Table
 GOAL = "points"
 #: Of the net's design, as `model.columns.net` describes it.
 VERSION = 1
-#: The tables that come with Rollwise. They are named as those in the user's folder are.
-SHIPPED = os.path.join(os.path.dirname(__file__), "shipped")
 
 _GRIDS = ("upper", "difference", "clock", *Weights._fields)
 
 
-def shipped_path(rules: Rules) -> str:
-    return os.path.join(SHIPPED, os.path.basename(files.table_path(rules, GOAL)))
-
-
 def learned_path(rules: Rules) -> str | None:
     """The file that answers come from: the user's own, or else one that came with Rollwise."""
-    paths = files.table_path(rules, GOAL), shipped_path(rules)
+    paths = files.table_path(rules, GOAL), files.shipped_path(rules, GOAL)
     return next(filter(os.path.isfile, paths), None)
 
 
@@ -54,7 +48,7 @@ def find_learned(rules: Rules) -> LearnedValues | None:
 
 
 def _shipped(rules: Rules) -> LearnedValues | None:
-    return open_learned(rules, shipped_path(rules))
+    return open_learned(rules, files.shipped_path(rules, GOAL))
 
 
 def open_learned(rules: Rules, path: str) -> LearnedValues | None:

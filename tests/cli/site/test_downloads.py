@@ -2,6 +2,7 @@
 
 from phone import Phone, expect
 from rollwise_cli.site import build as site_build
+from rollwise_cli.site.bundle import digest
 
 ADVICE = {"game": "dice-poker", "dice": [1, 3, 2, 4, 4], "left": 2}
 
@@ -62,7 +63,7 @@ def test_a_damaged_download_is_never_used_and_a_retry_mends_it(built, host, visi
     host.sent.clear()
     visitor.page.reload()
     assert has_advice(visitor)
-    assert len(host.fetched("files/table")) == 1
+    assert len(host.fetched(f"files/table{digest(b'dice-poker')[:8]}")) == 1
     assert not host.fetched("/wasm-")
 
     # Every read fails while a page is being left, as it is in two quick reloads.
@@ -112,7 +113,7 @@ def test_a_new_version_replaces_the_old_as_a_whole(build, host, visitor, tmp_pat
     host.stop()
     visitor.page.reload(wait_until="commit")
     visitor.page.wait_for_selector(
-        f"script:not([src*='{version_of(old_files)}'])", state="attached"
+        f"script[src]:not([src*='{version_of(old_files)}'])", state="attached"
     )
     assert "New rules" in names(visitor)
     assert visitor.ask("advise", **ADVICE | {"game": "ours"})["moves"] != before["moves"]

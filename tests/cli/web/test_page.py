@@ -110,7 +110,7 @@ def test_a_late_player_is_named_and_catches_up_before_the_win_is_played_for(phon
     phone.has_totals(34, 0)
     phone.pick("Advice for", "The win")
     phone.roll("66621")
-    phone.says("The card of You is ahead")
+    phone.says("You: this card is ahead")
     phone.press("Score 18 in Sixes ")
     phone.roll("66621")
     advice = rollwise.advise("66621", card="sixes=18", vs="fours=12, chance=22")

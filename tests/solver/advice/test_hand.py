@@ -98,7 +98,9 @@ def test_the_first_of_two_gets_0_4625793():
 
 def test_five_alike_comes_347897_times_in_7558272():
     five_alike = (lattice(5).counts.max(axis=1) == 5).astype(float)
-    assert Turn(5, lambda now: five_alike, 0).value(2) == approx(347897 / 7558272, abs=1e-15)
+    assert Turn(5, lambda now: five_alike, 0).value(Moment(2)) == approx(
+        347897 / 7558272, abs=1e-15
+    )
 
 
 @pytest.mark.parametrize("leader_sets_rolls", [False, True])
@@ -234,7 +236,7 @@ def test_the_seats_in_the_open_are_the_mean_over_both_first_rolls(sets_rolls):
     house = HouseRules(rolls=2, in_the_open=True, kickers=False, leader_sets_rolls=sets_rolls)
     first = Seat(house, 2, 1, 0)
     mean = sum(
-        chance * turn_of(first._replace(shown=lattice(5).roll_number(shown))).value(1)[0]
+        chance * turn_of(first._replace(shown=lattice(5).roll_number(shown))).value(Moment(1))[0]
         for shown, chance in ROLLS.items()
     )
     seats = rollwise.seats(house=house)

@@ -10,11 +10,12 @@ import rollwise
 from helpers import SEEDS, house, small_games
 from rollwise.base.progress import Meter
 from rollwise.batches.many_games import ManyGames
-from rollwise.cheat_sheet import search, sheet as making, stored
+from rollwise.cheat_sheet import search, sheet as making, stored, trial
 from rollwise.cheat_sheet.mean import exact_mean
 from rollwise.cheat_sheet.sample import sample_play
+from rollwise.store import files
 from rollwise_tables import Table, write_table
-from sheet_reader import Reader, random_strategy
+from sheet_reader import Reader, SimpleReader, random_simple_strategy, random_strategy
 
 SMALL = SEEDS / "formats/rules-1.toml"
 LARGE = [
@@ -32,6 +33,7 @@ LARGE = [
 @pytest.fixture(autouse=True)
 def short_search(monkeypatch):
     monkeypatch.setattr(search, "ROUNDS", (200, 400))
+    monkeypatch.setattr(trial, "GAMES", 100)
 
 
 @pytest.fixture
@@ -40,11 +42,17 @@ def no_search(monkeypatch):
 
 
 def random_sheet(game, seed):
-    return rollwise.CheatSheet(game, random_strategy(game, Random(seed)), 0, 0)
+    """Every third is a simple one."""
+    strategy = random_strategy if seed % 3 else random_simple_strategy
+    return rollwise.CheatSheet(game, strategy(game, Random(seed)), 0, 0)
+
+
+def reader_of(sheet):
+    return (SimpleReader if sheet.simple else Reader)(sheet.game, sheet.to_json())
 
 
 def mean_of_its_words(sheet):
-    reader = Reader(sheet.game, sheet.to_json())
+    reader = reader_of(sheet)
     return reader.mean(reader.start())
 
 
@@ -66,7 +74,7 @@ def test_its_moves_are_those_of_a_player_who_follows_the_words(name):
             ManyGames(game, 3),
             np.random.default_rng(seed),
         )
-        reader = Reader(game, sheet.to_json())
+        reader = reader_of(sheet)
         for rows in (rows for _ in game.boxes for rows in games.turn(rng)):
             moves = sheet.moves(games.positions(rows))
             for row, number in zip(rows, moves.tolist(), strict=True):
@@ -78,24 +86,47 @@ def test_its_moves_are_those_of_a_player_who_follows_the_words(name):
 
 
 @settings(max_examples=12)
-@given(small_games(most_dice=3, most_boxes=3, uneven_turns=True))
-def test_any_rules_get_a_sheet_whose_mean_is_true_and_no_more_than_best_play(game):
+@given(small_games(most_dice=3, most_boxes=3, uneven_turns=True), st.booleans())
+def test_any_rules_get_a_sheet_whose_mean_is_true_and_no_more_than_best_play(game, simple):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "ROUNDS", (100, 100))
-        sheet = rollwise.cheatsheet(game)
-    assert len(sheet.keep_rules) <= 12
+        patch.setattr(trial, "GAMES", 100)
+        sheet = rollwise.cheatsheet(game, simple=simple)
+    assert len(sheet.keep_rules) == len(sheet.examples) <= (6 if simple else 12)
     assert sheet.value == approx(mean_of_its_words(sheet), abs=1e-9)
     assert sheet.value <= sheet.optimum + 1e-9
     assert sheet.optimum == approx(rollwise.solve(game).value)
 
 
-def test_even_a_short_search_beats_the_published_four_rules_and_simulation_agrees(tables):
-    sheet = rollwise.cheatsheet("yahtzee-free-joker")
-    assert 239.30 < sheet.value < sheet.optimum == approx(254.5896, abs=1e-4)
-    assert len(sheet.keep_rules) <= 12
+def test_even_a_short_search_beats_the_published_four_rules(tables):
+    assert making.make(rollwise.game("yahtzee-free-joker"), False, None).value > 239.30
+
+
+@pytest.mark.parametrize(("simple", "least", "most_rules"), [(False, 246.5, 12), (True, 235, 6)])
+def test_the_sheets_that_come_with_yahtzee_average_what_they_say(
+    simple, least, most_rules, no_search
+):
+    no_search()
+    sheet = rollwise.cheatsheet("yahtzee-free-joker", simple=simple)
+    assert least < sheet.value < sheet.optimum == approx(254.5896, abs=1e-4)
+    assert len(sheet.keep_rules) <= most_rules
     played = rollwise.simulate(sheet.moves, game=sheet.game, games=4000).policies[0]
     assert sheet.value == approx(played.skill.mean, abs=1.5 * played.skill.margin)
     assert sheet.value == approx(played.score.mean, abs=1.5 * played.score.margin)
+
+
+@pytest.mark.parametrize("simple", [False, True])
+def test_no_sheet_of_kniffel_rerolls_a_kniffel_and_its_worst_blunder_is_as_it_says(simple):
+    sheet = rollwise.cheatsheet("kniffel", simple=simple)
+    card = sheet.game.card("open=fours+sixes+ls+kniffel, upper=26, total=138")
+    reader = reader_of(sheet)
+    assert reader.move(reader.solver.card(card), (5,) * 5, 2) == "five-of-a-kind"
+    loss, card, dice, left, played, _ = sheet.worst
+    moves = rollwise.advise(dice, card=card, rolls_left=left).moves
+    assert next(each.loss for each in moves if each.move == played) == approx(loss)
+    assert reader.move(reader.solver.card(card), dice, left) == (
+        getattr(played, "box", None) or played.dice
+    )
 
 
 def test_for_one_box_of_sixes_it_finds_best_play():
@@ -120,12 +151,13 @@ def test_a_stored_sheet_needs_no_search_and_takes_its_games_names(tables, no_sea
 
 
 @pytest.mark.parametrize("name", LARGE)
-def test_every_kind_of_rule_comes_back_as_it_was_stored(tables, name):
+def test_every_kind_of_rule_comes_back_as_it_was_stored(tables, name, monkeypatch):
+    monkeypatch.setattr(files, "SHIPPED", str(tables))
     game = rollwise.game(name)
     for seed in range(4):
-        strategy = random_strategy(game, Random(seed))
-        stored.save(game, strategy, 1.5, 2.5)
-        assert stored.load(game) == (strategy, 1.5, 2.5)
+        sheet = random_sheet(game, seed)
+        stored.save(game, stored.Stored(sheet._strategy, 1.5, 2.5, None))
+        assert stored.load(game, sheet.simple) == (sheet._strategy, 1.5, 2.5, None)
 
 
 def test_a_version_1_sheet_opens_and_still_means_what_it_did(tables, no_search):
@@ -146,7 +178,7 @@ def with_meta(**changes):
         lambda path: path.write_bytes(b""),
         lambda path: path.write_bytes(path.read_bytes()[:200]),
         lambda path: path.write_bytes(path.read_bytes().replace(b'"value": ', b'"value":1')),
-        with_meta(sheet_version=2),
+        with_meta(sheet_version=3),
         with_meta(keep_rules=[[{"kind": "Lucky"}]]),
         with_meta(pars=None),
     ],

@@ -16,7 +16,7 @@ from rollwise.goals.columns import learned_values
 from rollwise.model.columns.cards import column_model
 from rollwise.native.columns.games import Games, draw_dice
 from rollwise.rules.rules import ORDERS
-from rollwise.store.learned import shipped_path
+from rollwise.store.files import shipped_path
 
 ENDGAME = yamb_with_open("free.five-of-a-kind", "announced.fours", "up.ones")
 THREE_BOXES = ["sixes", "full-house", "large-straight"]
@@ -122,7 +122,7 @@ def test_a_built_in_game_answers_at_once_and_says_that_it_estimates(game, tables
     advice = rollwise.advise("123456"[: rollwise.game(game).dice], game=game)
     assert advice.to_json()["exact"] is False
     assert not tables.exists()
-    with open(shipped_path(advice.card.game), "rb") as file:
+    with open(shipped_path(advice.card.game, "points"), "rb") as file:
         assert len(file.read()) < 3_000_000
 
 
@@ -166,7 +166,7 @@ def test_learning_depends_on_the_seed_and_the_games_and_not_on_the_threads(table
 
 def test_a_damaged_learned_table_gives_way_to_the_shipped_one(tables):
     tables.mkdir()
-    shipped = shipped_path(rollwise.game("yamb"))
+    shipped = shipped_path(rollwise.game("yamb"), "points")
     with open(shipped, "rb") as file:
         damaged = bytearray(file.read())
     damaged[len(damaged) // 2] ^= 1
