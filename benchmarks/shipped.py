@@ -17,7 +17,7 @@ from rollwise.cheat_sheet.sheet import make
 from rollwise.cheat_sheet.stored import GOALS
 from rollwise.store.files import SHIPPED, table_path
 
-GAMES_TO_LEARN_FROM = {"yamb": 1_000_000, "triple-yahtzee": 300_000}
+GAMES_TO_LEARN_FROM = {"yamb": 400_000, "triple-yahtzee": 150_000}
 
 
 def learn(name):

@@ -24,7 +24,7 @@ def random_strategy(game, random):
         for _ in range(random.randint(1, 12))
     ]
     pars = [tuple(random.randint(-2, 12) for _ in game.boxes) for _ in range(2)]
-    sure = sure_boxes(game) if random.random() < 0.7 else ()
+    sure = sure_boxes(game, False) if random.random() < 0.7 else ()
     return Strategy(Pars(*pars, random.randint(1, 4)), tuple(rules), random.randint(-5, 5), sure)
 
 
@@ -35,7 +35,7 @@ def random_simple_strategy(game, random):
         KeepRule(random.choice(patterns), random.choice([(), random.choice(conditions)]))
         for _ in range(5)
     ]
-    boxes, sure = range(len(game.boxes)), sure_boxes(game)
+    boxes, sure = range(len(game.boxes)), sure_boxes(game, True)
     wanted = [(box, random.randint(1, 12)) for box in random.sample(boxes, len(boxes))]
     lists = Lists(tuple(wanted[1:]), tuple(random.sample(boxes, len(boxes))))
     return Strategy(lists, tuple(rules), 1, sure)
@@ -73,9 +73,8 @@ class Reader:
 
     def move(self, card, roll, left):
         """The dice kept, or a box's id."""
-        if sure := self.sure_box(card, roll, left):
-            return sure
         margins = self.margins(card, roll, left)
+        is_made = self.is_made(card, roll, left)
         margin, free = max(margins.values()), left - min(left, card[3])
         has_own_rule = self.game.bonus_rolls and not self.game.save_rerolls
         if left and not free and has_own_rule:
@@ -84,16 +83,15 @@ class Reader:
             left = int(margin < below or len(card[0]) == 1)
         elif has_own_rule:
             left = free
-        keep = self.keep(card, roll, left, margin) if left else roll
+        keep = self.keep(card, roll, left, margin) if left and not is_made else roll
         return max(margins, key=margins.get) if keep == roll else keep
 
-    def sure_box(self, card, roll, left):
+    def is_made(self, card, roll, left):
         first_rule = next(iter(self.printed["keep_rules"]), "")
-        found = re.match(r"If the dice score in (.*)[:,] stop", first_rule)
+        found = re.search(r"the dice would score in (.*?)(: stop)?\.$", first_rule)
         boxes = [self.by_name[name] for name in re.split(", | or ", found[1])] if found else []
         fills = self.solver.fills(card, roll, left)
-        made = [box.id for box in boxes if box.id in fills and fills[box.id][0] != box.miss]
-        return max(made, key=lambda id: fills[id][0], default=None)
+        return any(box.id in fills and fills[box.id][0] != box.miss for box in boxes)
 
     def in_play(self, card):
         game, is_open = self.game, [box for box in self.solver.uppers if box.id in card[0]]
@@ -117,7 +115,7 @@ class Reader:
     def keep(self, card, roll, left, margin):
         wilds = [die for die in roll if die == self.game.wild]
         for sentence in self.printed["keep_rules"]:
-            if sentence.startswith("If the dice score in"):
+            if "the dice would score" in sentence:
                 continue
             sentence = sentence.replace("With any other roll: ", "If always: ")
             tests, action = sentence.removeprefix("If ").removesuffix(".").split(": ")
@@ -209,7 +207,7 @@ class SimpleReader(Reader):
         self.printed["keep_notes"] = ["every margin is below 1"]
 
     def full(self, rule):
-        if rule.startswith("If the dice score"):
+        if "the dice would score" in rule:
             return rule
         asked, _, advice = rule.removesuffix(".").rpartition(": ")
         asked = asked.replace("While ", "").replace("When the turn", "this turn")

@@ -56,7 +56,7 @@ def build_site(names: Sequence[str], progress: Progress) -> Site:
     engine = {name: _added(files, name, _packed(data)) for name, data in parts.items()}
     tables = _tables(files, games, progress)
     contents = {
-        "catalog": views.answer(catalog, "games", {}),
+        "catalog": views.answer(catalog, "games", {"as_data": True}),
         "rules": [(game.id, None if game in rollwise.games() else data_of(game)) for game in games],
         "engine": engine,
         "tables": tables,

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 import rollwise
-from rollwise import InputError, RollwiseError, TooLargeError
+from rollwise import Game, InputError, RollwiseError, TooLargeError
 from rollwise.base.progress import Progress
 from rollwise.base.sentences import say
 from rollwise.base.text import quoted
@@ -13,18 +14,20 @@ from rollwise_cli.views import advice, cards, matches, positions, practice, revi
 from rollwise_cli.views.catalog import Catalog as Catalog
 from rollwise_cli.views.refusals import quick_build, refusal
 from rollwise_cli.views.request import Json, Request
-from rollwise_cli.views.voice import PageVoice, in_words
+from rollwise_cli.views.voice import DataVoice, PageVoice
 
 
 def answer(
     catalog: Catalog, route: str, request: Mapping[str, object], progress: Progress | None = None
 ) -> Json:
-    """The answer to a question of the page, or `error`: why there is none, in the page's words."""
-    voice = PageVoice()
+    """The answer to a question of the page, or `error`: why there is none, in the page's words.
+
+    They are English, unless the request asks for them `as_data`, to translate.
+    """
 
     def report(task: str, share: float) -> None:
         if progress is not None:
-            progress(voice.words(task), share)
+            progress(PageVoice().words(task), share)
 
     asked = Request(catalog, request, report if progress else None)
     try:
@@ -32,8 +35,15 @@ def answer(
         found = _route(route)(asked)
     except RollwiseError as error:
         found = refusal(error, asked)
-    worded: Json = in_words(found, voice)
-    return worded
+    voice = DataVoice(_game_if_any(asked)) if request.get("as_data") else PageVoice()
+    spoken: Json = voice.spoken(found)
+    return spoken
+
+
+def _game_if_any(request: Request) -> Game | None:
+    with suppress(InputError):
+        return request.game()
+    return None
 
 
 def _route(name: str) -> Callable[[Request], Json]:
@@ -70,6 +80,7 @@ def _build(request: Request) -> Json:
 ROUTES: dict[str, Callable[[Request], Json]] = {
     "games": cards.games,
     "game": cards.game,
+    "rules": cards.rules,
     "start": matches.start,
     "table": _table,
     "score": advice.score,

@@ -102,7 +102,10 @@ def _again(match: Match, request: Request) -> Match:
         kind = match.variant
     players, bots = match.players, match.bots
     if len(players) < kind.players[0]:
-        players, bots = (*players, "Opponent"), (*bots, None if match.own_dice else "medium")
+        players, bots = (
+            (*players, request.opponent()),
+            (*bots, None if match.own_dice else "medium"),
+        )
     return Match.start(kind, players, bots=bots, own_dice=match.own_dice)
 
 

@@ -12,9 +12,11 @@ from rollwise.cards.columns import column_sums
 from rollwise.cards.corrections import BONUS_ROLLS, EXTRA_BONUS, SAVED, rows
 from rollwise.match.variants import variant
 from rollwise.rules import describe
+from rollwise.rules.checks import impossible_rules
 from rollwise.rules.dice import POKER_FACES
 from rollwise.rules.rules import Rules, column_boxes, columns_of, has_columns, upper_count
 from rollwise.rules.schema import data_of
+from rollwise_cli.views.names import Name, full_name
 from rollwise_cli.views.request import Json, Request
 
 
@@ -22,7 +24,7 @@ def games(request: Request) -> Json:
     """Every game, with the default first."""
     default = request.catalog.default
     views = [_game_view(HouseRules()), *map(_game_view, request.catalog.games.values())]
-    views.sort(key=lambda view: (view["id"] != default, str(view["name"]).casefold()))
+    views.sort(key=lambda view: (view["id"] != default, view["name"].text.casefold()))
     return {"default": default, "games": views}
 
 
@@ -42,9 +44,19 @@ def game(request: Request) -> Json:
     return view
 
 
+def rules(request: Request) -> Json:
+    """House rules as the page shows them and as a rule file, with what can never happen in them."""
+    game = request.game()
+    return {
+        "game": _game_view(game),
+        "file": game.to_toml(),
+        "doubts": list(impossible_rules(game)),
+    }
+
+
 def _game_view(game: Rules | HouseRules) -> Json:
     kind = variant(game)
-    view = {key: getattr(kind, key) for key in ("id", "name", "dice", "rolls")}
+    view = {"id": kind.id, "name": Name("game", kind.name), "dice": kind.dice, "rolls": kind.rolls}
     sheet = _sheet_view(kind.scorecard) if kind.scorecard else {"faces": POKER_FACES}
     data = data_of(kind.scorecard) if kind.scorecard else None
     return view | sheet | {"rules": kind.sentences(), "data": data}
@@ -54,7 +66,7 @@ def _sheet_view(game: Game) -> Json:
     boxes = [
         {
             "id": box.id,
-            "name": describe.box_name(box),
+            "name": full_name(game, number),
             "face": box.needs if box.kind == "face" else None,
             "words": say(
                 "Needs {needs}. Scores {pays}.",
@@ -82,7 +94,7 @@ def _sheet_view(game: Game) -> Json:
             {"id": box.id, "name": describe.box_name(box), "face": shown["face"]}
             for box, shown in zip(column_boxes(game), boxes, strict=False)
         ],
-        "columns": [describe.column_name(column) for column in game.columns],
+        "columns": [Name("column", column.name) for column in game.columns],
         "has_difference": game.difference is not None,
         "uppers": upper_count(game),
         "bonus": _bonus_label(game),

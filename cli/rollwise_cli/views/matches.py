@@ -41,7 +41,7 @@ def table(request: Request) -> Json:
         said["setback"] = refusal(error, request)
         said["note"] = say("{player} cannot play yet.", player=match.players[match.seat])
     match, turn = _without_open_turn(match)
-    view = _view(match, is_stuck="note" in said)
+    view = _view(match, request, is_stuck="note" in said)
     return view | said | {"game": request.catalog.id_of(match), "turn": turn}
 
 
@@ -106,7 +106,7 @@ def _coach(match: Match, first: int, request: Request) -> Json:
     return {"coach": {"words": words, "good": not worst.kind, "reasons": why}}
 
 
-def _view(match: Match, is_stuck: bool) -> Json:
+def _view(match: Match, request: Request, is_stuck: bool) -> Json:
     kind, now = match.variant, match.situation
     view = {
         "record": rollwise.write_record(match),
@@ -118,7 +118,7 @@ def _view(match: Match, is_stuck: bool) -> Json:
         "rules": None if match.cards else kind.sentences(),
     }
     if match.is_over:
-        return view | ending_of(match)
+        return view | ending_of(match, request)
     if is_stuck:
         return view
     first, step = kind.first_moment(now), match.pending

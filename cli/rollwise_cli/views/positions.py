@@ -94,7 +94,7 @@ def _poker_table(request: Request) -> Json:
         "own_dice": True,
         "source": position,
         "position": position,
-        "players": [{"name": "You", "turn": []}],
+        "players": [{"name": request.you(), "turn": []}],
         "seat": 0,
         "rules": kind.sentences(),
     }
@@ -113,14 +113,14 @@ def _card_table(request: Request) -> Json:
         "players": [{"name": name, "card": card_view(card), "turn": []} for name, card in players],
         "seat": 0,
     }
-    return view | ({"position": position} if match.cards[0].open else _own_ending(match))
+    return view | ({"position": position} if match.cards[0].open else _own_ending(match, request))
 
 
 def _after_action(request: Request) -> Match:
     """The cards as a match in which only the first seat plays."""
     own, *others = _cards_before_the_turn(request)
-    names = [f"Opponent {number}" for number in range(1, len(others) + 1)]
-    names = ["You", "Opponent"] if len(others) == 1 else ["You", *names]
+    opponents = [f"{request.opponent()} {number}" for number in range(1, len(others) + 1)]
+    names = [request.you(), *([request.opponent()] if len(others) == 1 else opponents)]
 
     def joined(card: Card) -> Match:
         return Match.start(OneSeat(request.game()), names, own_dice=True, cards=[card, *others])
@@ -140,7 +140,7 @@ def _after_action(request: Request) -> Match:
     return joined(own)
 
 
-def _own_ending(match: Match) -> Json:
+def _own_ending(match: Match, request: Request) -> Json:
     """What there is to say once the player's own card is full."""
     playing = [name for name, card in zip(match.players, match.cards, strict=True) if card.open]
     if playing:
@@ -153,12 +153,12 @@ def _own_ending(match: Match) -> Json:
         return {"note": note}
     if any(card.total is None for card in match.cards):
         return {"result": say("Game over. The card does not give the total.")}
-    return ending_of(match)
+    return ending_of(match, request)
 
 
-def ending_of(match: Match) -> Json:
+def ending_of(match: Match, request: Request) -> Json:
     winners = match.leaders if len(match.players) > 1 else ()
     result: Sentence | str | None = match.result
-    if [match.players[seat] for seat in winners] == ["You"]:
+    if [match.players[seat] for seat in winners] == [request.you()]:
         result = say("You win with {best}.", best=match.standing(winners[0]))
     return {"result": result, "winners": winners}

@@ -59,6 +59,13 @@ class Request:
         catalog = self.catalog.carrying(self.need("game", str), self.need("rules", dict))
         return replace(self, catalog=catalog)
 
+    def you(self) -> str:
+        """What the page calls a player who gave no name, in its own language."""
+        return self.get("you", str) or "You"
+
+    def opponent(self) -> str:
+        return self.get("opponent", str) or "Opponent"
+
     def game(self) -> Game:
         return self.catalog.game(self.get("game", str))
 

@@ -12,6 +12,7 @@ from rollwise.base.sentences import Sentence, paragraph, say, say_counted
 from rollwise.coach.review import Decision, PlayerReview, number_of, position_of
 from rollwise_cli.views.cards import card_view
 from rollwise_cli.views.matches import step_words
+from rollwise_cli.views.names import Name
 from rollwise_cli.views.positions import position_in
 from rollwise_cli.views.request import Json, Request
 from rollwise_cli.wording.figures import figure
@@ -36,7 +37,7 @@ def _reviewed(match: Match, request: Request) -> Review:
 def review(request: Request) -> Json:
     match = request.catalog.match(request.need("record", str), request.get("game", str))
     found, game = _reviewed(match, request), request.catalog.id_of(match)
-    name = match.variant.name
+    name = Name("game", match.variant.name)
     return {
         "title": name if match.is_over else say("{game}, unfinished", game=name),
         "finished": match.is_over,
@@ -49,6 +50,7 @@ def _player_view(match: Match, game: str, seat: int, player: PlayerReview) -> Js
     show = figure(match.variant.scorecard is not None)
     return player.to_json() | {
         "bot": match.bots[seat],
+        "grade": player.grade and Name("grade", player.grade),
         "figures": {
             "start": show(player.start, digits=1),
             "luck": show(player.luck, digits=1, sign="+"),

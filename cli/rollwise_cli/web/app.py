@@ -29,6 +29,7 @@ STATIC = Path(__file__).with_name("static")
 _TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",
+    ".po": "text/plain",
     ".css": "text/css",
     ".svg": "image/svg+xml",
 }

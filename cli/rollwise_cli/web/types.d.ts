@@ -23,7 +23,8 @@ type View = {
 
 type Dice = number[];
 /** The keys of a rule file. */
-type Rules = Record<string, unknown>;
+type Rules = Keys;
+type Keys = Record<string, unknown>;
 type Catalog = { default: string; games: Game[] };
 type Row = { id: string; name: string; holds: number[]; face?: number | null; words?: string };
 
@@ -205,10 +206,25 @@ type Problem = {
 
 type Grade = { good: boolean; words: string; advice: Advice; history: object | null };
 
+type CheatSheet = {
+  title: string;
+  promise: string;
+  keep_title: string;
+  rules: [words: string, example: { roll: Dice; keep: Dice } | null][];
+  keep_notes: string[];
+  box_title: string;
+  lists: [note: string, lines: string[]][];
+  pars: [header: string[], rows: string[][]] | null;
+  box_notes: string[];
+  worst: string[];
+};
+
 /** The answer of each route. */
 type Answers = {
   games: Catalog;
   game: Game;
+  rules: { game: Game; file: string; doubts: string[] };
+  cheatsheet: CheatSheet;
   start: { record: string };
   table: Table & { record?: string; source?: Position; turn?: Partial<Turn> | null };
   score: { scores: Offers; announce: string[] };
@@ -283,6 +299,8 @@ type Unread = { id: string; isNewer: boolean; state?: undefined; changed?: undef
 
 type LinkKeys = Partial<Position> & {
   game: string;
+  /** For a game that is not on offer. */
+  rules?: Rules | null;
   dice?: Dice;
   hold?: Dice | null;
   left?: number | null;

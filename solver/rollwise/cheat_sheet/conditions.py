@@ -29,6 +29,8 @@ class View(NamedTuple):
     roll: Any
     #: The highest margin that the roll has in any box.
     margin: Any
+    #: Whether it scores in one of the strategy's sure boxes.
+    is_made: Any
 
 
 @lru_cache(maxsize=16)

@@ -18,7 +18,8 @@ def first_lists(sample: Sample, sure: tuple[int, ...]) -> Lists:
     """Each box is wanted from its par up, and those with the lowest par are used up first."""
     pars = first_pars(sample).settled
     spare = sorted(range(len(pars)), key=pars.__getitem__)
-    wanted = [(box, max(pars[box], 1)) for box in reversed(spare) if box not in sure]
+    wanted = [(box, 1) for box in reversed(sure)]
+    wanted += [(box, max(pars[box], 1)) for box in reversed(spare) if box not in sure]
     return Lists(tuple(wanted), tuple(spare))
 
 
@@ -28,7 +29,7 @@ def better_lists(sample: Sample, strategy: Strategy) -> Lists:
     assert isinstance(lists, Lists)
     for _ in range(_PASSES):
         for box in range(len(lists.spare)):
-            lists = choices.with_best_places(lists, box, box not in strategy.sure)
+            lists = choices.with_best_places(lists, box)
     return lists
 
 
@@ -41,7 +42,7 @@ class _Choices:
         self.rules, self.points = positions.game, positions.points[rows]
         self.is_legal, self.loss = positions.legal[rows, holds:], sample.loss[rows, holds:]
 
-    def with_best_places(self, lists: Lists, box: int, may_be_wanted: bool) -> Lists:
+    def with_best_places(self, lists: Lists, box: int) -> Lists:
         rows = np.flatnonzero(self.is_legal[:, box] & (self.is_legal.sum(axis=1) > 1))
         if not len(rows):
             return lists
@@ -57,7 +58,7 @@ class _Choices:
         # The rival's place, counting down the first list and then the second.
         place, places = len(wanted) - rival, len(wanted) + len(spare) + 1
         scores = np.unique(points[points > self.rules.boxes[box].miss])
-        tried = scores[:: len(scores) // _MOST_TRIED + 1].tolist() if may_be_wanted else []
+        tried = scores[:: len(scores) // _MOST_TRIED + 1].tolist()
         found = []
         for least in [NEVER, *reversed(tried)]:
             # The box takes a position if it stands at the rival's place or before.

@@ -8,6 +8,8 @@ are worked out once for each *outlook*: the states that differ in nothing else.
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from rollwise.base.progress import Meter
@@ -98,10 +100,10 @@ class _Follower:
         rolls = np.repeat(keeps.chances[0][:, None], len(states), axis=1)
         chances: dict[int, Floats] = {}
         for now in model.first_moment(states[0]).onward():
-            margin, option = on_first_roll if now.first else on_later_roll
+            margin, option, is_made = on_first_roll if now.first else on_later_roll
             stops = rolls
             if now.can_keep:
-                view = View(bits, in_play, now.rolls_left, roll, margin)
+                view = View(bits, in_play, now.rolls_left, roll, margin, is_made)
                 chosen = self.strategy.keeps(self.rules, view)
                 if now.spends_bonus_roll:
                     wants_one = self.strategy.wants_bonus_roll(view)
@@ -112,10 +114,10 @@ class _Follower:
             chances[carried] = chances.get(carried, 0) + sum_by(option, stops, len(model.box))
         return chances
 
-    def _best_options(self, states: Ints, in_play: Ints, first: bool) -> tuple[Ints, Ints]:
-        """[roll, state]: the highest margin, and the first option that has it."""
+    def _best_options(self, states: Ints, in_play: Ints, first: bool) -> tuple[Ints, Ints, Any]:
+        """[roll, state]: the highest margin, the first option with it, and if a hand is made."""
         model, option = self.model, np.arange(len(self.model.box))[:, None]
-        both = self.strategy.margins(
+        both = self.strategy.pars.margins(
             self.rules, model.box[option], model.points[option], np.array([False, True])
         )
         margins = np.where(
@@ -127,4 +129,7 @@ class _Follower:
         best = ranks[by_roll[0]]
         for options in by_roll[1:]:
             np.maximum(best, ranks[options], out=best)
-        return best >> shift, len(option) - (best & ((1 << shift) - 1))
+        makes = self.strategy.makes(self.rules, model.box, model.points)
+        has_option = (by_roll[:, :, None] == np.flatnonzero(makes)).any(axis=0)
+        is_made = has_option.astype(np.float32) @ (margins[makes] > NO_MARGIN) > 0
+        return best >> shift, len(option) - (best & ((1 << shift) - 1)), is_made

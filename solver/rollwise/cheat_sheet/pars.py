@@ -13,7 +13,6 @@ from rollwise.cheat_sheet.strategy import (
     Strategy,
     hold_numbers,
     is_bonus_in_play,
-    is_sure,
     view_of,
 )
 from rollwise.model.move_numbers import hold_count
@@ -37,9 +36,9 @@ def first_pars(sample: Sample) -> Pars:
 
 
 def stopping(sample: Sample, strategy: Strategy) -> tuple[Ints, Floats]:
-    """[position]: the least margin with which it stops by choice of box, and its loss if not."""
+    """[position]: the least margin with which it stops, and its loss if not."""
     positions, rules = sample.positions, sample.positions.game
-    view = view_of(positions, strategy.margins_in(positions))
+    view = view_of(positions, strategy, strategy.margins_in(positions))
 
     def holds_with(margin: int) -> Ints:
         keeps = strategy.keeps(rules, view._replace(margin=margin))
@@ -50,7 +49,6 @@ def stopping(sample: Sample, strategy: Strategy) -> tuple[Ints, Floats]:
     enough = np.full(len(positions), NEVER)
     for margin in sorted([*asked, _ALWAYS], reverse=True):
         enough[holds_with(margin) == STOP] = margin
-    enough[is_sure(view.margin)] = NEVER
     keep_loss = sample.loss[np.arange(len(positions)), holds_with(_ALWAYS)]
     return enough, keep_loss.astype(float)
 

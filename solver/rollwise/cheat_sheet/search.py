@@ -23,7 +23,6 @@ from rollwise.cheat_sheet.strategy import (
     Lists,
     Strategy,
     hold_numbers,
-    is_sure,
     sure_boxes,
     view_of,
 )
@@ -49,7 +48,7 @@ def search(game: Game, is_simple: bool, meter: Meter) -> Strategy:
     for seed, games in enumerate(ROUNDS):
         sample = sample_play(game, strategy, _scaled(game, games), seed)
         if strategy is None:
-            sure = sure_boxes(game)
+            sure = sure_boxes(game, is_simple)
             pars = first_lists(sample, sure) if is_simple else first_pars(sample)
             strategy = Strategy(pars, (), int(is_simple), sure)
         if (sample.positions.rolls_left > 0).any():
@@ -73,9 +72,13 @@ class _Keeps:
 
     def __init__(self, sample: Sample, strategy: Strategy) -> None:
         margins = strategy.margins_in(sample.positions)
-        rows = np.flatnonzero((sample.positions.rolls_left > 0) & ~is_sure(margins.max(axis=1)))
+        is_made = view_of(sample.positions, strategy, margins).is_made
+        rows = np.flatnonzero((sample.positions.rolls_left > 0) & ~is_made)
         positions, rules, margins = sample.positions[rows], sample.positions.game, margins[rows]
-        view, stop = view_of(positions, margins), hold_count(rules.dice) + margins.argmax(axis=1)
+        view, stop = (
+            view_of(positions, strategy, margins),
+            hold_count(rules.dice) + margins.argmax(axis=1),
+        )
 
         def loss_of(keeps: Any) -> Any:
             holds = hold_numbers(rules.dice)[view.roll, keeps]

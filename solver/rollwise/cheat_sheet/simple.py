@@ -38,9 +38,7 @@ def allows(part: Pattern | Condition) -> bool:
 
 def sure_sentence(rules: Rules, sure: tuple[int, ...]) -> Sentence:
     boxes = one_of(box_name(rules.boxes[box]) for box in sure)
-    return say(
-        "If the dice score in {boxes}, stop and take it, even on the last roll.", boxes=boxes
-    )
+    return say("Stop if the dice would score in {boxes}.", boxes=boxes)
 
 
 def rule_sentence(rules: Rules, rule: KeepRule) -> Sentence:

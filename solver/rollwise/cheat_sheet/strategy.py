@@ -7,7 +7,7 @@ decides the keep. On stopping, the box with the highest margin takes the roll, a
 first on the card.
 
 A simple sheet has two lists of boxes in place of pars, and a box's margin is its place in them.
-On either kind, a roll that scores in a *sure* box stops and takes it.
+On either kind, a roll that scores in a *sure* box is never rerolled.
 """
 
 from __future__ import annotations
@@ -29,8 +29,6 @@ from rollwise.rules.rules import Rules, alike_box, upper_count
 
 #: The margin of a box that may not take the roll.
 NO_MARGIN = -(10**6)
-#: The margin of a roll that scores in a sure box is this, plus its points.
-SURE = 10**5
 #: In place of a move's number: fill a box.
 STOP = -1
 
@@ -67,7 +65,7 @@ class Lists(NamedTuple):
     spare: tuple[int, ...]
 
     def margins(self, rules: Rules, box: Any, points: Any, in_play: Any) -> Any:
-        least, if_enough = np.full((2, len(self.spare)), SURE)
+        least, if_enough = np.full((2, len(self.spare)), -NO_MARGIN)
         for place, (number, enough) in enumerate(self.wanted):
             least[number], if_enough[number] = enough, len(self.wanted) - place
         margins = np.where(points >= least[box], if_enough[box], -np.argsort(self.spare)[box])
@@ -81,15 +79,15 @@ class Strategy(NamedTuple):
     bonus_margin: int = 0
     sure: tuple[int, ...] = ()
 
-    def margins(self, rules: Rules, box: Any, points: Any, in_play: Any) -> Any:
+    def makes(self, rules: Rules, box: Any, points: Any) -> Any:
+        """Whether these points in this box are a made hand, which is never rerolled."""
         misses = np.array([each.miss for each in rules.boxes])
-        is_sure = np.isin(box, self.sure) & (points != misses[box])
-        return np.where(is_sure, SURE + points, self.pars.margins(rules, box, points, in_play))
+        return np.isin(box, self.sure) & (points != misses[box])
 
     def margins_in(self, positions: PositionArrays) -> Ints:
         """[position, box]"""
         rules, in_play = positions.game, is_bonus_in_play(positions)[:, None]
-        margins = self.margins(rules, np.arange(len(rules.boxes)), positions.points, in_play)
+        margins = self.pars.margins(rules, np.arange(len(rules.boxes)), positions.points, in_play)
         return np.where(positions.legal[:, hold_count(rules.dice) :], margins, NO_MARGIN)
 
     def wants_bonus_roll(self, view: View) -> Any:
@@ -101,11 +99,11 @@ class Strategy(NamedTuple):
         for rule in reversed(self.keep_rules):
             keeps = rule.pattern.keeps(rules, view)
             chosen = np.where((keeps != NO_MATCH) & rule.is_asked(view), keeps, chosen)
-        return np.where(is_sure(view.margin), lattice(rules.dice).first_roll + view.roll, chosen)
+        return np.where(view.is_made, lattice(rules.dice).first_roll + view.roll, chosen)
 
     def moves(self, positions: PositionArrays) -> Ints:
         rules, margins = positions.game, self.margins_in(positions)
-        view = view_of(positions, margins)
+        view = view_of(positions, self, margins)
         holds = hold_numbers(rules.dice)[view.roll, self.keeps(rules, view)]
         spends_bonus_roll = (positions.bonus_rolls > 0) & self.wants_bonus_roll(view)
         stops = (holds == STOP) | ((view.rerolls == 0) & ~spends_bonus_roll)
@@ -113,17 +111,18 @@ class Strategy(NamedTuple):
         return moves
 
 
-def is_sure(margin: Any) -> Any:
-    return margin > SURE // 2
+def sure_boxes(rules: Rules, is_simple: bool) -> tuple[int, ...]:
+    """The boxes for all dice alike, and those that take every die and pay a fixed sum.
 
-
-def sure_boxes(rules: Rules) -> tuple[int, ...]:
-    """The boxes for all dice alike, and those that take every die and pay a fixed sum."""
+    It often pays to break up a full house, so a full sheet leaves that to its other rules.
+    """
     dice = rules.count or rules.dice
 
     def is_a_whole_hand(box: Box) -> bool:
         has_every_die = box.kind != "face" and all(len(some) == dice for some in patterns(box))
-        return has_every_die and isinstance(box.points, int) and box.points + box.plus > 0
+        has_groups = box.kind == "groups" and len(box.needs) > 1
+        pays = isinstance(box.points, int) and box.points + box.plus > 0
+        return has_every_die and pays and (is_simple or not has_groups)
 
     boxes = enumerate(rules.boxes)
     return tuple(n for n, box in boxes if is_a_whole_hand(box) or n == alike_box(rules))
@@ -135,12 +134,16 @@ def is_bonus_in_play(positions: PositionArrays) -> Any:
     return bonus_in_play(positions.game)[model.tally(state)]
 
 
-def view_of(positions: PositionArrays, margins: Ints) -> View:
+def view_of(positions: PositionArrays, strategy: Strategy, margins: Ints) -> View:
+    boxes = np.arange(margins.shape[1])
+    is_made = strategy.makes(positions.game, boxes, positions.points) & (margins > NO_MARGIN)
     bits, in_play = open_bits(positions.open), is_bonus_in_play(positions)
     rerolls = positions.rolls_left
     if positions.game.save_rerolls:
         rerolls = rerolls + positions.bonus_rolls
-    return View(bits, in_play, rerolls, roll_numbers(positions.dice), margins.max(1))
+    return View(
+        bits, in_play, rerolls, roll_numbers(positions.dice), margins.max(1), is_made.any(1)
+    )
 
 
 @cache

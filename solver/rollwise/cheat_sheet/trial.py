@@ -10,7 +10,7 @@ import numpy as np
 from rollwise.batches.arrays import PositionArrays
 from rollwise.batches.many_games import ManyGames, loss_of
 from rollwise.cheat_sheet.patterns import NO_MATCH
-from rollwise.cheat_sheet.strategy import Strategy, is_sure, view_of
+from rollwise.cheat_sheet.strategy import Strategy, view_of
 from rollwise.reading.game import Game
 from rollwise.rules.lattice import Dice, lattice
 
@@ -68,8 +68,8 @@ def _count_rules(
     """For each rule, count the rolls that it decides, each with its keep."""
     if not len(positions):
         return
-    rules, view = positions.game, view_of(positions, strategy.margins_in(positions))
-    fits = [is_sure(view.margin)]
+    rules, view = positions.game, view_of(positions, strategy, strategy.margins_in(positions))
+    fits = [view.is_made]
     for rule in strategy.keep_rules:
         fits.append((rule.pattern.keeps(rules, view) != NO_MATCH) & rule.is_asked(view))
     keeps, is_undecided = strategy.keeps(rules, view), np.ones(len(positions), bool)

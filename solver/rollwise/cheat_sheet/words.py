@@ -15,8 +15,7 @@ _TIMES = {2: "double", 3: "triple", 4: "quadruple"}
 
 def sure_sentence(rules: Rules, sure: tuple[int, ...]) -> str:
     boxes = listed((rules.boxes[box].name for box in sure), "or")
-    which = "the one that pays most" if sure[1:] else "it"
-    return f"If the dice score in {boxes}: stop and fill {which}."
+    return f"If the dice would score in {boxes}: stop."
 
 
 def rule_sentence(rules: Rules, rule: KeepRule) -> str:
@@ -79,8 +78,6 @@ def box_notes(rules: Rules, strategy: Strategy) -> list[str]:
             "When you stop or have no reroll left, fill the next box. "
             "Its par matters only where a rule above asks for a margin."
         )
-    if strategy.sure:
-        notes.append("The first rule above holds after the last roll too, whatever the margins.")
     if bonus_in_play(rules).any():
         if times := _TIMES.get(strategy.pars.upper_weight):
             notes.append(f"While the bonus is in play, {times} the margin of each upper box.")

@@ -3,6 +3,10 @@
 First, everyone is taken to play for points after this turn, which makes the final scores
 independent. Their whole spreads are used: a mean and a variance miss the lumps that the big boxes
 make.
+
+Then that is corrected for what play to win adds: a player can adapt to how the others stand, and
+one who moves later in the round knows more when doing so. The correction adds to the logarithm of
+each share. `benchmarks/estimate.py` fits its weights to exact shares, and measures the margin.
 """
 
 from __future__ import annotations
@@ -17,19 +21,52 @@ from rollwise.goals.spreads import Spreads, spreads_of
 from rollwise.model.endgame import Player
 from rollwise.model.finals import shares_by_own_final
 from rollwise.model.states import FINISHED, model_of
-from rollwise.rules.lattice import Floats
+from rollwise.rules.lattice import Floats, Ints
 from rollwise.rules.rules import Rules
+
+#: [trait, (plain, times the logarithm of the share)]. The traits are those of `_traits`.
+WEIGHTS = np.zeros((7, 2))
+#: A smaller share is rounding.
+_NOTHING = 1e-30
 
 
 def estimate(
     rules: Rules, players: Sequence[Player], progress: Progress | None = None
 ) -> tuple[Floats, Margin]:
     """[rerolls carried on, option, player]: the shares after the first player's turn."""
-    return for_points(rules, players, progress), Margin(0.05, 0.005)
+    turns = int(model_of(rules).turns_left(players[0].state))
+    return corrected(*for_points(rules, players, progress)), margin_for(turns)
 
 
-def for_points(rules: Rules, players: Sequence[Player], progress: Progress | None = None) -> Floats:
-    """[rerolls carried on, option, player]: the shares if all then play for points."""
+def margin_for(turns: int) -> Margin:
+    """With so many turns left for the mover."""
+    return Margin(at_evens=0.05, least=0.005)
+
+
+def corrected(shares: Floats, traits: Floats, weights: Floats = WEIGHTS) -> Floats:
+    """shares[..., player] under play to win, from those under play for points."""
+    plain, steeper = weights.T @ traits
+    logarithms = np.log(np.maximum(shares, _NOTHING))
+    raised = np.exp(logarithms * (1 + steeper) + plain) * (shares > 0)
+    return np.asarray(raised / np.maximum(raised.sum(axis=-1, keepdims=True), _NOTHING))
+
+
+def _traits(turns: Ints, spreads: Floats) -> Floats:
+    """[trait, player], from the turns that each has after this one, and their scores' spreads."""
+    plays = turns > 0
+    # Of those with most turns, the last to move has the last word.
+    order = np.argsort(np.argsort(turns * len(turns) + np.roll(np.arange(len(turns)), 1)))
+    lateness = plays * (order - (~plays).sum()) / max(plays.sum() - 1, 1) * (plays.sum() > 1)
+    part = spreads**2 / max(float(spreads @ spreads), _NOTHING)
+    nearness = 1 / max(turns.max(), 1)
+    traits = [plays, plays * nearness, lateness, lateness * nearness, part, part * nearness]
+    return np.array([*traits, ~plays], float)
+
+
+def for_points(
+    rules: Rules, players: Sequence[Player], progress: Progress | None = None
+) -> tuple[Floats, Floats]:
+    """[rerolls carried on, option, player]: the shares if all then play for points. And `_traits`."""
     model, (mover, *others) = model_of(rules), players
     legal, carried = model.legal(mover.state), np.arange(model.most_carried(mover.state) + 1)
     after, gain, _ = np.broadcast_arrays(
@@ -52,7 +89,16 @@ def for_points(rules: Rules, players: Sequence[Player], progress: Progress | Non
     own_finals = _placed(list(own.chances[of_ending.ravel()]), own_firsts - lowest, bins)
     shares = np.zeros((len(carried), len(model.box), len(players)))
     shares[:, legal] = (own_finals @ by_final.T).reshape(len(carried), len(legal), -1)
-    return shares
+    turns = [0 if state == FINISHED else model.turns_left(state) for state, _ in players]
+    widths = [np.mean(list(map(_width, own.chances))), *map(_width, spreads)]
+    turns[0] -= 1
+    return shares, _traits(np.array(turns), np.array(widths))
+
+
+def _width(chances: Floats) -> float:
+    """The standard deviation, in bins."""
+    bins = np.arange(len(chances))
+    return float(chances @ (bins - chances @ bins) ** 2) ** 0.5
 
 
 def _spread_of(rules: Rules, state: int, progress: Progress | None) -> Spreads:

@@ -28,11 +28,6 @@ _JOKER_TRAITS = {
 }
 
 
-def column_name(column: Column) -> BoxName:
-    """A translation finds it as it finds a box's."""
-    return BoxName(column.id, column.name)
-
-
 def box_name(box: Box) -> BoxName:
     return BoxName(box.id, box.name)
 
@@ -184,10 +179,10 @@ def _further_rules(rules: Rules) -> Iterator[Sentence]:
 
 def _columns(rules: Rules) -> Iterator[Sentence]:
     yield say_counted(
-        "The card has {count} column: {names}.",
-        "The card has {count} columns: {names}. Each has all the boxes, and is scored by itself.",
+        "The card has {count} column: {columns}.",
+        "The card has {count} columns: {columns}. Each has all the boxes, and is scored by itself.",
         len(rules.columns),
-        names=all_of(column.name for column in rules.columns),
+        columns=all_of(column.name for column in rules.columns),
     )
     for column in rules.columns:
         for rule in column_rules(rules, column):

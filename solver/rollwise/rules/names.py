@@ -153,6 +153,14 @@ def common_names() -> dict[str, str]:
     return {plain(name): _by_key()[plain(name)][0] for name, _, _ in _listed()}
 
 
+def is_foreign(name: str, id: str) -> bool:
+    """Whether this is the box's name in a language other than English."""
+    languages = {
+        one.language for one in _listed() if (one.box, plain(one.name)) == (id, plain(name))
+    }
+    return bool(languages) and "english" not in languages and plain(name) != plain(id)
+
+
 def common_boxes(name: str) -> list[str]:
     """The ids of the boxes with this name in any game: by the lists, or else by habit."""
     for key in _keys(name):

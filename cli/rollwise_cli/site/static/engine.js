@@ -7,6 +7,7 @@ import { Python } from "./python.js";
 import { loadSolved, solvedNames } from "./solved.js";
 import { reportArrival } from "./status.js";
 import { fetchTableOf, loadTable, stockUp } from "./stock.js";
+import { worded } from "./words.js";
 
 export { watch } from "./status.js";
 
@@ -16,7 +17,7 @@ const lacking = new Set();
 let hasAnswered = false;
 
 /**
- * @param {Route} route @param {{game?: string}} request
+ * @param {Route} route @param {{game?: string, [key: string]: unknown}} request
  * @param {{signal?: AbortSignal, onProgress?: (step: Work) => void}} [options]
  */
 export async function ask(route, request, { signal, onProgress } = {}) {
@@ -39,7 +40,7 @@ export async function ask(route, request, { signal, onProgress } = {}) {
       add(table);
       return answer;
     } else if (!(await add(table))) {
-      if (answer.error) throw new Error(answer.error);
+      if (answer.error) throw new Error(worded(answer.error));
       return answer;
     }
   }

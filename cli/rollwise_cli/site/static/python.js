@@ -4,7 +4,7 @@ import contents from "./contents.js";
 import { keepSolved } from "./solved.js";
 import { remark, report } from "./status.js";
 import { cutOff, engineFiles } from "./stock.js";
-import { _ } from "./words.js";
+import { _, LANGUAGE } from "./words.js";
 
 /**
  * @typedef {{route: string, request: object, names: string[], signal?: AbortSignal,
@@ -107,7 +107,9 @@ export class Python {
   #showProgress(work) {
     const isWanted = !this.#running?.signal?.aborted;
     if (isWanted) this.#running?.onProgress?.(work);
-    report({ work: isWanted ? work : null });
+    // The engine names its tasks in English.
+    const task = LANGUAGE === "en" ? work.task : _("Working it out…");
+    report({ work: isWanted ? { ...work, task } : null });
   }
 
   /** @param {string} reply @param {Map<string, Blob>} solved */

@@ -66,7 +66,7 @@ export function markOffline(status) {
   device = status;
 }
 
-/** @param {Game} game */
+/** @param {Pick<Game, "id" | "name">} game */
 function nameInMenu({ id, name }) {
   const offer = device.offers.find(({ games }) => games.includes(id));
   if (offer) return `${name} ↓ ${megabytes(offer.size)}`;
@@ -87,7 +87,8 @@ export function downloadsPanel(offered) {
 }
 
 /**
- * @param {Game[]} offered @param {Game} chosen It may have rules that are no longer offered.
+ * @param {Pick<Game, "id" | "name">[]} offered
+ * @param {Pick<Game, "id" | "name">} chosen It may have rules that are no longer offered.
  * @param {(id: string) => void} choose
  */
 export function gameMenu(offered, chosen, choose) {

@@ -120,7 +120,7 @@ export function showLink(hash, label = _("Copy")) {
   }
   const value = new URL(hash, location.href).href;
   openDialog(
-    _("Link to this position"),
+    _("Link"),
     h("textarea", { rows: 4, readonly: true, "aria-label": _("Link"), value }),
     button(label, copy, { class: "main", autofocus: true }),
   );

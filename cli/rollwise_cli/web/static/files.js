@@ -24,6 +24,9 @@ const today = () => new Date().toLocaleDateString("sv");
 /** @param {string} record */
 export const saveRecord = (record) => download(`rollwise-${today()}.txt`, record, "text/plain");
 
+/** @param {string} text */
+export const saveRules = (text) => download("house-rules.toml", text, "application/toml");
+
 /** @param {string[]} names @param {(name: string) => string | null} textOf */
 const texts = (names, textOf) =>
   Object.fromEntries(names.map((name) => [name, textOf(name)]).filter(([, text]) => text));

@@ -10,7 +10,7 @@ import { progress } from "./progress.js";
 import { startDraft } from "./review.js";
 import { ask, redraw, showProblem, troubleOf } from "./shell.js";
 import { fingerprint, messageOf } from "./values.js";
-import { _, dateAndTime, ngettext } from "./words.js";
+import { _, dateAndTime, named, ngettext } from "./words.js";
 
 const PAGE = 20;
 
@@ -26,7 +26,7 @@ export function open(offered) {
 
 /** @param {string} id @param {Rules | null} [rules] */
 function nameOf(id, rules) {
-  if (typeof rules?.name === "string") return rules.name;
+  if (typeof rules?.name === "string") return named("game", rules.name);
   return catalog.games.find((game) => game.id === id)?.name ?? id;
 }
 

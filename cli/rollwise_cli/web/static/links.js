@@ -6,6 +6,7 @@ import { heldOf, keepOf, NEW_TURN } from "./turn.js";
 import { same } from "./values.js";
 import { _ } from "./words.js";
 
+const MOST_DICE = 6;
 /** @type {Position} */
 const BLANK = {
   card: "",
@@ -21,11 +22,32 @@ const BLANK = {
 const USUAL = { ...BLANK, dice: [], spent: 0, goal: "points" };
 
 /**
- * A link only names its game, so it can stand only for rules that are offered.
- * @param {Game} game @param {Catalog} catalog
+ * The keys by which a link names a game. It carries any rules that are not on offer.
+ * @param {Pick<Game, "id" | "data">} game @param {Catalog} catalog
  */
-export const isOffered = (game, { games }) =>
-  games.some(({ id, data }) => id === game.id && same(data, game.data));
+export function gameInLink({ id, data }, { games }) {
+  const isOffered = games.some((game) => game.id === id && same(game.data, data));
+  return { game: id, rules: isOffered ? null : data };
+}
+
+/** @param {Rules} rules */
+export const rulesLink = (rules) =>
+  `#rules?${new URLSearchParams({ rules: JSON.stringify(rules) })}`;
+
+/**
+ * They are only data here. The engine holds them to the limits of a rule file.
+ * @param {URLSearchParams} link @returns {Rules | null}
+ */
+export function rulesIn(link) {
+  if (!link.has("rules")) return null;
+  try {
+    const rules = JSON.parse(link.get("rules") ?? "");
+    if (rules.constructor === Object) return rules;
+  } catch {
+    // The message below says it all.
+  }
+  throw new Error(_("The rules in this link are damaged or cut short."));
+}
 
 /** @param {LinkKeys} keys */
 export function linkTo(keys) {
@@ -33,18 +55,29 @@ export function linkTo(keys) {
   for (const [key, value] of Object.entries(keys)) {
     if (value == null || same(value, USUAL[key])) continue;
     if (key === "vs") for (const card of keys.vs ?? []) link.append(key, card);
+    else if (key === "rules") link.set(key, JSON.stringify(value));
     else link.set(key, Array.isArray(value) ? value.join("") : String(value));
   }
   return `#advise?${link}`;
 }
 
 /** @param {Now} now */
-export function linkOf({ game, table, entry, turn, dice, left, spent }) {
+export function linkOf({ game, catalog, table, entry, turn, dice, left, spent }) {
   const { goal, target } = entry.help;
   const position = entry.state.position ?? table?.position;
   const hold = turn.held && keepOf(dice, turn.held);
   const { announced } = turn;
-  return linkTo({ game: game.id, dice, left, spent, announced, hold, ...position, goal, target });
+  return linkTo({
+    ...gameInLink(game, catalog),
+    dice,
+    left,
+    spent,
+    announced,
+    hold,
+    ...position,
+    goal,
+    target,
+  });
 }
 
 /** @param {LinkKeys} keys @param {Rules | null} [rules] */
@@ -71,7 +104,8 @@ export function entryOf(keys, rules) {
 /** @param {URLSearchParams} link @param {Game[]} games */
 export function readLink(link, games) {
   const id = link.get("game") ?? "";
-  const game = games.find((game) => game.id === id);
+  const own = rulesIn(link);
+  const game = own ? { data: own, dice: MOST_DICE } : games.find((game) => game.id === id);
   if (!game)
     throw new Error(_('This link is for "{id}", a game that is not offered here.', { id }));
   /** @param {RegExp} pattern @param {(text: string) => unknown} read */
@@ -105,7 +139,7 @@ export function readLink(link, games) {
     leader_sets_rolls: flag,
     in_the_open: flag,
   };
-  const readers = { dice, hold: dice, left: number, ...(game.boxes ? ofCards : ofPoker) };
+  const readers = { dice, hold: dice, left: number, ...(game.data ? ofCards : ofPoker) };
   const given = Object.entries(readers).filter(([key]) => link.has(key));
   const keys = Object.fromEntries(given.map(([key, read]) => [key, read(key)]));
   return entryOf({ game: id, ...keys }, game.data);

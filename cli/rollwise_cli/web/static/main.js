@@ -1,20 +1,23 @@
 // The start: the frame, the theme, the view that the address names, other tabs, taps and keys.
 
-import { button, markOffline, panel } from "./controls.js";
+import * as cheatSheet from "./cheat-sheet.js";
+import { button, markOffline, panel, withField } from "./controls.js";
 import { find, h, render } from "./dom.js";
 import { watch } from "./engine.js";
 import { readEntry } from "./entries.js";
 import { exportAll } from "./files.js";
 import * as games from "./games.js";
+import { LANGUAGES } from "./languages.js";
 import { add } from "./library.js";
 import { migrate } from "./migrate.js";
 import * as practice from "./practice.js";
 import * as review from "./review.js";
+import * as rules from "./rules.js";
 import * as setup from "./setup.js";
 import * as shell from "./shell.js";
 import { hasUnsaved, recall, remember, yieldTo } from "./storage.js";
 import * as table from "./table.js";
-import { _ } from "./words.js";
+import { _, LANGUAGE } from "./words.js";
 
 /** @type {Record<string, [View, string]>} Each view by its name in the address, with its tab. */
 const VIEWS = {
@@ -23,6 +26,8 @@ const VIEWS = {
   practice: [practice, "#practice"],
   new: [setup, "#games"],
   review: [review, "#games"],
+  rules: [rules, "#games"],
+  sheet: [cheatSheet, "#practice"],
 };
 const DOUBLE_TAP_MS = 500;
 const DOUBLE_TAP_PIXELS = 24;
@@ -51,6 +56,19 @@ function drawFrame(tab) {
     h("p", _("This browser's storage is full or off. Export before you close this tab.")),
     button(_("Export"), exportAll),
   ]);
+}
+
+/** The menu lies unseen over the language's code, which is all that a phone has room for. */
+function drawLanguages() {
+  /** @param {HTMLInputElement} field */
+  function choose(field) {
+    remember("language", field.value);
+    location.reload();
+  }
+  const options = LANGUAGES.map(([value, name]) => h("option", { value, lang: value }, name));
+  const props = { "aria-label": _("Language"), value: LANGUAGE, onchange: withField(choose) };
+  render(find("#language"), [h("span", LANGUAGE), h("select", props, options)]);
+  document.documentElement.lang = LANGUAGE;
 }
 
 function paint() {
@@ -118,6 +136,7 @@ function onNews() {
 }
 
 drawFrame("");
+drawLanguages();
 paint();
 system.onchange = paint;
 find("#theme").onclick = () => {

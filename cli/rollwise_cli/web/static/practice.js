@@ -142,7 +142,11 @@ export function draw() {
       h(
         "div.column.head",
         fault && h("div.warning", fault),
-        h("div.tools", gameMenu(games, game, choose)),
+        h(
+          "div.tools",
+          gameMenu(games, game, choose),
+          h("a.button", { href: `#sheet/${game.id}` }, _("Cheat sheet")),
+        ),
         names.length > 1 && h("div.goal", whose),
       ),
       h("div.column.card", seat && sheet(game, [seat])),

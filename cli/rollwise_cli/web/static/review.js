@@ -8,7 +8,7 @@ import { h } from "./dom.js";
 import { newEntry, typedEntry } from "./entries.js";
 import { saveRecord } from "./files.js";
 import { add, load, noteReview, save } from "./library.js";
-import { isOffered, linkTo } from "./links.js";
+import { gameInLink, linkTo } from "./links.js";
 import { sheet } from "./sheet.js";
 import { closeDialog, lookUp, openDialog, redraw, setback, speak } from "./shell.js";
 import { heldOf } from "./turn.js";
@@ -197,7 +197,10 @@ function mistakes(game, { decisions, summary, grade }) {
 /** @param {Game} game @param {Decision} one */
 function showPosition(game, one) {
   const held = one.best.dice && heldOf(one.dice, one.best.dice);
-  const link = { href: linkTo(one.position), onclick: closeDialog };
+  const link = {
+    href: linkTo({ ...one.position, ...gameInLink(game, catalog) }),
+    onclick: closeDialog,
+  };
   openDialog(
     _("Turn {turn}: {rerolls}", { turn: one.turn, rerolls: rerollsLeft(one.rolls_left) }),
     h(
@@ -206,8 +209,7 @@ function showPosition(game, one) {
       h("p.headline", _("Played: {move}.", { move: one.played_words })),
       h("p.coach", one.verdict),
       h("p.prompt", one.reasons?.join(" ")),
-      isOffered(game, catalog) &&
-        h("div.actions", h("a.button.gold", link, _("Open this position"))),
+      h("div.actions", h("a.button.gold", link, _("Open this position"))),
     ),
     one.sheet && sheet(game, [{ name: one.player, card: one.sheet }]),
   );

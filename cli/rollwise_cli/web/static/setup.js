@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { newEntry } from "./entries.js";
 import { houseFields, houseOf, MOST_PLAYERS, USUAL_HOUSE } from "./house.js";
 import { add } from "./library.js";
-import { linkTo } from "./links.js";
+import { gameInLink, linkTo, rulesLink } from "./links.js";
 import { ask, redraw, troubleOf } from "./shell.js";
 import { recall, remember } from "./storage.js";
 import { rotated } from "./values.js";
@@ -14,7 +14,8 @@ import { _ } from "./words.js";
 /**
  * @typedef {{name: string, bot: string | null}} Seat
  * @typedef {House & {version: number, game: string, seats: Seat[], first: number | null,
- *   ownDice: boolean, always: boolean, coach: boolean}} Form `first` is null to draw lots.
+ *   ownDice: boolean, always: boolean, coach: boolean, own?: Own}} Form `first` is null to draw lots.
+ * @typedef {Pick<Game, "id" | "name" | "data">} Own The house rules that were last made.
  */
 
 const PERSON = { name: "", bot: null };
@@ -35,10 +36,15 @@ let trouble;
 /** @param {Catalog} offered */
 export function open(offered) {
   [catalog, sent, trouble] = [offered, null, undefined];
+  form = storedForm();
+}
+
+/** @returns {Form} */
+function storedForm() {
   const saved = recall("new-game") ?? fromVersion1(recall("setup"));
   const hasName = (/** @type {Seat} */ seat) => typeof seat?.name === "string";
   const isSound = saved?.version === 2 && saved.seats?.length > 0 && saved.seats.every?.(hasName);
-  form = { ...USUAL, ...(isSound && saved) };
+  return { ...USUAL, ...(isSound && saved) };
 }
 
 /** @param {House & {name: string, bot: string, first: boolean, game: string, coach: boolean}} old */
@@ -60,7 +66,15 @@ function set(part) {
   redraw();
 }
 
-const chosenGame = () => catalog.games.find(({ id }) => id === form.game) ?? catalog.games[0];
+/** @param {Own} game Goes to this form, with house rules. */
+export function playWith({ id, name, data }) {
+  remember("new-game", { ...storedForm(), game: id, own: { id, name, data } });
+  location.assign("#new");
+}
+
+/** @returns {(Game | Own)[]} */
+const games = () => (form.own?.data ? [form.own, ...catalog.games] : catalog.games);
+const chosenGame = () => games().find(({ id }) => id === form.game) ?? catalog.games[0];
 
 /**
  * What a seat is called if it is given no name.
@@ -84,6 +98,7 @@ async function start(event) {
   sent = asked;
   const known = await ask("start", {
     game: game.id,
+    rules: game.data,
     players: rotated(names(), first),
     bots: rotated(form.seats, first).map(({ bot }) => bot),
     own_dice: form.ownDice,
@@ -110,13 +125,15 @@ export function draw() {
   /** @type {Choice<number | null>[]} */
   const starters = names().map((name, seat) => [seat, name]);
   starters.push([null, _("Draw lots")]);
-  const link = linkTo({ game: game.id, ...(!game.boxes && houseOf(form)) });
+  const poker = catalog.games.find((one) => one === game && !one.boxes);
+  const link = linkTo({ ...gameInLink(game, catalog), ...(!game.data && houseOf(form)) });
   return h(
     "form.narrow",
     { key: "setup", onsubmit: start },
     panel(
       _("New game"),
-      gameMenu(catalog.games, game, (game) => set({ game })),
+      gameMenu(games(), game, (game) => set({ game })),
+      game.data && h("a.button.quiet", { href: rulesLink(game.data) }, _("Change these rules")),
       h(
         "div.field",
         h("span", _("Dice")),
@@ -131,7 +148,7 @@ export function draw() {
       seats.length > 1 && menu(_("Who starts"), starters, form.first, (first) => set({ first })),
       toggle(_("Advice on every roll"), form.always, (always) => set({ always })),
       toggle(_("Coach after every move"), form.coach, (coach) => set({ coach })),
-      !game.boxes && houseFields(game, form, set),
+      poker && houseFields(poker, form, set),
       trouble && h("p.warning", { role: "alert" }, trouble),
       h("div.actions", h("button.main", { type: "submit" }, _("Start"))),
       h("p.note", _("Your other games stay in the list.")),

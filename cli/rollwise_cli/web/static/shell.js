@@ -5,7 +5,7 @@ import { find, h, render } from "./dom.js";
 import * as engine from "./engine.js";
 import { hasUnsaved } from "./storage.js";
 import { messageOf } from "./values.js";
-import { _, percent } from "./words.js";
+import { _, percent, worded } from "./words.js";
 
 /**
  * @typedef {object} Question
@@ -31,10 +31,13 @@ let errands = 0;
  * @returns {Promise<Known<Answers[R]>>}
  */
 const fetchKnown = (route, request, options) =>
-  engine.ask(route, request, options).then(
-    (answer) => (answer.error ? { refusal: answer } : { answer }),
-    (error) => ({ failure: messageOf(error) }),
-  );
+  engine
+    .ask(route, { ...request, as_data: true, you: _("You"), opponent: _("Opponent") }, options)
+    .then(worded)
+    .then(
+      (answer) => (answer.error ? { refusal: answer } : { answer }),
+      (error) => ({ failure: messageOf(error) }),
+    );
 
 /**
  * What is known of a question. A view calls this as it draws, and is drawn again when there is

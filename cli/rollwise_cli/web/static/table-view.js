@@ -10,7 +10,7 @@ import { isBegun } from "./facts.js";
 import { saveRecord } from "./files.js";
 import { hands, seatPanel } from "./hands.js";
 import { MOST_PLAYERS } from "./house.js";
-import { isOffered, linkOf } from "./links.js";
+import { linkOf, rulesLink } from "./links.js";
 import { sheet } from "./sheet.js";
 import { heldOf } from "./turn.js";
 import { _ } from "./words.js";
@@ -32,6 +32,7 @@ export function tableView(now, act) {
     "details.panel",
     h("summary", _("Rules of {game}", { game: game.name })),
     (table?.rules ?? game.rules).map((line) => h("p", line)),
+    game.data && h("a.button", { href: rulesLink(game.data) }, _("Change these rules")),
   );
   return h(
     "div.table",
@@ -158,9 +159,7 @@ function thisGame(now, table, act) {
       "div.actions",
       forMatch,
       forPosition,
-      table.position &&
-        isOffered(game, now.catalog) &&
-        button(_("Link"), () => showLink(linkOf(now))),
+      table.position && button(_("Link"), () => showLink(linkOf(now))),
     ),
   );
 }

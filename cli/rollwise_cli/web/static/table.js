@@ -9,7 +9,7 @@ import { gameKeys, newEntry } from "./entries.js";
 import { isBegun, question, seatingOf } from "./facts.js";
 import { saveRecord } from "./files.js";
 import * as library from "./library.js";
-import { linkOf, linkTo, readLink } from "./links.js";
+import { gameInLink, linkOf, linkTo, readLink } from "./links.js";
 import { next, opened } from "./play.js";
 import {
   ask,
@@ -221,7 +221,7 @@ const controls = {
 /** @param {Entry} entry @param {Game} game */
 async function startAgain(entry, game) {
   const table = entry.seen?.table;
-  if (entry.state.position) return location.assign(linkTo({ game: game.id }));
+  if (entry.state.position) return location.assign(linkTo(gameInLink(game, catalog)));
   if (!listed || !table) return openUnlisted(firstGame(game.id));
   const seating = seatingOf(table);
   if (!game.boxes && seating.players.length === 1) {

@@ -1,0 +1,4 @@
+// Written by .ci/translations.
+
+/** @type {Choice<string>[]} */
+export const LANGUAGES = [["en", "English"]];
