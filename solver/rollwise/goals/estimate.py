@@ -66,7 +66,7 @@ def _traits(turns: Ints, spreads: Floats) -> Floats:
 def for_points(
     rules: Rules, players: Sequence[Player], progress: Progress | None = None
 ) -> tuple[Floats, Floats]:
-    """[rerolls carried on, option, player]: the shares if all then play for points. And `_traits`."""
+    """The shares as in `estimate` if all then play for points, and the `_traits`."""
     model, (mover, *others) = model_of(rules), players
     legal, carried = model.legal(mover.state), np.arange(model.most_carried(mover.state) + 1)
     after, gain, _ = np.broadcast_arrays(
@@ -98,7 +98,7 @@ def for_points(
 def _width(chances: Floats) -> float:
     """The standard deviation, in bins."""
     bins = np.arange(len(chances))
-    return float(chances @ (bins - chances @ bins) ** 2) ** 0.5
+    return float(np.sqrt(chances @ (bins - chances @ bins) ** 2))
 
 
 def _spread_of(rules: Rules, state: int, progress: Progress | None) -> Spreads:

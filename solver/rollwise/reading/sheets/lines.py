@@ -6,7 +6,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from rollwise.reading.sheets.labels import ENTRIES, NUMBERING, read_label
+from rollwise.reading.sheets.labels import ENTRIES, NUMBERING, column_named, read_label
 from rollwise.rules.rules import Rules
 
 _WORD = re.compile(
@@ -121,7 +121,8 @@ def _name_size(rules: Rules, text: str, found: list[Span], kinds: list[str]) -> 
         if kind not in kinds or not re.search(r"[^\W_]", last.text):
             continue
         # A bracket is a hint if more follows it, as in "Full house (25): 0". Else it is the value.
-        if last.text[0] in "([" and not re.match(r" *[:=]| +([\dxX]|-$)", after):
+        is_bracket = last.text[0] in "([" and not column_named(rules, last.text[1:-1])
+        if is_bracket and not re.match(r" *[:=]| +([\dxX]|-$)", after):
             continue
         if kind == "open":
             return size if re.match(r" *[:=] *\w", after) else 0

@@ -311,7 +311,7 @@ def layouts(game, cards):
     ]
     for table in (columns, rows, [["Player", "Box", "Points"], *turns]):
         yield "\n".join(map(",".join, table))
-        yield "\n".join("".join(cell.ljust(24) for cell in row) for row in table)
+        yield "\n".join("".join(cell.ljust(30) for cell in row) for row in table)
     scores = {who: dict(zip(names, card.points, strict=True)) for who, card in cards.items()}
     yield json.dumps([{"name": who, "scores": boxes} for who, boxes in scores.items()])
 
