@@ -18,8 +18,8 @@ import numpy as np
 import rollwise
 from rollwise.goals import estimate, shares
 from rollwise.goals.duel import Duel
+from rollwise.model.endgame import contenders
 from rollwise.model.states import model_of
-from rollwise.store import cost
 from rollwise.store.files import folder
 
 
@@ -37,19 +37,19 @@ TO_FIT = [
     Source("generala", 2, range(2, 12), 60),
     Source("yacht", 2, range(2, 13), 60),
     Source("yahtzee", 2, range(2, 5), 40),
-    Source("generala", 3, range(2, 5), 25),
-    Source("yacht", 3, range(2, 4), 40),
-    Source("yacht", 2, range(2, 13), 30, alone=True),
-    Source("yahtzee", 2, range(2, 8), 30, alone=True),
+    Source("generala", 3, range(2, 5), 8),
+    Source("yacht", 3, range(2, 4), 15),
+    Source("yacht", 2, range(2, 13), 12, alone=True),
+    Source("yahtzee", 2, range(2, 7), 10, alone=True),
 ]
 TO_MEASURE = [
     Source("dice-poker", 2, range(9, 14), 150),
-    Source("dice-poker", 2, range(2, 9), 25),
-    Source("yatzy", 2, range(2, 5), 30),
-    Source("kniffel", 2, range(2, 5), 30),
-    Source("dice-poker", 3, range(2, 4), 40),
-    Source("dice-poker", 4, range(2, 3), 20),
-    Source("kniffel", 2, range(2, 8), 20, alone=True),
+    Source("dice-poker", 2, range(2, 9), 10),
+    Source("yatzy", 2, range(2, 5), 12),
+    Source("kniffel", 2, range(2, 5), 12),
+    Source("dice-poker", 3, range(2, 4), 20),
+    Source("dice-poker", 4, range(2, 3), 10),
+    Source("kniffel", 2, range(2, 7), 8, alone=True),
 ]
 
 
@@ -77,12 +77,14 @@ def tables_in(source, seed):
 
 def cases_of(source):
     rules, chooser = rollwise.game(source.game), random.Random(0)
-    if source.turns[-1] > 8 and not source.alone:
+    if source.turns[-1] > 4 and not source.alone:
         rollwise.solve(rules, "duel")
     for seed in range(source.games):
         for card, *others in tables_in(source, seed):
             players = Duel(others).players(card)
-            if len(card.open) in source.turns and (exact := shares._exact(rules, players, None)):
+            is_in_doubt = len(contenders(model_of(rules), players)) == len(players)
+            is_wanted = is_in_doubt and len(card.open) in source.turns
+            if is_wanted and (exact := shares._exact(rules, players, None)):
                 rough, traits = estimate.for_points(rules, players)
                 some = chooser.choices(model_of(rules).legal(players[0].state), k=4)
                 yield Case(len(card.open), exact.by_ending[0, some], rough[0, some], traits)
@@ -135,8 +137,6 @@ def measure(source):
 
 
 if __name__ == "__main__":
-    # Exact answers may take longer here than a player would wait.
-    cost.ON_DEMAND *= 4
     if sys.argv[1:] == ["fit"]:
         fit()
     else:

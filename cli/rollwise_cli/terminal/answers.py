@@ -77,7 +77,7 @@ def _show_reasons(
 def estimate_remarks(answer: Advice | Odds) -> list[Sentence]:
     if answer.exact:
         return []
-    found = answers.on_the_estimate(answer.margin)
+    found = answers.on_the_estimate(answer)
     if answer.exact_with:
         found.append(say("For an exact answer, run: {command}", command=answer.exact_with))
     return found

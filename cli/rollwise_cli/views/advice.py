@@ -224,7 +224,7 @@ def advice_view(advice: Advice | HandAdvice, against: Move | None = None) -> Jso
         if advice.played_for.is_chance:
             label = _chance_label(advice.aim, advice.exact)
         if not advice.exact:
-            remarks.append(paragraph(answers.on_the_estimate(advice.margin)))
+            remarks.append(paragraph(answers.on_the_estimate(advice)))
     # The page shows poker faces in the game without a card, and only there.
     poker = game is None
     names = [move_label(ranked.move, game, poker) for ranked in advice.moves]

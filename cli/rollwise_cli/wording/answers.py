@@ -26,11 +26,16 @@ from rollwise_cli.wording.figures import (
 from rollwise_cli.wording.words import box_of, doing
 
 if TYPE_CHECKING:
-    from rollwise import Advice, Card, HandAdvice, Ranked
+    from rollwise import Advice, Card, HandAdvice, Odds, Ranked
 
 ESTIMATE = say("This is an estimate, not an exact answer.")
 BOX_ALONE = say("This plays for nothing else, and jokers don't count.")
 TURN_ALONE = say("This takes no heed of later turns.")
+_ASSUMPTIONS = {
+    "points": say("It assumes play for points after this turn, corrected for what play to win adds."),
+    "endgame": say("It assumes that those with hardly a chance make no difference to the others."),
+    "bells": say("It assumes play for points after this turn, with scores that follow a bell curve."),
+}
 
 
 class Figures(NamedTuple):
@@ -239,17 +244,15 @@ def _on_playing_for_points(advice: Advice, poker: bool) -> list[Sentence]:
     ]
 
 
-def on_the_estimate(margin: float | None) -> list[Sentence]:
-    """That an answer is an estimate, and for a chance of winning how good it is and why."""
-    if margin is None:
+def on_the_estimate(answer: Advice | Odds) -> list[Sentence]:
+    """That an answer is an estimate, and for a chance how good it is and what it assumes."""
+    if answer.margins is None or answer.margin is None:
         return [ESTIMATE]
-    return [
-        say(
-            "This is an estimate, within {margin} either way 19 times in 20.",
-            margin=show_margin(margin),
-        ),
-        say("It assumes play for points after this turn."),
-    ]
+    within = say(
+        "This is an estimate, within {margin} either way 19 times in 20.",
+        margin=show_margin(answer.margin),
+    )
+    return [within, _ASSUMPTIONS[answer.margins.basis]]
 
 
 def hand_situation(advice: HandAdvice) -> list[Sentence]:

@@ -17,7 +17,7 @@ from rollwise.base.sentences import Argument, say
 from rollwise.cards.card import Card, has_secured_bonus, state_of
 from rollwise.goals.asked import Wanted, goal_of
 from rollwise.goals.forecast import forecast
-from rollwise.goals.goal import Goal, aim_in_words, outlook_on
+from rollwise.goals.goal import Goal, Margin, aim_in_words, outlook_on
 from rollwise.goals.points import POINTS
 from rollwise.model.budget import Moment
 from rollwise.model.states import model_of
@@ -92,10 +92,15 @@ class Odds(NamedTuple):
     dice: Dice | None = None
     rolls_left: int | None = None
     played_for: Goal = POINTS
-    #: For an estimated chance: the error that 19 answers in 20 stay within.
-    margin: float | None = None
+    #: For an estimated chance: how far off it may be, at any chance.
+    margins: Margin | None = None
     #: With `vs`: each player's share of the win, in playing order from the one who asks.
     shares: tuple[float, ...] | None = None
+
+    @property
+    def margin(self) -> float | None:
+        """For an estimated chance: the error that 19 answers in 20 stay within."""
+        return self.margins.at(self.value) if self.margins else None
 
     def to_json(self) -> dict[str, Any]:
         data = heading(self.card, self.goal, self.exact, self.exact_with, self.margin)
@@ -162,7 +167,7 @@ def odds(
         value = outlook.base + float(rolls @ outlook.turn.best(now))
         value = min(max(value, 0.0), 1.0) if goal.is_chance else value
         found = found._replace(value=value, exact=outlook.exact, exact_with=outlook.exact_with)
-        found = found._replace(margin=outlook.margin.at(value) if outlook.margin else None)
+        found = found._replace(margins=outlook.margin)
     if others:
         return _with_shares(found, now, rolls, progress)
     if for_ is not None or has_columns(rules):
@@ -180,7 +185,7 @@ def _with_shares(found: Odds, now: Moment, rolls: Floats, progress: Progress | N
     return found._replace(
         shares=(found.value, *shares[1:].tolist()),
         exact=margins is None,
-        margin=margins.at(found.value) if margins else None,
+        margins=margins,
     )
 
 

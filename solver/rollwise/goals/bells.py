@@ -64,7 +64,7 @@ def margin_for(turns: int) -> Margin:
 
     `benchmarks/columns.py` measures it.
     """
-    return Margin(at_evens=0.03 + 0.25 / turns, least=0.01 + 0.08 / turns)
+    return Margin(at_evens=0.03 + 0.25 / turns, least=0.01 + 0.08 / turns, basis="bells")
 
 
 def bell_shares(card: Card, total: int, rivals: Sequence[Rival], turns: int) -> BellShares:

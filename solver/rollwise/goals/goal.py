@@ -29,6 +29,8 @@ class Margin(NamedTuple):
 
     at_evens: float
     least: float
+    #: What the estimate stands on: "points", "endgame" or "bells".
+    basis: str = "points"
 
     def at(self, chance: float) -> float:
         evenness = 2 * math.sqrt(max(chance * (1 - chance), 0))

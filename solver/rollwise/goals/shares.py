@@ -177,5 +177,5 @@ def _without_outsiders(
     theirs = rough.by_ending[:, :, outsiders]
     by_ending = _seated(exact, seats, len(players)).by_ending * (1 - theirs.sum(2, keepdims=True))
     by_ending[:, :, outsiders] = theirs
-    margin = Margin(at_evens=0, least=float(shares[outsiders].sum()) + _UNSEEN)
+    margin = Margin(at_evens=0, least=float(shares[outsiders].sum()) + _UNSEEN, basis="endgame")
     return rough._replace(by_ending=by_ending, margin=margin)

@@ -158,7 +158,11 @@ def test_offline_answers_are_those_of_the_command_line(built, host, visitor, cli
     for_points = visitor.ask("advise", **position("yatzy", "13244"))["moves"]
     assert [move["value"] for move in for_points] == pytest.approx([m["value"] for m in typed])
 
-    for goal in [{"goal": "target", "target": 300}, {"goal": "win", "vs": [""]}]:
+    to_win = visitor.ask("advise", **position("yatzy", "13244", goal="win", vs=["", ""]))
+    wanted = rollwise.advise("13244", game="yatzy", vs=["", ""]).moves[0].value
+    assert to_win["moves"][0]["value"] == pytest.approx(wanted, abs=1e-3)
+
+    for goal in [{"goal": "target", "target": 300}]:
         early = visitor.ask("advise", **position("yatzy", "13244", **goal))
         assert early["moves"] == for_points
         assert "this is for points" in early["setback"]["error"]

@@ -113,7 +113,10 @@ def _is_header(rules: Rules, line: Line) -> bool:
         return False
     if line.notes and not line.lead.text:
         has_points = any(_is_points(rules, cell) for cell in _cells(rules, line))
-        return read_label(rules, line.notes[0].name.text).is_game_name and not has_points
+        # A game's name may head the boxes. But in lists side by side, it is an open box in each.
+        is_in_each = len(line.notes) == len(parts) > 1
+        is_game_name = read_label(rules, line.notes[0].name.text).is_game_name
+        return is_game_name and not has_points and not is_in_each
     has_points = bool(line.notes) and any(_is_points(rules, c) for c in _cells(rules, line))
     return not has_points and (len(parts) > 1 or parts[0].start > 3)
 

@@ -200,6 +200,7 @@ def test_one_players_card(read, text):
         "        Ann Bob / Twos      2 / Ones          3 / Fours        12",
         "        Ann Lee   Bob / Ones    1         3 / Fours             12",
         "      Ann   Bob / 1       1     3 / 2 / 4            12 / FH     25",
+        "Ann         Bob / Ones: 1     Ones: 3 / Yatzy:      Yatzy: / Fours:      Fours: 12",
         "\tAnn\tBob / Ones\t1\t3 / Fours\t\t12",
         # Headers that change on the way down.
         "Box,Ann,Cy / Ones,1,2 / Box,Bob,Dee / Ones,3, / Fours,12,4",
