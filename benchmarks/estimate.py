@@ -111,11 +111,13 @@ def fit():
     some = [case for source in TO_FIT for case in cases(source)]
     weight = np.repeat([case.turns for case in some], 4)
     weights = np.zeros_like(estimate.WEIGHTS)
-    for _ in range(4):
+    for _ in range(8):
         now = errors(some, weights)
         nudges = 1e-5 * np.eye(weights.size).reshape(-1, *weights.shape)
         slopes = np.array([errors(some, weights + nudge) - now for nudge in nudges]).T / 1e-5
-        weights -= np.linalg.lstsq(slopes * weight[:, None], now * weight)[0].reshape(weights.shape)
+        # Some mixes of traits change nothing, and `rcond` leaves those alone.
+        step = np.linalg.lstsq(slopes * weight[:, None], now * weight, rcond=1e-3)[0]
+        weights -= step.reshape(weights.shape)
     print(repr(weights.round(4)))
 
 
@@ -123,7 +125,7 @@ def measure(source):
     some = cases(source)
     before, after = (abs(errors(some, each)) for each in (0 * estimate.WEIGHTS, estimate.WEIGHTS))
     margins = [
-        estimate.margin_for(case.turns).at(share)
+        estimate.margin_for(case.turns, source.players == 2 and not source.alone).at(share)
         for case in some
         for share in estimate.corrected(case.for_points, case.traits)[:, 0]
     ]

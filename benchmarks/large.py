@@ -1,7 +1,7 @@
 """The large solves: maxi-yatzy and Yahtzee's targets.
 
 With --swedish, Swedish Maxi Yatzy in full: some 5 minutes on two cores.
-With --duel, the full duel of Dice Poker in 1 GB: some 12 minutes on two cores, and then winning.py.
+With --duel, the full duel of Dice Poker in 1 GB: some 12 minutes on two cores.
 With --budget [GAME [REPEATS]], the duel of Yacht in 500 MB and with no limit: some 10 minutes.
 """
 
@@ -63,9 +63,6 @@ def duel():
         cost = solved["wall"] / solved["states"] / each
         print(f"  a state costs {cost:.2f} of one in yatzy, writing included")
         print(f"  the table is {rollwise.list_tables(goal='duel')[0].bytes / 1e9:.2f} GB")
-        import winning
-
-        winning.main()
 
 
 def swedish():

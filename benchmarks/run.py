@@ -1,12 +1,13 @@
-"""Runs every benchmark but the full duel, or those that are named. Use an idle machine."""
+"""Runs the benchmarks that take minutes and not hours, or those that are named. Use an idle machine."""
 
 import subprocess
 import sys
 from pathlib import Path
 
-RELEASE = "2cb45af"
+RELEASE = "413c337"
 EVERY = [f"revision {RELEASE}", "peer", "limit", "scalar", "startup", "large", "coach", "web"]
-EVERY += ["learning", "environment", "cluster", "offline", "cheatsheet"]
+EVERY += ["batches", "environment", "cluster", "offline", "cheatsheet", "bonus_roll"]
+EVERY += ["columns", "winning"]
 
 for name, *arguments in map(str.split, sys.argv[1:] or EVERY):
     print(f"\n== {name}", flush=True)

@@ -1,76 +1,84 @@
-"""What play for points and the estimate give away against exact play, in positions of real games.
+"""Play to win at a full table: what exact endgames cost, and how often they win.
 
-It needs the table of `rollwise solve --goal duel`.
+winning.py sizes    the time and memory of each size of endgame, beside the solve of Yatzy
+winning.py wins     against two and three who play for points: some ten minutes
 """
 
 import sys
-from collections import defaultdict
 
 import numpy as np
 
 import rollwise
-from rollwise.goals import duel
+from common import measured, own_tables, processor
+from rollwise.goals.duel import Duel
+from rollwise.goals.estimate import for_points
+from rollwise.goals.shares import shares_of
+from rollwise.model.policy import CardPolicy
+from rollwise.model.states import model_of
+from rollwise.rules.lattice import lattice
 from rollwise.simulation.simulate import Estimate
+from rollwise.store.points import points_table
 
-GAMES = 400
-#: Yahtzee is exact only late, so that is where its estimate can be measured.
-YAHTZEE_GAMES, YAHTZEE_OPEN = 100, 4
+#: Everyone has the same card, with the boxes that have the most scores. That is the hardest case.
+SIZES = [
+    ("dice-poker", 10, "open=chance, total=200"),
+    ("yatzy", 10, "open=chance, upper=70, total=240"),
+    ("dice-poker", 3, "open=chance+3k+4k, total=150"),
+    ("dice-poker", 4, "open=3k+4k, total=150"),
+    ("yahtzee", 3, "open=3k+4k, upper=70, total=220, yahtzee=50"),
+    ("yatzy", 3, "open=chance+full-house, upper=70, total=220"),
+]
+GAME, GAMES = "dice-poker", 48
 
 
-def estimate(match):
-    """The advice that would be given if the exact answer were out of reach."""
-    exact, duel.exact_turn = duel.exact_turn, lambda *_: None
-    try:
-        return match.advice(to_win=True)
-    finally:
-        duel.exact_turn = exact
+def sizes():
+    with own_tables():
+        measured("solve", "--game", "yatzy")
+        baseline = measured("solve", "--game", "yatzy", "--force")["wall"]
+        for game, players, card in SIZES:
+            command = ["odds", "--game", game, "--card", card, *["--vs", card] * (players - 1)]
+            measured(*command)  # Compiles.
+            odds = measured(*command)
+            assert odds["exact"]
+            print(
+                f"{game}, {players} players, {card}: {odds['wall']:.1f} s "
+                f"({odds['wall'] / baseline:.1f}x Yatzy's solve), {odds['memory']:.0f} MiB"
+            )
 
 
-def decisions(game, seed, most_open):
-    """One game in which seat `seed % 2` plays for points, and the other to win where it can."""
-    match = rollwise.Match.start(game, ["A", "B"], seed=seed)
+def gain_of_a_turn(card, others):
+    """What it adds to the share to play this turn to win, if all then play for points."""
+    rules, players = card.game, Duel(others).players(card)
+    state, rolls = players[0].state, lattice(rules.dice).chances[0]
+    first, usual = model_of(rules).first_moment(state), points_table(rules).turn(state)
+    to_win = CardPolicy(shares_of(rules, players).turn(), usual)
+    change = to_win.option_chances(first, rolls) - CardPolicy(usual).option_chances(first, rolls)
+    return float((change * for_points(rules, players)[0][:, :, 0]).sum())
+
+
+def gain_of_a_game(players, seed):
+    """The turns' gains add up to the gain of the whole play, and hold almost none of the luck."""
+    match, own, gain = rollwise.Match.start(GAME, "ABCD"[:players], seed=seed), seed % players, 0
     while not match.is_over:
-        if not match.pending:
+        if match.seat == own and not match.situation.is_in_mid_turn:
+            gain += gain_of_a_turn(match.cards[own], match.cards[own + 1 :] + match.cards[:own])
+        if match.pending:
+            match = match.play(match.advice(to_win=match.seat == own).best)
+        else:
             match = match.roll()
-            continue
-        move = match.advice().best
-        if len(match.pending.card.open) <= most_open:
-            exact, guess = match.advice(to_win=True), estimate(match)
-            assert exact.exact and not guess.exact
-            loss = {ranked.move: ranked.loss for ranked in exact.moves}
-            error = abs(guess.moves[0].value - exact.moves[0].value)
-            yield match.seat, len(exact.card.open), loss[move], loss[guess.best], error
-            move = move if match.seat == seed % 2 else exact.best
-        match = match.play(move)
+    return gain
 
 
-def measure(game, games, parts):
-    rows, gifts = defaultdict(list), []
-    for seed in range(games):
-        found = list(decisions(game, seed, max(max(part) for part in parts.values())))
-        gifts.append(sum(points for seat, _, points, *_ in found if seat == seed % 2))
-        for name, part in parts.items():
-            rows[name] += [row[2:] for row in found if row[1] in part]
-    for name, some in rows.items():
-        points, guess, error = np.array(some).T
+def wins():
+    for players in (3, 4):
+        gain = Estimate.of(np.array([gain_of_a_game(players, seed) for seed in range(GAMES)]))
         print(
-            f"{game}, {name}, {len(some):,} decisions: the chance is off by {error.mean():.2%} "
-            f"on average and {error.max():.1%} at most; a player gives away "
-            f"{guess.sum() / games / 2:.3%} a game by the estimate and "
-            f"{points.sum() / games / 2:.3%} by points: {guess.sum() / points.sum():.2f}"
+            f"against {players - 1} who play for points, play to win takes "
+            f"{1 / players + gain.mean:.2%} +/- {gain.margin:.2%} instead of {1 / players:.2%}"
         )
-    return gifts
-
-
-def main():
-    if not rollwise.odds(vs="").exact:
-        sys.exit("This needs the duel table: rollwise solve --goal duel")
-    gifts = measure("dice-poker", GAMES, {"all turns": range(14), "turns 1 to 5": range(9, 14)})
-    # Exact play on both sides wins half with seats alternating. Each gift then adds its own size.
-    wins = Estimate.of(0.5 + np.array(gifts))
-    print(f"the exact player beats play for points {wins.mean:.2%} +/- {wins.margin:.2%}")
-    measure("yahtzee", YAHTZEE_GAMES, {f"last {YAHTZEE_OPEN} turns": range(YAHTZEE_OPEN + 1)})
 
 
 if __name__ == "__main__":
-    main()
+    print(processor())
+    for name in sys.argv[1:] or ["sizes", "wins"]:
+        {"sizes": sizes, "wins": wins}[name]()

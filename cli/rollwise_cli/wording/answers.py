@@ -32,9 +32,13 @@ ESTIMATE = say("This is an estimate, not an exact answer.")
 BOX_ALONE = say("This plays for nothing else, and jokers don't count.")
 TURN_ALONE = say("This takes no heed of later turns.")
 _ASSUMPTIONS = {
-    "points": say("It assumes play for points after this turn, corrected for what play to win adds."),
+    "points": say(
+        "It assumes play for points after this turn, corrected for what play to win adds."
+    ),
     "endgame": say("It assumes that those with hardly a chance make no difference to the others."),
-    "bells": say("It assumes play for points after this turn, with scores that follow a bell curve."),
+    "bells": say(
+        "It assumes play for points after this turn, with scores that follow a bell curve."
+    ),
 }
 
 

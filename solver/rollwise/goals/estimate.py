@@ -25,7 +25,17 @@ from rollwise.rules.lattice import Floats, Ints
 from rollwise.rules.rules import Rules
 
 #: [trait, (plain, times the logarithm of the share)]. The traits are those of `_traits`.
-WEIGHTS = np.zeros((7, 2))
+WEIGHTS = np.array(
+    [
+        [0.1035, 0.0952],
+        [-0.3118, -0.1663],
+        [0.0086, -0.0130],
+        [0.1370, 0.0874],
+        [-0.1279, -0.2225],
+        [0.0972, 0.1644],
+        [-0.1034, 0.1554],
+    ]
+)
 #: A smaller share is rounding.
 _NOTHING = 1e-30
 
@@ -35,12 +45,17 @@ def estimate(
 ) -> tuple[Floats, Margin]:
     """[rerolls carried on, option, player]: the shares after the first player's turn."""
     turns = int(model_of(rules).turns_left(players[0].state))
-    return corrected(*for_points(rules, players, progress)), margin_for(turns)
+    is_duel = len(players) == 2 and players[1].state != FINISHED
+    return corrected(*for_points(rules, players, progress)), margin_for(turns, is_duel)
 
 
-def margin_for(turns: int) -> Margin:
-    """With so many turns left for the mover."""
-    return Margin(at_evens=0.05, least=0.005)
+def margin_for(turns: int, is_duel: bool) -> Margin:
+    """With so many turns left for the mover. A duel has two players, and neither has finished.
+
+    The error grows towards the end, where a few lumps decide the game and adapting is worth most.
+    """
+    at_evens = max(0.165 * 0.765**turns, 0.012) + (0 if is_duel else 0.02)
+    return Margin(at_evens, least=at_evens / 6)
 
 
 def corrected(shares: Floats, traits: Floats, weights: Floats = WEIGHTS) -> Floats:

@@ -21,7 +21,7 @@ from rollwise.store.amounts import (
 from rollwise.store.files import folder
 
 #: The most work that is started unasked: a few seconds. See `work` for the unit.
-ON_DEMAND = 16_000_000
+ON_DEMAND = 18_000_000
 ON_DEMAND_IN_NUMPY = 100_000
 #: The last turns before a target are worth a longer wait, since a target has no estimate.
 LAST_TURNS = 3

@@ -36,8 +36,8 @@ def build(shared_tables):
 
 @pytest.fixture(scope="session")
 def built(build, tmp_path_factory):
-    games = ["dice-poker", "yahtzee", "yatzy", "yacht", "kniffel", SEEDS / "rules/our-rules.toml"]
-    return build(tmp_path_factory.mktemp("site"), *games)
+    games = ["dice-poker", "yahtzee", "yatzy", "yacht", "kniffel", "yamb"]
+    return build(tmp_path_factory.mktemp("site"), *games, SEEDS / "rules/our-rules.toml")
 
 
 class Host:

@@ -113,6 +113,10 @@ def questions():
     yield "grade", {"game": "yahtzee", "problem": problem, "move": [1, 2]}
     yield "score", position("our-rules", "66622")
     yield "game", {"game": "house", "rules": {"extends": "yahtzee", "rolls": 2}}
+    yield "rules", {"game": "house", "rules": {"extends": "yahtzee", "bonus-rolls": 1}}
+    for simple in (False, True):
+        yield "cheatsheet", {"game": "yahtzee", "simple": simple}
+    yield "advise", position("yamb", "132446", "free.sixes=24")
     poker = {"after": 2, "beat": [5, 5, 4, 4, 1], "tied": 1}
     yield "advise", position("classic-poker", "66421") | {"position": poker}
     records = {path.stem: path.read_text("utf-8") for path in (SEEDS / "games").glob("*.txt")}
@@ -136,7 +140,7 @@ def leaves(data, path=""):
 
 def test_offline_answers_are_those_of_the_command_line(built, host, visitor, cli):
     visitor.visit(host.publish(built, "dice"))
-    for game in ("yahtzee", "yatzy", "our-rules"):
+    for game in ("yahtzee", "yatzy", "yamb", "our-rules"):
         visitor.ask("start", game=game, players=["Ann"])
         visitor.until(f"offline.includes('{game}')")
     host.stop()
@@ -162,11 +166,10 @@ def test_offline_answers_are_those_of_the_command_line(built, host, visitor, cli
     wanted = rollwise.advise("13244", game="yatzy", vs=["", ""]).moves[0].value
     assert to_win["moves"][0]["value"] == pytest.approx(wanted, abs=1e-3)
 
-    for goal in [{"goal": "target", "target": 300}]:
-        early = visitor.ask("advise", **position("yatzy", "13244", **goal))
-        assert early["moves"] == for_points
-        assert "this is for points" in early["setback"]["error"]
-        assert not early["setback"].get("build")
+    early = visitor.ask("advise", **position("yatzy", "13244", goal="target", target=300))
+    assert early["moves"] == for_points
+    assert "this is for points" in early["setback"]["error"]
+    assert not early["setback"].get("build")
     assert "not on this device" in visitor.ask("advise", **position("kniffel", "13244"))["failed"]
 
     # The hardest of the last three turns takes many seconds, and gives way to a quick question.
