@@ -1,4 +1,4 @@
-"""Runs the benchmarks that take minutes and not hours, or those that are named. Use an idle machine."""
+"""Runs all benchmarks but the longest, or those that are named. Use an idle machine."""
 
 import subprocess
 import sys

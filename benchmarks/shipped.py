@@ -18,6 +18,8 @@ from rollwise.cheat_sheet.stored import GOALS
 from rollwise.store.files import SHIPPED, table_path
 
 GAMES_TO_LEARN_FROM = {"yamb": 400_000, "triple-yahtzee": 150_000}
+#: Searches with other dice differ by some tenths of a point. These are the best of the first four.
+BEST_ATTEMPT = {"yahtzee": 3, "yahtzee-free-joker": 3}
 
 
 def learn(name):
@@ -28,8 +30,9 @@ def learn(name):
 
 def search_for_sheets(game):
     for is_simple, goal in GOALS.items():
+        attempt = 0 if is_simple else BEST_ATTEMPT.get(game.id, 0)
         with suppress(rollwise.TooLargeError):
-            _, value, optimum, (_, worst) = make(game, is_simple, None)
+            _, value, optimum, (_, worst) = make(game, is_simple, None, attempt)
             print(f"{game.id}, {goal}: {value:.2f} of {optimum:.2f}, at worst {worst.loss:.1f}")
             shutil.copy(table_path(game, goal), SHIPPED)
 
@@ -40,7 +43,7 @@ if __name__ == "__main__":
         if sys.argv[1:2] == ["sheets"]:
             games = map(rollwise.game, sys.argv[2:]) if sys.argv[2:] else rollwise.games()
             for game in games:
-                if not game.columns:
+                if not game.columns and rollwise.solve_cost(game).seconds < 10:
                     search_for_sheets(game)
         else:
             for name in sys.argv[1:] or GAMES_TO_LEARN_FROM:

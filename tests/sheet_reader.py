@@ -88,7 +88,11 @@ class Reader:
 
     def is_made(self, card, roll, left):
         first_rule = next(iter(self.printed["keep_rules"]), "")
-        found = re.search(r"the dice would score in (.*?)(: stop)?\.$", first_rule)
+        found = re.search(
+            r"would score in (.*?)(, or earn an extra bonus)?(: stop)?\.$", first_rule
+        )
+        if found and found[2] and card[2] and len(set(roll)) == 1:
+            return True
         boxes = [self.by_name[name] for name in re.split(", | or ", found[1])] if found else []
         fills = self.solver.fills(card, roll, left)
         return any(box.id in fills and fills[box.id][0] != box.miss for box in boxes)

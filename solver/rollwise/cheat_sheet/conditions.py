@@ -29,7 +29,7 @@ class View(NamedTuple):
     roll: Any
     #: The highest margin that the roll has in any box.
     margin: Any
-    #: Whether it scores in one of the strategy's sure boxes.
+    #: Whether it scores in one of the strategy's sure boxes, or earns an extra bonus.
     is_made: Any
 
 

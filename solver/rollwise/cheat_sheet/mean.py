@@ -132,4 +132,6 @@ class _Follower:
         makes = self.strategy.makes(self.rules, model.box, model.points)
         has_option = (by_roll[:, :, None] == np.flatnonzero(makes)).any(axis=0)
         is_made = has_option.astype(np.float32) @ (margins[makes] > NO_MARGIN) > 0
+        roll = np.arange(len(is_made))[:, None]
+        is_made |= self.strategy.earns_an_extra(self.rules, roll, model.is_armed(states))
         return best >> shift, len(option) - (best & ((1 << shift) - 1)), is_made

@@ -42,10 +42,10 @@ _SPARE_RULES = 3
 _CHUNK = 2**24 // (MOST_LOSS + 1)
 
 
-def search(game: Game, is_simple: bool, meter: Meter) -> Strategy:
-    """The meter counts the games of `ROUNDS`."""
+def search(game: Game, is_simple: bool, meter: Meter, attempt: int = 0) -> Strategy:
+    """The meter counts the games of `ROUNDS`. Another attempt has other dice."""
     strategy = None
-    for seed, games in enumerate(ROUNDS):
+    for seed, games in enumerate(ROUNDS, attempt * len(ROUNDS)):
         sample = sample_play(game, strategy, _scaled(game, games), seed)
         if strategy is None:
             sure = sure_boxes(game, is_simple)

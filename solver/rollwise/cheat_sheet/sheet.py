@@ -158,7 +158,7 @@ def ready_made(game: Game, is_simple: bool) -> CheatSheet | None:
     return CheatSheet(game, *found) if found else None
 
 
-def make(game: Game, is_simple: bool, progress: Progress | None) -> stored.Stored:
+def make(game: Game, is_simple: bool, progress: Progress | None, attempt: int = 0) -> stored.Stored:
     """Search for a sheet, and store it."""
     cost = mean_cost(game)
     what = say("The exact mean of a cheat sheet for {game}", game=game.name)
@@ -185,7 +185,7 @@ def make(game: Game, is_simple: bool, progress: Progress | None) -> stored.Store
     # The matrices are small, so more threads of BLAS would only spin while they wait.
     with threadpool_limits(1, "blas"):
         with Meter(progress, task, sum(ROUNDS)) as meter:
-            strategy = search(game, is_simple, meter)
+            strategy = search(game, is_simple, meter, attempt)
         with Meter(progress, say("Working out its exact mean"), cost.states) as meter:
             value = exact_mean(game, strategy, meter)
         sheet = stored.Stored(strategy, value, optimum, trial(game, strategy))

@@ -38,6 +38,8 @@ def allows(part: Pattern | Condition) -> bool:
 
 def sure_sentence(rules: Rules, sure: tuple[int, ...]) -> Sentence:
     boxes = one_of(box_name(rules.boxes[box]) for box in sure)
+    if rules.extra_bonus > 0:
+        return say("Stop if the dice would score in {boxes}, or earn an extra bonus.", boxes=boxes)
     return say("Stop if the dice would score in {boxes}.", boxes=boxes)
 
 

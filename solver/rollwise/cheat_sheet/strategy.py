@@ -7,7 +7,7 @@ decides the keep. On stopping, the box with the highest margin takes the roll, a
 first on the card.
 
 A simple sheet has two lists of boxes in place of pars, and a box's margin is its place in them.
-On either kind, a roll that scores in a *sure* box is never rerolled.
+On either kind, a roll that scores in a *sure* box, or that earns an extra bonus, is never rerolled.
 """
 
 from __future__ import annotations
@@ -84,6 +84,11 @@ class Strategy(NamedTuple):
         misses = np.array([each.miss for each in rules.boxes])
         return np.isin(box, self.sure) & (points != misses[box])
 
+    def earns_an_extra(self, rules: Rules, roll: Any, is_armed: Any) -> Any:
+        """The same for a roll, by its number, that earns an extra bonus in any box."""
+        is_all_alike = np.array([len(set(dice)) == 1 for dice in lattice(rules.dice).rolls])
+        return is_all_alike[roll] & is_armed & bool(self.sure and rules.extra_bonus > 0)
+
     def margins_in(self, positions: PositionArrays) -> Ints:
         """[position, box]"""
         rules, in_play = positions.game, is_bonus_in_play(positions)[:, None]
@@ -136,14 +141,14 @@ def is_bonus_in_play(positions: PositionArrays) -> Any:
 
 def view_of(positions: PositionArrays, strategy: Strategy, margins: Ints) -> View:
     boxes = np.arange(margins.shape[1])
-    is_made = strategy.makes(positions.game, boxes, positions.points) & (margins > NO_MARGIN)
+    is_sure = strategy.makes(positions.game, boxes, positions.points) & (margins > NO_MARGIN)
+    roll = roll_numbers(positions.dice)
+    is_made = is_sure.any(1) | strategy.earns_an_extra(positions.game, roll, positions.armed)
     bits, in_play = open_bits(positions.open), is_bonus_in_play(positions)
     rerolls = positions.rolls_left
     if positions.game.save_rerolls:
         rerolls = rerolls + positions.bonus_rolls
-    return View(
-        bits, in_play, rerolls, roll_numbers(positions.dice), margins.max(1), is_made.any(1)
-    )
+    return View(bits, in_play, rerolls, roll, margins.max(1), is_made)
 
 
 @cache

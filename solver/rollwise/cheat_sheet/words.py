@@ -15,7 +15,8 @@ _TIMES = {2: "double", 3: "triple", 4: "quadruple"}
 
 def sure_sentence(rules: Rules, sure: tuple[int, ...]) -> str:
     boxes = listed((rules.boxes[box].name for box in sure), "or")
-    return f"If the dice would score in {boxes}: stop."
+    extra = ", or earn an extra bonus" if rules.extra_bonus > 0 else ""
+    return f"If the dice would score in {boxes}{extra}: stop."
 
 
 def rule_sentence(rules: Rules, rule: KeepRule) -> str:

@@ -102,7 +102,7 @@ def test_even_a_short_search_beats_the_published_four_rules(tables):
     assert making.make(rollwise.game("yahtzee-free-joker"), False, None).value > 239.30
 
 
-@pytest.mark.parametrize(("simple", "least", "most_rules"), [(False, 246.5, 12), (True, 235, 6)])
+@pytest.mark.parametrize(("simple", "least", "most_rules"), [(False, 246.78, 12), (True, 240, 6)])
 def test_the_sheets_that_come_with_yahtzee_average_what_they_say(
     simple, least, most_rules, no_search
 ):
@@ -127,6 +127,15 @@ def test_no_sheet_of_kniffel_rerolls_a_kniffel_and_its_worst_blunder_is_as_it_sa
     assert reader.move(reader.solver.card(card), dice, left) == (
         getattr(played, "box", None) or played.dice
     )
+
+
+@pytest.mark.parametrize("name", ["kniffel", "yahtzee", "yahtzee-bonus-roll"])
+@pytest.mark.parametrize("simple", [False, True])
+def test_no_sheet_that_is_shipped_rerolls_a_hand_that_earns_an_extra_bonus(name, simple):
+    game = rollwise.game(name)
+    reader = reader_of(making.ready_made(game, simple))
+    card = game.card("open=fours+sixes+fh, upper=33, total=189, five-of-a-kind=50")
+    assert reader.move(reader.solver.card(card), (5,) * 5, 2) in card.open
 
 
 def test_for_one_box_of_sixes_it_finds_best_play():
