@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gzip
 import json
 from typing import Any, NamedTuple
 
@@ -34,6 +35,8 @@ class Page(NamedTuple):
 
 def build_page(contents: dict[str, Any]) -> Page:
     static = files_in(_SHARED) | files_in(HERE / "static")
+    for name in [name for name in static if name.endswith(".po")]:
+        static[name] = gzip.compress(static[name], mtime=0)
     static["contents.js"] = f"export default {json.dumps(contents)};\n".encode()
     html = _for_a_site(static.pop("index.html").decode())
     digests = [(name, digest(data)) for name, data in static.items()]

@@ -7,7 +7,7 @@ from contextlib import suppress
 import rollwise
 from rollwise import RollwiseError, TableNeededError
 from rollwise.base.sentences import Argument, Command, Sentence, Solve, leaves, paragraph, say
-from rollwise.cards.entries import MAX_SCORE
+from rollwise.cards.card import MAX_SCORE
 from rollwise.store.cost import check_fits, show_bytes, show_seconds
 from rollwise_cli.views.request import Json, Request
 

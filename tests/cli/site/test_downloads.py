@@ -24,7 +24,8 @@ def cached(visitor):
 
 
 def names(visitor):
-    return [game["name"] for game in visitor.ask("games")["games"]]
+    found = [game["name"] for game in visitor.ask("games")["games"]]
+    return [name if isinstance(name, str) else name["$say"] for name in found]
 
 
 def has_advice(visitor, **changes):

@@ -116,7 +116,6 @@ def questions():
     yield "rules", {"game": "house", "rules": {"extends": "yahtzee", "bonus-rolls": 1}}
     for simple in (False, True):
         yield "cheatsheet", {"game": "yahtzee", "simple": simple}
-    yield "advise", position("yamb", "132446", "free.sixes=24")
     poker = {"after": 2, "beat": [5, 5, 4, 4, 1], "tied": 1}
     yield "advise", position("classic-poker", "66421") | {"position": poker}
     records = {path.stem: path.read_text("utf-8") for path in (SEEDS / "games").glob("*.txt")}
@@ -148,9 +147,16 @@ def test_offline_answers_are_those_of_the_command_line(built, host, visitor, cli
     for route, request in questions():
         expected = json.loads(json.dumps(views.answer(catalog, route, request)))
         assert not expected.get("error") and not expected.get("setback"), request
-        # Targets and duels are held in float32.
-        close = pytest.approx(leaves(expected), abs=1e-6)
-        assert leaves(visitor.ask(route, **request)) == close, request
+        found = leaves(visitor.ask(route, **request))
+        assert found.keys() == leaves(expected).keys(), request
+        for key, value in leaves(expected).items():
+            # Targets and duels are held in float32.
+            assert found[key] == pytest.approx(value, abs=1e-6), (request, key)
+
+    # A learned value is also worked out in float32, which can move the last digit that is shown.
+    learned = visitor.ask("advise", **position("yamb", "132446", "free.sixes=24"))["moves"]
+    moves = rollwise.advise("132446", game="yamb", card="free.sixes=24").moves
+    assert [move["value"] for move in learned] == pytest.approx([m.value for m in moves], abs=2e-3)
 
     odds = visitor.ask("odds", **position("yahtzee", ""))
     assert pytest.approx(254.5877287345) in leaves(odds).values()
@@ -172,10 +178,9 @@ def test_offline_answers_are_those_of_the_command_line(built, host, visitor, cli
     assert not early["setback"].get("build")
     assert "not on this device" in visitor.ask("advise", **position("kniffel", "13244"))["failed"]
 
-    # The hardest of the last three turns takes many seconds, and gives way to a quick question.
-    card = "open=fours+fives+sixes, upper=24, total=200"
-    visitor.begin("advise", **position("yatzy", "13244", card, [card], goal="win"))
-    visitor.until("share !== null && !status.startsWith('Downloading')")
+    # Solving house rules takes many seconds, and the score pad does not wait for it.
+    visitor.begin("build", game="house", rules={"extends": "yahtzee", "rolls": 4}, goal="points")
+    visitor.until("status?.startsWith('Solving')")
     assert "scores" in visitor.ask("score", **position("yatzy", "13244"))
     assert not visitor.page.evaluate("window.isAnswered")
 

@@ -82,7 +82,7 @@ def test_openapi_describes_the_public_routes_and_no_others(client):
     names = "health advise odds score hand review games"
     assert set(paths) == {f"/api/{name}" for name in names.split()}
     schema = paths["/api/advise"]["post"]["requestBody"]["content"]["application/json"]["schema"]
-    keys = "game dice rolls_left card target vs for why id"
+    keys = "game dice rolls_left card target vs for announced why id"
     assert set(schema["properties"]) == set(keys.split())
 
 

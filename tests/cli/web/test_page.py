@@ -308,7 +308,7 @@ def test_saved_rerolls_and_first_roll_scores_follow_what_was_entered(phone):
     phone.roll("123456")
     phone.press("Score 21 ")
     phone.says("4 rerolls left", ".felt")
-    phone.press("Ann, Ettor:")
+    phone.press("Ann, Ones:")
     phone.page.get_by_label("Rerolls left over").select_option(label="3")
     phone.press("2")
     assert phone.match().cards[0].saved == 3

@@ -47,7 +47,9 @@ def test_every_game_can_be_scored_to_its_end_without_a_table(game, tables):
     table = ask("start", game=game, players=["Ann"], own_dice=True)
     table, written = ask("table", record=table["record"]), {}
     while "result" not in table:
-        roll = {"dice": [6, 6, 5, 5, 5, 4][: CATALOG.game(game).dice], "left": 0}
+        # A box that was not announced can take only a first roll.
+        left = table["rerolls"] if CATALOG.game(game).columns else 0
+        roll = {"dice": [6, 6, 5, 5, 5, 4][: CATALOG.game(game).dice], "left": left}
         box, score = ask("score", game=game, position=table["position"], **roll)["scores"].popitem()
         table = ask("table", record=table["record"], move=box, **roll)
         written[box] = score["points"]
@@ -156,7 +158,7 @@ def test_a_turn_with_real_dice_spends_a_bonus_roll_and_is_handed_back_by_undo():
     table = ask("table", record=table["record"], move="large-straight", **turn)
     assert (table["bonus_rolls"], table["rerolls"], len(table["players"][0]["turn"])) == (0, 2, 4)
     table = ask("table", record=table["record"], undo=True)
-    assert (table["bonus_rolls"], table["turn"]) == (1, turn | {"held": None})
+    assert (table["bonus_rolls"], table["turn"]) == (1, turn | {"held": None, "announced": None})
 
 
 def test_a_position_spends_a_bonus_roll_and_loses_a_bonus_that_is_not_earned():

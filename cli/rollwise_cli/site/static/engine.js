@@ -26,7 +26,10 @@ export async function ask(route, request, { signal, onProgress } = {}) {
   const solved = new Set(await solvedNames());
   for (;;) {
     const names = [...contents.tables.map(({ name }) => name), ...solved];
-    const { answer, wants } = await python.ask({ route, request, names, signal, onProgress });
+    const question = { route, request, names, signal, onProgress };
+    const { answer, wants } = await (route === "build"
+      ? python.askAside(question)
+      : python.ask(question));
     if (!hasAnswered) stockUp();
     hasAnswered = true;
     if (!wants) return answer;

@@ -23,8 +23,7 @@ const SLOWNESS = { advise: 1, review: 1, problem: 1, odds: 2, trend: 2 };
 const slowness = (question) => SLOWNESS[question.route] ?? 0;
 
 export class Python {
-  /** @type {Map<string, Blob>} */
-  #tables = new Map();
+  #tables;
   /** @type {Job[]} */
   #waiting = [];
   /** @type {Job | null} */
@@ -37,6 +36,20 @@ export class Python {
   #timer;
   #startedAt = 0;
   #startTook = 0;
+
+  /** @param {Map<string, Blob>} tables */
+  constructor(tables = new Map()) {
+    this.#tables = tables;
+  }
+
+  /**
+   * Asks a worker of its own, so that minutes of work neither hold up the score pad nor start again.
+   * @param {Query} question
+   */
+  askAside(question) {
+    const other = new Python(this.#tables);
+    return other.ask(question).finally(() => other.#stop());
+  }
 
   /**
    * `wants` names a table that the answer had to do without.

@@ -2,6 +2,7 @@
 // sentence or label with {named} places, so that Babel can gather it.
 
 import { keyOf, pluralForms, readCatalogue } from "./catalogue.js";
+import { textOf } from "./catalogue-file.js";
 import { LANGUAGES } from "./languages.js";
 import { recall } from "./storage.js";
 
@@ -20,7 +21,7 @@ async function loaded(code) {
   if (code === "en") return [code, new Map()];
   try {
     const response = await fetch(new URL(`languages/${code}.po`, import.meta.url));
-    if (response.ok) return [code, readCatalogue(await response.text())];
+    if (response.ok) return [code, readCatalogue(await textOf(response))];
   } catch (error) {
     console.warn(error);
   }
@@ -29,8 +30,8 @@ async function loaded(code) {
 
 export const [LANGUAGE, catalogue] = await loaded(wantedLanguage());
 const formOf = pluralForms(LANGUAGE);
-/** Where a browser lacks the numbers of a language, these are written in the same way. */
-const LOCALES = [LANGUAGE, ...(catalogue.get(keyOf("en", "similar locale")) ?? [])];
+/** Chrome claims to know some languages, such as Azerbaijani, whose numbers it lacks. */
+const LOCALE = catalogue.get(keyOf("en", "locale of numbers"))?.[0] ?? LANGUAGE;
 
 /** @typedef {Record<string, unknown>} Values */
 
@@ -112,7 +113,7 @@ export function number(value, options = {}) {
   // A card has a hundred numbers, and a format is slow to make.
   const key = JSON.stringify(options);
   const format =
-    formats.get(key) ?? new Intl.NumberFormat(LOCALES, { useGrouping: false, ...options });
+    formats.get(key) ?? new Intl.NumberFormat(LOCALE, { useGrouping: false, ...options });
   formats.set(key, format);
   return format.format(value);
 }
@@ -142,4 +143,7 @@ export const megabytes = (bytes) =>
 
 /** @param {number} time */
 export const dateAndTime = (time) =>
-  new Date(time).toLocaleString(LOCALES, { dateStyle: "medium", timeStyle: "short" });
+  new Date(time).toLocaleString(LOCALE, {
+    dateStyle: LOCALE === LANGUAGE ? "medium" : "short",
+    timeStyle: "short",
+  });
