@@ -9,8 +9,11 @@ from hypothesis import HealthCheck, settings
 
 from rollwise_cli import main
 
-# A job in the background ignores Ctrl-C, and the commands under test would inherit that.
+# A job in the background ignores Ctrl-C, and one under nohup a hang-up. The commands under test
+# would inherit that, but they do not inherit a handler.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 settings.register_profile(
     "seeded",

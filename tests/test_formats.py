@@ -104,3 +104,23 @@ def test_version_1_records_open_and_go_on_with_the_same_dice():
 def test_a_version_3_record_opens_with_its_bonuses():
     match = rollwise.read_record(FORMATS / "record-3.txt")
     assert [(card.total, card.bonus_rolls) for card in match.cards] == [(187, 0), (40, 0)]
+
+
+def test_a_version_3_record_with_columns_opens_with_its_announcement():
+    match = rollwise.read_record(FORMATS / "record-3-columns.txt")
+    assert match.cards[0].total == 19
+    assert match.advice().card.announced == "announced.sixes"
+
+
+def test_a_version_1_learned_table_gives_the_values_that_it_gave(stored):
+    best = rollwise.advise("146", game=FORMATS / "rules-1-columns.toml").moves[0]
+    assert (best.move, best.value) == (rollwise.Keep(6), approx(228.3818, abs=1e-3))
+
+
+@pytest.mark.parametrize(("simple", "value"), [(False, 23.592583), (True, 23.502413)])
+def test_version_2_cheat_sheets_open_with_their_examples(tables, monkeypatch, simple, value):
+    shutil.copytree(FORMATS / "sheets-2", tables)
+    monkeypatch.setattr("rollwise.cheat_sheet.sheet.search", None)
+    sheet = rollwise.cheatsheet(RULES, simple=simple)
+    assert (sheet.value, sheet.simple) == (approx(value), simple)
+    assert sheet.examples[0] and sheet.worst

@@ -7,7 +7,7 @@ that a question pays only for what it needs.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 _HOMES = {
     "advice.advise": "Advice advise score",

@@ -177,6 +177,8 @@ def advice_at(
 
 
 def advice_on(card: Card, roll: Dice, now: Moment, goal: Goal, progress: Progress | None) -> Advice:
+    if card.game.columns and goal.needs_card:
+        scorings(card, roll, now)  # Refuses a roll that could not have come unannounced.
     outlook = outlook_on(goal, card, now, progress)
     position = _Position(card, roll, now, goal, outlook, tie_break(goal, card, now, progress))
     ranking = Ranking(position.best, position.ranked)

@@ -11,14 +11,13 @@ from typing import NamedTuple
 from rollwise.base.errors import InputError, at
 from rollwise.base.sentences import Argument, Sentence, one_of, say
 from rollwise.base.text import quoted, whole
-from rollwise.cards.card import Card, box_points
+from rollwise.cards.card import MAX_SCORE, Card, box_points
 from rollwise.cards.checks import check_points, checked
 from rollwise.rules.describe import box_name
 from rollwise.rules.files import built_in_rules
 from rollwise.rules.names import exact_box, find_box, plain
 from rollwise.rules.rules import Rules
 
-MAX_SCORE = 100_000
 SCRATCHES = ("x", "-", "–", "—", "−", "/", "×", "✗", "✘", "--")
 
 #: What a card can give beside its boxes, by plain name.

@@ -28,7 +28,7 @@ from rollwise.rules.boxes import points_by_roll
 from rollwise.rules.lattice import Dice, Floats, Ints, keeps_of, lattice
 from rollwise.rules.rules import Rules
 
-#: Each bot's noise, in points. docs/performance.md has what that costs in a game.
+#: Each bot's noise, in points. docs/table.md has what that costs in a game.
 NOISE = {"easy": 2.8, "medium": 1.1, "perfect": 0.0}
 
 

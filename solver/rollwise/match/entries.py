@@ -9,9 +9,15 @@ from typing import NamedTuple
 from rollwise.base.errors import InputError
 from rollwise.base.sentences import BoxName, one_of, say
 from rollwise.base.text import whole
-from rollwise.cards.card import Card, box_to_fill, card_that_ends_in, first_moment, scoring
+from rollwise.cards.card import (
+    MAX_SCORE,
+    Card,
+    box_to_fill,
+    card_that_ends_in,
+    first_moment,
+    scoring,
+)
 from rollwise.cards.corrections import corrected
-from rollwise.cards.entries import MAX_SCORE
 from rollwise.cards.moves import Score, Stand
 from rollwise.match.bonuses import impossible_bonus, is_all_alike
 from rollwise.match.events import Entry

@@ -136,6 +136,3 @@ def need_compiler(what: Sentence | str) -> None:
 
     if found := obstacle():
         raise found.refusal(what)
-
-
-Native, Numpy = in_machine_code, in_numpy

@@ -433,8 +433,21 @@ def test_two_chances_that_differ_never_read_alike(exact, other, words):
     assert str(worded(margin, None)) == words
 
 
+def test_a_learned_reason_says_so_and_counts_the_extra_bonus_at_its_columns_rate():
+    game = rollwise.game("triple-yahtzee")
+    card = game.card({f"x{times}.five-of-a-kind": 50 for times in (1, 2, 3)})
+    advice = rollwise.advise("66665", card=card, why=True)
+    loss = next(ranked.loss for ranked in advice.moves if ranked.move == Keep(6, 6, 6))
+    one_six = 1 - (5 / 6) ** 2
+    assert in_short(advice, Keep(6, 6, 6)) == (
+        f"Keep 6 6 6 6. By the estimate, keeping 6 6 6 is about {loss:.1f} points worse. The extra "
+        f"bonus counts {300 * (one_six - one_six**2):.1f} points in favour of keeping 6 6 6 6."
+    )
+
+
 def test_every_text_has_a_claim_that_is_tested():
     elsewhere = {"better-estimate", "too-close-to-tell", "better-share"}
+    elsewhere |= {"worse-by-estimate", "extra-bonus-counts"}
     assert set(TEXTS) == {*CLAIMS, *IN_ONE_TURN, *HANDS, *elsewhere}
 
 

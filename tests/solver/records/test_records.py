@@ -114,7 +114,7 @@ def test_text_cannot_make_the_reader_open_a_file():
         ("\x1b[2J: 13244 ones", r"printable characters, not .\\x1b"),
         ("1" + " #" * 400_000 + ":", "line 1: A turn has at most 500"),
         ("", "The record holds no game"),
-        ("13244 ones\n" * 50_000, "line 1001: A record has at most 1,000 lines"),
+        ("13244 ones\n" * 50_000, "line 4001: A record has at most 4,000 lines"),
         ("verson: 1\n13244 ones", 'line 1: "verson" is not a header.* Did you mean version'),
         ("game: yacht\nplyers: A, B\nbots: person, easy", "line 2: .* Did you mean players"),
         ("sead: 12345\n13244 ones", "line 1: .* Did you mean seed"),
