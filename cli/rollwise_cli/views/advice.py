@@ -223,6 +223,8 @@ def advice_view(advice: Advice | HandAdvice, against: Move | None = None) -> Jso
         label, remarks = figures[0].title, answers.remarks(advice)
         if advice.played_for.is_chance:
             label = _chance_label(advice.aim, advice.exact)
+        elif not advice.exact:
+            label = say("{label} (estimate)", label=label)
         if not advice.exact:
             remarks.append(paragraph(answers.on_the_estimate(advice)))
     # The page shows poker faces in the game without a card, and only there.

@@ -1,8 +1,11 @@
 """The table: advice, the score pad, bots and reviews."""
 
+from urllib.parse import quote
+
 import pytest
 
 import rollwise
+from helpers import yamb_with_open
 from phone import expect
 
 
@@ -341,10 +344,17 @@ def test_a_bonus_roll_is_advised_spent_once_and_recorded(phone):
     assert phone.match().cards[0].bonus_rolls == 0
 
 
+def test_advice_to_announce_marks_no_die_as_held(phone):
+    card = str(yamb_with_open("announced.fours", "announced.sixes"))
+    phone.open(f"#advise?game=yamb&dice=114446&left=2&card={quote(card)}")
+    phone.says("Announce ", ".headline")
+    assert phone.dice(pressed=True) == ""
+
+
 def test_yamb_fits_a_phone_and_an_announcement_binds_the_turn(phone):
     phone.start("Ann", "Bob", game="Yamb", options=["Advice on every roll"])
     phone.roll("114446")
-    phone.says("This is an estimate")
+    phone.says("Expected final (estimate):", ".felt")
     phone.press("Announce", "Fours (Announced)")
     phone.says("Announced: Fours (Announced)")
     assert phone.page.locator(".offer").count() == 1

@@ -22,7 +22,9 @@ export function situation(state, game, page) {
   const scored = canMove && game.boxes ? lookUp("score", { ...rolled, untold }) : {};
   const asked = canMove && isAdvised ? lookUp("advise", { ...rolled, ...goal }) : {};
   const advice = asked.answer;
-  const advised = advice ? heldOf(dice, advice.moves[0].dice) : null;
+  const best = advice?.moves[0];
+  // The dice to hold are chosen only after an announcement.
+  const advised = best && best.action !== "announce" ? heldOf(dice, best.dice) : null;
   const roll = rollOf(state, advised);
 
   const { held } = roll;
