@@ -324,7 +324,7 @@ def test_saved_rerolls_and_first_roll_scores_follow_what_was_entered(phone):
     phone.says("pick Roll 1 first")
     expect(phone.button("Score 20 ")).to_be_visible()
     phone.press("Roll 1", "Score 25 ")
-    phone.write("Ann", "Full", 35)
+    phone.write("Ann", "Full house", 35)
     phone.has_totals(60)
 
 
