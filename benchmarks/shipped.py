@@ -17,7 +17,7 @@ from rollwise.cheat_sheet.sheet import make
 from rollwise.cheat_sheet.stored import GOALS
 from rollwise.store.files import SHIPPED, table_path
 
-GAMES_TO_LEARN_FROM = {"yamb": 400_000, "triple-yahtzee": 150_000}
+GAMES_TO_LEARN_FROM = {"yamb": 174_490, "triple-yahtzee": 150_000}
 #: Searches with other dice differ by some tenths of a point. These are the best of the first four.
 BEST_ATTEMPT = {"yahtzee": 3, "yahtzee-free-joker": 3}
 

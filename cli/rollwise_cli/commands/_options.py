@@ -142,9 +142,9 @@ def position(
     **goal: Any,
 ) -> dict[str, Any]:
     """The library's arguments for the card and goal flags."""
-    from rollwise.rules.files import CLASSIC_POKER, game_id
+    from rollwise.rules.files import is_classic_poker
 
-    if game and game_id(game) == CLASSIC_POKER:
+    if game and is_classic_poker(game):
         raise InputError(
             say("Classic poker dice has no card."),
             code="no-card",

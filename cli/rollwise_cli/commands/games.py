@@ -33,7 +33,7 @@ def command(game: str | None, path: str | None, force: bool, as_json: bool) -> N
       rollwise games yahtzee --write our-rules.toml
     """
     from rollwise.rules import describe
-    from rollwise.rules.files import CLASSIC_POKER, game_id, notes_on
+    from rollwise.rules.files import CLASSIC_POKER, is_classic_poker, notes_on
     from rollwise.rules.hands import NAME, HouseRules, house_sentences
     from rollwise.rules.rules import column_boxes
 
@@ -55,7 +55,7 @@ def command(game: str | None, path: str | None, force: bool, as_json: bool) -> N
             [rules.id, ", ".join(map(str, describe.traits(rules)))] for rules in rollwise.games()
         ]
         table(["Game", "Rules"], [*rows, [CLASSIC_POKER, "no card: see `rollwise hand`"]], left=2)
-    elif game_id(game) == CLASSIC_POKER and as_json:
+    elif is_classic_poker(game) and as_json:
         say_json(
             {
                 "game": CLASSIC_POKER,
@@ -63,7 +63,7 @@ def command(game: str | None, path: str | None, force: bool, as_json: bool) -> N
                 "rules": list(map(str, house_sentences(HouseRules()))),
             }
         )
-    elif game_id(game) == CLASSIC_POKER:
+    elif is_classic_poker(game):
         tell(NAME, bold=True)
         show_remarks(house_sentences(HouseRules()))
     elif as_json:

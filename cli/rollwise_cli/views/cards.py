@@ -11,6 +11,7 @@ from rollwise.cards.card import box_points, upper_bonus
 from rollwise.cards.columns import column_sums
 from rollwise.cards.corrections import BONUS_ROLLS, EXTRA_BONUS, SAVED, rows
 from rollwise.match.variants import variant
+from rollwise.model.budget import budget_of
 from rollwise.rules import describe
 from rollwise.rules.checks import impossible_rules
 from rollwise.rules.dice import POKER_FACES
@@ -83,7 +84,7 @@ def _sheet_view(game: Game) -> Json:
         extras = [game.extra_bonus * count for count in range(1, most)]
         other_rows.append({"id": EXTRA_BONUS, "name": say("Extra bonus"), "holds": extras})
     if game.save_rerolls:
-        counts = list(range((game.rolls - 1) * len(boxes)))
+        counts = list(range(budget_of(game).most_saved(len(boxes), len(boxes) - 1) + 1))
         other_rows.append({"id": SAVED, "name": say("Rerolls saved"), "holds": counts})
     if game.bonus_rolls:
         counts = list(range(game.bonus_rolls + 1))

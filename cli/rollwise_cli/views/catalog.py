@@ -12,7 +12,13 @@ from rollwise import Game, HouseRules, InputError, Match
 from rollwise.base.sentences import Command, say
 from rollwise.base.text import quoted, suggest
 from rollwise.goals.solving import GOALS
-from rollwise.rules.files import CLASSIC_POKER, DEFAULT_GAME, game_id, untrusted_rules
+from rollwise.rules.files import (
+    CLASSIC_POKER,
+    DEFAULT_GAME,
+    game_id,
+    is_classic_poker,
+    untrusted_rules,
+)
 
 
 class Builds(NamedTuple):
@@ -39,7 +45,7 @@ class Catalog:
         self.builds = builds
 
     def _add(self, name: str | Game) -> str:
-        if isinstance(name, str) and game_id(name) == CLASSIC_POKER:
+        if isinstance(name, str) and is_classic_poker(name):
             return CLASSIC_POKER
         game = rollwise.game(name)
         if game.id == CLASSIC_POKER or self.games.setdefault(game.id, game) != game:
@@ -64,7 +70,7 @@ class Catalog:
         name = name or (DEFAULT_GAME if self.default == CLASSIC_POKER else self.default)
         if game := self.games.get(name) or self.games.get(game_id(name)):
             return game
-        if game_id(name) == CLASSIC_POKER:
+        if is_classic_poker(name):
             raise InputError(
                 say("Classic poker dice has no card."),
                 code="no-card",
@@ -77,7 +83,7 @@ class Catalog:
         )
 
     def any_game(self, name: str | None) -> Game | HouseRules:
-        return HouseRules() if game_id(name or self.default) == CLASSIC_POKER else self.game(name)
+        return HouseRules() if is_classic_poker(name or self.default) else self.game(name)
 
     def match(self, record: str, game: str | None = None) -> Match:
         """The match in a record, whose own rules must be those of a game that is offered."""

@@ -118,14 +118,17 @@ class Odds(NamedTuple):
     def _repr_html_(self) -> str:
         boxes, scratched = self.boxes or {}, self.scratched or {}
         if not boxes:
-            return html_table(self._in_short(), [], [])
+            seats = enumerate(self.shares or [], 1)
+            rows = [[str(seat), show_value(share, True)] for seat, share in seats]
+            return html_table(self._in_short(), ["Player", "Share"] if rows else [], rows)
         rows = [[box, f"{points:.2f}", f"{scratched[box]:.1%}"] for box, points in boxes.items()]
         return html_table(self._in_short(), ["Open box", "Expected", "Scratched"], rows)
 
     def _in_short(self) -> str:
         value = show_value(self.value, self.played_for.is_chance)
         question = ", ".join(filter(None, [self.card.game.id, self.aim]))
-        return f"{question}: {value}" if self.exact else f"{question}: about {value}"
+        margin = f" +/- {self.margin:.1%}" if self.margin else ""
+        return f"{question}: {value}" if self.exact else f"{question}: about {value}{margin}"
 
 
 def odds(
@@ -190,7 +193,7 @@ def _with_shares(found: Odds, now: Moment, rolls: Floats, progress: Progress | N
 
 
 def rough_scores(card: Card, progress: Progress | None = None) -> tuple[Distribution, bool]:
-    """The final scores before the card's turn, at once and without a compiler. And if exact."""
+    """The final scores before the card's turn, found quickly, and whether they are exact."""
     from rollwise.goals.spreads import spreads_of
 
     state = state_of(card)

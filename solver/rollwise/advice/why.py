@@ -65,6 +65,7 @@ class Parts(NamedTuple):
     #: What the rerolls and the bonus rolls that are carried on add.
     rerolls: float
     #: What follows from points in the box for all alike: extra bonuses, jokers and `after`.
+    #: No reason names it. It is here so that the other parts leave it out, and all add up.
     unlocked: float
     #: The extra bonus that this turn pays, which is part of `now`.
     extra_bonus: float

@@ -51,6 +51,11 @@ class Problem(Exception):
         fix = f" {voice.words(self.fix)}" if self.fix and with_fix else ""
         return voice.words(self.placed_cause) + fix
 
+    def put_within(self, place: Sentence) -> None:
+        """Add a place round those that it has, as a file is round its line."""
+        self.place = (place, *self.place)
+        self.args = (str(self),)
+
     def __str__(self) -> str:
         return self.worded(LIBRARY)
 
@@ -114,8 +119,7 @@ def at(place: Sentence) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        error.place = (place, *error.place)
-        error.args = (str(error),)
+        error.put_within(place)
         raise
 
 

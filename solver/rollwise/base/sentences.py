@@ -172,7 +172,7 @@ class Voice(Formatter):
             return self.words(value.sentence)
         if isinstance(value, Listing):
             items = [self.format_field(item, format_spec) for item in value.items]
-            return _joined(items, value.joined_by)
+            return joined(items, value.joined_by)
         if isinstance(value, Figure):
             return self.format_field(value.amount, value.format)
         if isinstance(value, BoxName):
@@ -196,7 +196,7 @@ class Voice(Formatter):
 LIBRARY = Voice()
 
 
-def _joined(items: list[str], word: str | None) -> str:
+def joined(items: list[str], word: str | None) -> str:
     if word is None:
         return " ".join(items)
     if not items:

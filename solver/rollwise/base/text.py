@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 
 from rollwise.base.errors import InputError, at
-from rollwise.base.sentences import Sentence, one_of, say, verbatim
+from rollwise.base.sentences import Sentence, joined, one_of, say, verbatim
 
 MAX_FILE_BYTES = 1 << 20
 
@@ -19,6 +19,7 @@ _WITHOUT_JOINERS = str.maketrans("", "", _JOINERS)
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 # Byte order marks, and the zeros that stand between the letters of UTF-16 that has no such mark.
 _PADDING = str.maketrans("", "", "\ufeff\0")
+MAX_SEED = 2**63 - 1
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -95,12 +96,11 @@ def quoted(value: object) -> str:
 
 def listed(items: Iterable[object], word: str = "and") -> str:
     """Items as in a sentence: "a, b and c"."""
-    *rest, last = list(map(str, items)) or ["none"]
-    return f"{', '.join(rest)} {word} {last}" if rest else last
+    return joined(list(map(str, items)), word)
 
 
-def counted(count: int, thing: str, things: str | None = None) -> str:
-    return f"{count:,} {thing if count == 1 else things or thing + 's'}"
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing if count == 1 else thing + 's'}"
 
 
 def nearest(word: str, choices: Iterable[str], likeness: float = 0.6) -> str | None:

@@ -19,7 +19,7 @@ from rollwise.store.points import points_table
 
 
 class OneGame(ManyGames):
-    """The same dice and the same values for the same seed. `rows` can only be the one row."""
+    """A single game, faster than `ManyGames` of one, with the same dice and values for a seed."""
 
     def __init__(self, game: Game) -> None:
         super().__init__(game, 1)

@@ -9,10 +9,9 @@ import numpy as np
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Meter, Progress
 from rollwise.base.sentences import say
-from rollwise.base.text import quoted, whole
+from rollwise.base.text import MAX_SEED, quoted, whole
 from rollwise.batches.arrays import PositionArrays, joined
 from rollwise.batches.many_games import ManyGames
-from rollwise.match.match import MAX_SEED
 from rollwise.reading.game import GameLike, game as find_game
 from rollwise.store.points import points_table
 

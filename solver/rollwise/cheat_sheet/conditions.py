@@ -61,11 +61,12 @@ class AnyOpen:
 
     def words(self, rules: Rules) -> str:
         names = [rules.boxes[box].name for box in self.boxes]
-        if names[1:] and self.boxes == tuple(range(upper_count(rules))):
+        has_several = len(names) > 1
+        if has_several and self.boxes == tuple(range(upper_count(rules))):
             return "an upper box is open" if self.wanted else "every upper box is filled"
         if self.wanted:
-            return f"{'either ' if names[1:] else ''}{listed(names, 'or')} is open"
-        return f"{listed(names)} {'are both' if names[1:] else 'is'} filled"
+            return f"{'either ' if has_several else ''}{listed(names, 'or')} is open"
+        return f"{listed(names)} {'are both' if has_several else 'is'} filled"
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,8 @@ class Alike(_OfDice):
         return (face,) * count if count >= self.least else None
 
     def words(self, rules: Rules, which: str = "") -> tuple[str, str]:
-        is_any, or_more = len(self.faces) == len(FACES), " or more" * (self.least < rules.dice)
+        is_any, has_several = len(self.faces) == len(FACES), len(self.faces) > 1
+        or_more = " or more" if self.least < rules.dice else ""
         faces = listed((f"{face}s" for face in self.faces), "or")
         if self.least == 1 and is_any and not which:
             return "", "keep the largest group of one face"
@@ -77,8 +78,8 @@ class Alike(_OfDice):
         elif is_any:
             have = f"{self.least}{or_more} alike"
         else:
-            have = f"{self.least}{or_more} {'alike in ' if self.faces[1:] else ''}{faces}"
-        has_choice = self.faces[1:] and 2 * self.least <= rules.dice
+            have = f"{self.least}{or_more} {'alike in ' if has_several else ''}{faces}"
+        has_choice = has_several and 2 * self.least <= rules.dice
         keep = "keep the largest such group" if has_choice else "keep them"
         return f"you have {have}{which}", keep
 

@@ -155,7 +155,9 @@ def _own_problems(
                 yield Problem(known.card, known.dice, known.rolls_left, "again")
     seen = {*asked, *map(_key, history["positions"])}
     for match, seat in played:
-        for number, problem in _costly_moves(match, seat) if match.game == game else ():
+        if match.game != game:
+            continue
+        for number, problem in _costly_moves(match, seat):
             # Telling a gamble to win from a mistake is slow, so it is left until last.
             if problem.key not in seen and _is_mistake(match, number):
                 yield problem

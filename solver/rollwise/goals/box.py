@@ -20,7 +20,7 @@ from rollwise.model.turn import Turn
 from rollwise.rules.boxes import Box, meets_need
 from rollwise.rules.dice import MAX_TYPED, DiceLike, read_dice, show_dice
 from rollwise.rules.lattice import Dice, Floats
-from rollwise.rules.names import find_box, own_box
+from rollwise.rules.names import find_box, own_box, split_column
 from rollwise.rules.rules import Rules, column_boxes, one_column
 
 
@@ -78,7 +78,7 @@ def _check_unlocked(card: Card, box: Box) -> None:
 def _box_for(rules: Rules, wanted: DiceLike, poker: bool) -> Box:
     """The box that is named, or else a box that needs these dice and pays nothing."""
     if isinstance(wanted, str) and (own_box(rules, wanted) is not None or not _is_dice(wanted)):
-        # A box needs the same dice in every column.
+        _check_column(rules, wanted[:MAX_TYPED])
         number = find_box(rules, wanted[:MAX_TYPED], poker, range(len(column_boxes(rules))))
         return column_boxes(rules)[number % len(column_boxes(rules))]
     fix = say_counted(
@@ -97,6 +97,17 @@ def _box_for(rules: Rules, wanted: DiceLike, poker: bool) -> Box:
         raise InputError(cause, code="bad-goal", fix=fix)
     dice = tuple(sorted(dice))
     return Box(show_dice(dice, between=""), show_dice(dice, poker), "faces", dice, 0)
+
+
+def _check_column(rules: Rules, wanted: str) -> None:
+    """A box needs the same dice in every column, but some columns ask for more than the dice."""
+    number = split_column(rules, wanted)[0] if rules.columns else None
+    if number is not None and (rules.columns[number].announce or rules.columns[number].rolls):
+        raise InputError(
+            say("Playing for a box counts only the dice, and not the rules of its column."),
+            code="column-has-rules",
+            fix=say("Name the box without its column."),
+        )
 
 
 def _is_dice(text: str) -> bool:

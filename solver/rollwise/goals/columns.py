@@ -39,7 +39,7 @@ class ToCome(Protocol):
 
 
 class ColumnValues(NamedTuple):
-    """As `goals.values.Values`."""
+    """What each ending of a turn is worth, on a card with columns."""
 
     card: Card
     #: [ending]: what it is worth to end the turn so, or -inf if its box is not legal.

@@ -9,7 +9,7 @@ from numbers import Real
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
 from rollwise.base.sentences import Argument, say
-from rollwise.base.text import quoted, whole
+from rollwise.base.text import MAX_SEED, quoted, whole
 from rollwise.goals.goal import Solved
 from rollwise.model.columns.cards import column_model
 from rollwise.model.columns.exact import ExactValues, exact_values
@@ -25,7 +25,6 @@ from rollwise_tables import DamagedTableError
 DEFAULT_MINUTES = 2
 MOST_MINUTES = 7 * 24 * 60
 MOST_GAMES = 10**9
-MOST_SEED = 2**63 - 1
 #: Generous for any game: the rounds in hand, and the table with its checkpoint.
 _MEMORY, _DISK = 300_000_000, 6_000_000
 #: One core's time to learn from a card of Yamb.
@@ -49,7 +48,7 @@ def read_effort(minutes: object, games: object, seed: object) -> Effort:
         games=None
         if games is None
         else whole(games, say("The games to learn from"), 1, MOST_GAMES),
-        seed=whole(0 if seed is None else seed, say("The seed"), 0, MOST_SEED),
+        seed=whole(0 if seed is None else seed, say("The seed"), 0, MAX_SEED),
     )
 
 

@@ -15,7 +15,7 @@ from rollwise.advice.hand import HandAdvice
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
 from rollwise.base.sentences import Sentence, Worded, all_of, say
-from rollwise.base.text import whole
+from rollwise.base.text import MAX_SEED, whole
 from rollwise.cards.card import Card
 from rollwise.match.events import Correction, Entry, Event, Roll
 from rollwise.match.moves import MoveLike
@@ -27,8 +27,6 @@ from rollwise.reading.game import CardLike, Game, GameLike
 from rollwise.rules.dice import DiceLike
 from rollwise.rules.hands import HouseRules
 from rollwise.rules.lattice import Dice
-
-MAX_SEED = 2**63 - 1
 
 
 class Opening(NamedTuple):

@@ -18,7 +18,7 @@ from rollwise.match.phrases import read_entry
 from rollwise.model.budget import Moment
 from rollwise.rules.dice import MAX_TYPED, read_dice, show_dice
 from rollwise.rules.lattice import Dice
-from rollwise.rules.names import exact_box
+from rollwise.rules.names import UPPER_IDS, exact_box
 
 #: A move, its words, its number as `advise_batch` gives it, or the dice to keep.
 MoveLike = Move | Ranked | str | SupportsIndex | Iterable[int]
@@ -29,7 +29,6 @@ _THROW = re.compile(r"(?:re-?roll|roll|throw|r(?!\S))\s*(.*)")
 _ANNOUNCE = re.compile(r"(?:announce|call) (.+)")
 _PIPS = re.compile(r"[\W\d]*")
 _POKER = re.compile(r"[\W\dtjqka]*")
-_FACE_WORDS = ("ones", "twos", "threes", "fours", "fives", "sixes")
 
 
 class Mistake(NamedTuple):
@@ -172,7 +171,7 @@ def _read_some_dice(words: str, roll: Dice) -> Dice:
         return roll
     if words in ("none", "nothing", "0"):
         return ()
-    for face, word in enumerate(_FACE_WORDS, 1):
+    for face, word in enumerate(UPPER_IDS, 1):
         if words in (word, f"{face}s"):
             # A face that the roll lacks still counts once, so that the move is refused.
             return (face,) * max(roll.count(face), 1)

@@ -1,4 +1,4 @@
-"""Finding the variant of a game. This is the one place that asks which kind it is."""
+"""Finding the variant of a game: one with a card, or classic poker dice."""
 
 from __future__ import annotations
 

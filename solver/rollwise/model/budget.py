@@ -1,7 +1,7 @@
 """The budget of rolls: which moments a turn has, which follows which, and what it passes on.
 
-No other file counts rerolls. A turn spends its free rerolls first, then any saved ones, and bonus
-rolls last. Those that one turn passes on to the next are said to be *carried*.
+A turn spends its free rerolls first, then any saved ones, and bonus rolls last.
+Those that one turn passes on to the next are said to be *carried*.
 """
 
 from __future__ import annotations
@@ -89,7 +89,7 @@ class Budget(NamedTuple):
         return self.saved(now) + now.bonus
 
     def saved(self, now: Moment) -> int:
-        """Those of them that are not bonus rolls."""
+        """The rerolls that are saved if the turn stops now."""
         return now.rolls_left if self.saves else 0
 
     def most_saved(self, turns_left: int, played: int) -> int:

@@ -167,7 +167,7 @@ def _going_on(
 def _finishing(
     axes: list[Standings], mover: int, reached: Standings
 ) -> tuple[list[Standings], Ints, Floats]:
-    """The same for a mover's last turn, after which they are part of the bar or of nothing."""
+    """As `_going_on`, for a mover's last turn. Their total then raises, ties or misses the bar."""
     holders, best = axes[0].states[:, None], axes[0].totals[:, None]
     holds = reached.totals >= best
     holders = holders * (reached.totals <= best) + holds

@@ -56,7 +56,7 @@ def check_no_columns(rules: Rules, refusal: Sentence | None = None) -> None:
     if has_columns(rules):
         cause = say(
             "{refusal} A game with columns or a difference has too many cards for that.",
-            refusal=refusal or say("This needs a full table of {game}.", game=rules.name),
+            refusal=refusal or say("This cannot be worked out for {game}.", game=rules.name),
         )
         raise InputError(cause, code="not-for-columns")
 

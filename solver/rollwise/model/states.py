@@ -163,11 +163,6 @@ class Model(TurnRules):
         """The same card with so many rerolls from earlier turns."""
         return self.state_at(self.row(state), self.tally(state), carried)
 
-    def with_filled(self, state: Any, lower_boxes: int) -> Any:
-        """The same card with the lower boxes of these bits filled."""
-        row = self.row(state) & ~(lower_boxes >> self.uppers)
-        return self.state_at(row, self.tally(state), self.carried(state))
-
     def with_bonus_settled(self, state: Any) -> Any:
         """The same card with no upper bonus or penalty still to come."""
         tally = self.upper.settled_tally[self.upper.bits[self.tally(state)]]

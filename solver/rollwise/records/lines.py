@@ -183,7 +183,9 @@ def _has_dice(text: str, kind: Variant) -> bool:
     """Whether the text begins with a whole roll, or does something with dice."""
     roll, _ = split_roll(text, kind.dice)
     faces = re.findall(r"(?i)10|[1-69tjqka⚀-⚅]", roll)
-    return len(faces) >= kind.dice or bool(re.search(r"(?i)\b(keep|hold|reroll|stand)\b", text))
+    return len(faces) >= kind.dice or bool(
+        re.search(r"(?i)\b(keep|hold|reroll|stand|scratch\w*)\b", text)
+    )
 
 
 def lines_of_play(record: Record, kind: Variant) -> list[Line]:

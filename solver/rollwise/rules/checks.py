@@ -52,8 +52,9 @@ def _check_columns(rules: Rules) -> None:
                 say("Set {key} = {value}.", key=key, value=off),
             )
     # Such a joker could be forced into a box that its column does not allow.
-    for column in columns_of(rules) if rules.joker == "forced" else ():
-        if column.announce or (column.order or rules.order) != "any":
+    for column in columns_of(rules):
+        is_limited = column.announce or (column.order or rules.order) != "any"
+        if is_limited and rules.joker == "forced":
             raise bad_rule(
                 say(
                     'With {key}, joker = "forced" is not solved beside an order or announce.',

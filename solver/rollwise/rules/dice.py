@@ -34,7 +34,8 @@ def read_dice(dice: DiceLike) -> tuple[Dice, bool]:
         return tuple(_PIPS[face] for face in faces), False
     if all(face in _POKER for face in faces):
         return tuple(_POKER[face] for face in faces), True
-    for word in re.findall(r"[^\W\d]{2,}", dice) if isinstance(dice, str) else ():
+    typed = dice if isinstance(dice, str) else ""
+    for word in re.findall(r"[^\W\d]{2,}", typed):
         if set(word.upper()) - set(_POKER):
             raise InputError(
                 say("{given} is not dice: write them like 13244 or AAK109.", given=quoted(word)),

@@ -153,15 +153,14 @@ def _no_such_game(name: str, cause: Sentence) -> InputError:
     if is_classic_poker(name):
         return InputError(
             say("Classic poker dice has no card: choose a game that has one, or ask about a hand."),
-            code="game-has-no-card",
+            code="no-card",
         )
     return InputError(cause, code="unknown-game", fix=suggest(name, built_in_ids()))
 
 
 def _warn(rules: Rules, warning: RollwiseWarning) -> None:
     if rules.source:
-        warning.place = (verbatim(printable(rules.source)),)
-        warning.args = (str(warning),)
+        warning.put_within(verbatim(printable(rules.source)))
     warnings.warn(warning, stacklevel=1)
 
 

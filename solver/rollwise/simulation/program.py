@@ -31,7 +31,7 @@ class ProgramError(InputError):
 
 
 class Program:
-    """It runs inside a `with` block, and afterwards neither it nor anything that it started."""
+    """A bot's process. Leaving the `with` block ends it, and all that it started."""
 
     def __init__(self, command: str, time_limit: float) -> None:
         self.command, self.time_limit = command, time_limit

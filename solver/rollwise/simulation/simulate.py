@@ -15,13 +15,12 @@ from rollwise.advice.odds import Distribution
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Meter, Progress
 from rollwise.base.sentences import Argument, say
-from rollwise.base.text import quoted, whole
+from rollwise.base.text import MAX_SEED, quoted, whole
 from rollwise.batches.card_games import CardGames
 from rollwise.batches.many_games import ManyGames, loss_of
 from rollwise.cards.moves import Move, numbered_move
 from rollwise.goals.columns import to_come
 from rollwise.goals.points import expected_score
-from rollwise.match.match import MAX_SEED
 from rollwise.match.moves import Mistake
 from rollwise.model.columns.net import LearnedValues
 from rollwise.native.executors import need_compiler

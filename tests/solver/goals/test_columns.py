@@ -235,3 +235,31 @@ def test_what_needs_a_full_table_is_refused_in_a_sentence(cli, command):
     assert status != 0
     assert "columns" in message
     assert message.count("\n") == 1
+
+
+def test_play_for_a_box_is_refused_where_its_column_asks_for_more_than_the_dice():
+    free, any_column = (rollwise.odds(game="yamb", for_=box) for box in ("free.yamb", "yamb"))
+    assert free.value == any_column.value > 0
+    with pytest.raises(InputError, match="not the rules of its column"):
+        rollwise.odds(game="yamb", for_="announced.yamb")
+
+
+@pytest.mark.parametrize("target", [1500, 2000])
+def test_a_learned_chance_rises_with_the_points_in_a_box(target):
+    cards = [f"x3.fives={points}" for points in (0, 5, 10, 15, 20, 25)]
+    chances = [rollwise.odds(card, game="triple-yahtzee", target=target).value for card in cards]
+    assert chances == sorted(chances)
+
+
+@pytest.mark.parametrize(
+    ("game", "dice", "target"),
+    [
+        ("triple-yahtzee", "12345", 1500),
+        ("triple-yahtzee", "66612", 2000),
+        ("yamb", "123456", 1500),
+    ],
+)
+def test_play_for_a_target_gives_up_few_points_in_the_first_turn(game, dice, target):
+    best = rollwise.advise(dice, game=game, rolls_left=0, target=target).best
+    for_points = rollwise.advise(dice, game=game, rolls_left=0).moves
+    assert next(ranked.loss for ranked in for_points if ranked.move == best) < 5

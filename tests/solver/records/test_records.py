@@ -303,7 +303,15 @@ def test_titles_comments_and_numbers_leave_the_game_as_it_is(layout):
 
 
 @pytest.mark.parametrize(
-    "first", ["l3244 keep 44, 44156 fours", "1324 fours", "fuors 12", "scratch fuors", "fours"]
+    "first",
+    [
+        "l3244 keep 44, 44156 fours",
+        "1324 fours",
+        "fuors 12",
+        "scratch fuors",
+        "fours",
+        "Al scratched",
+    ],
 )
 def test_a_first_turn_with_a_slip_is_not_taken_for_a_title(first):
     with pytest.raises(InputError, match="line 1"):

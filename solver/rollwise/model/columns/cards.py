@@ -186,7 +186,7 @@ class ColumnModel:
         return np.where(is_armed[..., None, None], self.times[:, None] * self.extra, 0)
 
     def steps(self, card: Ints) -> ColumnSteps:
-        """For one card."""
+        """Each legal ending of one card, with its gain and the card after it."""
         column, fill = np.nonzero(self.legal_boxes(card)[:, self.box])
         state, gain = self.step(card[column], fill)
         after = np.repeat(card[None], len(fill), axis=0)

@@ -39,7 +39,7 @@ def _code(model: ColumnModel, states: Ints) -> Ints:
 
 
 def _futures(model: ColumnModel, column: int, state: Ints, most: int) -> _Futures | None:
-    """None if there are more than `most`."""
+    """All the states that one column can still reach, or None if there are more than `most`."""
     layers = [state[None]]
     while len(layers[-1]):
         if sum(map(len, layers)) > most:
@@ -60,9 +60,9 @@ def _work_per_card(model: ColumnModel, card: Ints) -> int:
     return int(sweeps) + model.columns * len(model.fill)
 
 
-def exact_values(model: ColumnModel, card: Ints, most_work: int = SMALL) -> ExactValues | None:
-    """None, at once, if the card has too many futures. Nothing is solved until it is asked for."""
-    most = most_work // _work_per_card(model, card)
+def exact_values(model: ColumnModel, card: Ints) -> ExactValues | None:
+    """The card's values, which are solved when first read, or None if it has too many futures."""
+    most = SMALL // _work_per_card(model, card)
     # However points fall, each set of the boxes that are legal now can be the next to be filled.
     if 2 ** int(model.legal_boxes(card).sum()) > most:
         return None

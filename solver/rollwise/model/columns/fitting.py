@@ -41,7 +41,7 @@ def first_net(model: ColumnModel, random: np.random.Generator) -> Net:
 
 
 def gradient(weights: Weights, inputs: Singles, targets: Singles) -> Weights:
-    """Of half the mean squared error, with the pull of any one card capped."""
+    """The gradient of half the mean squared error, with the pull of any one card capped."""
     signals, clock, first, second, value = layers_of(weights, inputs)
     first_at, moments = inputs.shape[1], clock.shape[1]
     second_at = first_at + first.shape[1]

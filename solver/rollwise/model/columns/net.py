@@ -123,7 +123,7 @@ class LearnedValues:
     """A net with what was measured of it. Its answers are estimates."""
 
     net: Net
-    #: [signal]: the weights of the variance of what is to come, for each turn that is left.
+    #: The weights of `variance_traits`.
     variance: Singles
     strength: Strength
     exact = False
@@ -136,9 +136,20 @@ class LearnedValues:
         return np.asarray(self._layers(cards).value.astype(float) * self.net.scale)
 
     def spreads(self, cards: Ints) -> Floats:
-        per_turn = self._layers(cards).signals @ self.variance
+        per_turn = variance_traits(self.model, cards) @ self.variance
         # A straight line through the variances can fall below 0 on cards unlike any in play.
         return np.asarray(np.sqrt(np.maximum(per_turn, 1.0) * self.model.turns_left(cards)))
 
     def _layers(self, cards: Ints) -> Layers:
         return layers_of(self.net.weights, self.net.inputs.of(cards))
+
+
+def variance_traits(model: ColumnModel, cards: NDArray[Any]) -> Floats:
+    """[card, trait]: what the variance to come is fitted on, for each turn that is left.
+
+    These are only the open boxes and the clock. A fit to the points would be wild on the cards
+    that good play avoids, and play to win would then seek those cards out.
+    """
+    is_open = (cards[..., BITS, None] >> np.arange(model.boxes) & 1).reshape(len(cards), -1)
+    turns = model.turns_left(cards)[:, None]
+    return np.hstack([is_open / np.maximum(turns, 1), turns / model.turns])

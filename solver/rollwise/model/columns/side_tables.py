@@ -74,7 +74,7 @@ def _with_luck(model: ColumnModel, part: Part, box: int, luck: Floats) -> Floats
 
 
 def _states_with(part: Part, open_boxes: int, box: int) -> Ints:
-    """Those with so many boxes open, among them this one."""
+    """The states with so many open boxes, in which `box` is open."""
     has_count = np.bitwise_count(part.open_boxes) == open_boxes
     return np.flatnonzero(has_count & ((part.open_boxes & (1 << box)) > 0))
 

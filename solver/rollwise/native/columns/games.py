@@ -176,7 +176,7 @@ def _throw(job: _Job, keep: int, game: int, number: int, taken: int) -> int:
 def _best_ending(
     job: _Job, whole: int, plan: int, roll: int, taken: int, mood: int
 ) -> tuple[float, int, int]:
-    """Its worth with the mood's whim, its column and its fill."""
+    """The roll's best ending: its worth with any noise for exploring, its column and its fill."""
     turn, model, options = job.turn, job.turn.model, job.options[1 if taken == 1 else 0]
     best, best_column, best_fill = -np.inf, 0, 0
     for column in range(model.columns):

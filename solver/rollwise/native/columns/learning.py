@@ -16,7 +16,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from rollwise.model.columns.fitting import Stepper, gradient
-from rollwise.model.columns.net import LearnedValues, Net, Singles, Strength, Weights, layers_of
+from rollwise.model.columns.net import (
+    LearnedValues,
+    Net,
+    Singles,
+    Strength,
+    Weights,
+    variance_traits,
+)
 from rollwise.native.columns.games import Games, Played, draw_dice
 from rollwise.native.threads import Work, in_chunks
 from rollwise.rules.lattice import Floats
@@ -140,16 +147,17 @@ def strength_of(scores: Floats) -> Strength:
 
 def measured(net: Net, count: int, seed: int, threads: int | None) -> LearnedValues:
     """The net with its strength and its variances, from so many fresh games."""
-    signals = len(net.weights.last)
-    together, with_target, grades = np.zeros((signals, signals)), np.zeros(signals), []
+    model = net.inputs.model
+    traits = model.turns + 1
+    together, with_target, grades = np.zeros((traits, traits)), np.zeros(traits), []
     for played in fresh_games(net, count, seed, threads):
         grades.append(played.grades)
         # The turns' luck is uncorrelated, so their variances add up to that of all to come.
         to_come = np.cumsum(played.luck[:, ::-1] ** 2, axis=1)
         per_turn = (to_come / np.arange(1, to_come.shape[1] + 1))[:, ::-1].ravel()
-        seen = layers_of(net.weights, _inputs(net, played)).signals.astype(float)
+        seen = variance_traits(model, played.cards.reshape(-1, *played.cards.shape[2:]))
         together += seen.T @ seen
         with_target += per_turn @ seen
     # A little shrinking keeps the weights small where the games say nothing.
-    variance = np.linalg.solve(together + 10 * np.eye(signals), with_target)
+    variance = np.linalg.solve(together + 0.01 * np.eye(traits), with_target)
     return LearnedValues(net, variance.astype(np.float32), strength_of(np.concatenate(grades)))

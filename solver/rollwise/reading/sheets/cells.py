@@ -154,8 +154,7 @@ def _may_be_an_entry(rules: Rules, cell: Cell) -> bool:
 
 def refusal(cell: Cell, cause: Sentence, code: str, fix: Sentence | None = None) -> InputError:
     error = InputError(cause, code=code, fix=fix)
-    error.place = (cell.place,)
-    error.args = (str(error),)
+    error.put_within(cell.place)
     return error
 
 

@@ -14,7 +14,7 @@ from rollwise.reading.sheets.labels import Label
 from rollwise.reading.sheets.rows import without_box
 from rollwise.rules.files import built_in_rules
 from rollwise.rules.names import plain
-from rollwise.rules.rules import Rules, alike_box
+from rollwise.rules.rules import Rules, alike_box, column_boxes
 
 Marks = list[tuple[Label, Cell]]
 
@@ -72,7 +72,7 @@ def _unfolded(rules: Rules, box: str, cell: Cell) -> tuple[object, int]:
     """A cell's points, and the extra bonuses that were added into it: 150, or 50+100."""
     alike = alike_box(rules)
     is_dashed = bool(re.match(r"\W ", _value(cell)))
-    if not rules.extra_bonus or alike is None or rules.boxes[alike].id != box:
+    if not rules.extra_bonus or alike is None or column_boxes(rules)[alike].id != box:
         return _value(cell), 0
     if re.search(r"(?i)two|three|double|second|times|more|another|✓✓", cell.mark.remark):
         return cell.text, 0
@@ -90,7 +90,7 @@ def _check_game(rules: Rules, marks: Marks) -> None:
     kinds = {label.kind for label, _ in marks}
 
     def ids(game: Rules) -> set[str]:
-        return {box.id for box in game.boxes}
+        return {box.id for box in column_boxes(game)}
 
     def has_bonuses(game: Rules) -> bool:
         has_upper = bool(game.bonus.tiers) or "bonus" not in kinds
@@ -126,7 +126,9 @@ def doubts_about(card: Card, marks: Marks) -> list[RollwiseWarning]:
     """Warnings for the sums that differ, and for the lines that may have begun another card."""
     doubts: list[RollwiseWarning] = []
     boxes_seen = 0
-    for label, cell in [] if is_short_form(marks) else marks:
+    if is_short_form(marks):
+        return doubts
+    for label, cell in marks:
         boxes_seen += label.kind == "box"
         warning = _wrong_sum(card, label, cell)
         # A "sum" with no name, or several before any box, may be boxes under names not known here.

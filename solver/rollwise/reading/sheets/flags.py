@@ -39,6 +39,26 @@ def flagged(row: Row, points: Stack, stacks: list[Stack]) -> Cell:
     return blank_at(cell) if "open" in flags.values() else cell
 
 
+def check_state_headings(rows: list[Row], points: list[Stack]) -> None:
+    """Refuse points under a line such as "Still open", and a blank under "Scratched"."""
+    heading, state = None, ""
+    for row in rows:
+        if not row.label.box and row.filled:
+            heading, *more = row.filled
+            state = "" if more else word_kind("marks", plain(heading.text))
+        elif row.label.box and heading:
+            marks = [row.cells[stack.number].mark for stack in points]
+            is_blank = all(mark.kind == "blank" for mark in marks)
+            if (state == "open" and not is_blank) or (state == "scratch" and is_blank):
+                cause = say(
+                    "{heading} does not agree with {box} under it.",
+                    heading=quoted(heading.text),
+                    box=quoted(row.head.text),
+                )
+                fix = say("Write x beside a scratched box, and nothing beside an open one.")
+                raise refusal(row.head, cause, "flag-differs", fix)
+
+
 def check_zeros(stacks: list[Stack]) -> None:
     """Refuse a stack that is set aside, if it treats a 0 unlike all the boxes that scored."""
     points, *others = having(stacks, "points")

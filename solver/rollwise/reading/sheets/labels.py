@@ -19,12 +19,15 @@ from rollwise.rules.names import (
     own_box,
     plain,
     plain_words,
+    split_column,
 )
-from rollwise.rules.rules import Rules
+from rollwise.rules.rules import Rules, column_boxes, one_column
 
 #: The kinds of label whose points go on the card.
 ENTRIES = ("box", "open", "saved", "bonus-rolls", "extra", "bonus")
 MAX_LABEL = 80
+#: Each may name an upper box, or be points.
+NUMBER_WORDS = ("one", "two", "three", "four", "five", "six")
 
 with open(os.path.join(os.path.dirname(__file__), "words.toml"), "rb") as _file:
     _WORDS = {
@@ -76,7 +79,8 @@ def read_label(rules: Rules, text: str) -> Label:
         return Label("")
     bare = _HINT.sub("", NUMBERING.sub("", _UNTICKED.sub("", _TICKED.sub("", text)))).strip()
     # A game's own name for a box may have brackets that matter.
-    is_own = own_box(rules, text) is not None and not NUMBERING.match(text)
+    is_own = own_box(rules, text) is not None or _with_column(rules, text) is not None
+    is_own = is_own and not NUMBERING.match(text)
     label = _box_label(rules, text if is_own else bare) or _box_label(rules, text)
     if label and _has_points_in_brackets(rules, text, label):
         return Label("")
@@ -96,8 +100,10 @@ def _box_label(rules: Rules, name: str) -> Label | None:
     """The box that goes by this name, as it is or as in "Sum of 1s" and "Ones / Einser"."""
     if box := _box_id(rules, name):
         return Label("box", box, name)
+    if label := _with_column(rules, name):
+        return label
     words = plain_words(name)
-    is_word = len(words) == 1 and words[0] in ("one", "two", "three", "four", "five")
+    is_word = len(words) == 1 and words[0] in NUMBER_WORDS
     if is_word or re.fullmatch(r"(?i)(🎲|les|los|jogada de) ?[1-6]", name):
         return face_label(rules, words[-1])
     if counted := _COUNTED.fullmatch(" ".join(words)):
@@ -118,9 +124,18 @@ def _box_label(rules: Rules, name: str) -> Label | None:
     return None
 
 
+def _with_column(rules: Rules, name: str) -> Label | None:
+    """The box in a name that gives its column too, as "Ones (Down)" does."""
+    column, rest = split_column(rules, name) if rules.columns else (None, name)
+    if column is None or not (box := _box_id(rules, rest)):
+        return None
+    return Label("box", box, rest, rules.columns[column].id)
+
+
 def _box_id(rules: Rules, name: str) -> str:
-    number = exact_box(rules, name)
-    return next(iter(common_boxes(name)), "") if number is None else rules.boxes[number].id
+    """Its id within a column."""
+    number = exact_box(one_column(rules), name)
+    return next(iter(common_boxes(name)), "") if number is None else column_boxes(rules)[number].id
 
 
 def face_label(rules: Rules, face: str) -> Label:
@@ -131,7 +146,7 @@ def face_label(rules: Rules, face: str) -> Label:
 def _has_points_in_brackets(rules: Rules, text: str, label: Label) -> bool:
     """A printed hint gives a box's face or the most that it holds. Other numbers are points."""
     found = re.search(r"(?i)(?<=.)[(\[=] ?(-?\d{1,9}) ?(p|pts?|points)?(?:[)\]]|$)", text)
-    number = exact_box(rules, label.name)
+    number = exact_box(one_column(rules), label.name)
     if not found or number is None:
         return False
     hints = [UPPER_IDS.index(label.box) + 1] if label.box in UPPER_IDS else [3, 4, 5]
@@ -156,7 +171,7 @@ def column_named(rules: Rules, text: str) -> str:
 
 def boxes_named(rules: Rules, text: str) -> list[Label]:
     """The boxes among the words of a text."""
-    words = plain_words(text[:400])
+    words, rules = plain_words(text[:400]), one_column(rules)
     runs = (" ".join(words[n : n + size]) for n in range(len(words)) for size in (1, 2, 3, 4))
     numbers = {run: exact_box(rules, run) for run in runs if run not in _EVERYDAY}
     return [Label("box", rules.boxes[n].id, run) for run, n in numbers.items() if n is not None]
@@ -165,4 +180,4 @@ def boxes_named(rules: Rules, text: str) -> list[Label]:
 def misspelt_box(rules: Rules, text: str) -> str | None:
     """The id of the box whose name the text nearly begins with."""
     start = re.split(r"[:=(]| \d", text)[0]
-    return None if boxes_named(rules, start) else nearest_box(rules, start, 0.8)
+    return None if boxes_named(rules, start) else nearest_box(one_column(rules), start, 0.8)

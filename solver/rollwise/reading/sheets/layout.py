@@ -10,7 +10,7 @@ from rollwise.base.errors import InputError
 from rollwise.base.sentences import say
 from rollwise.base.text import quoted
 from rollwise.reading.sheets.cells import Cell, Fate, Grid, account_for, refusal, settle
-from rollwise.reading.sheets.flags import check_zeros, flagged
+from rollwise.reading.sheets.flags import check_state_headings, check_zeros, flagged
 from rollwise.reading.sheets.headings import (
     line_name,
     line_style,
@@ -21,7 +21,7 @@ from rollwise.reading.sheets.labels import Label, column_named, read_label
 from rollwise.reading.sheets.marks import unexplained
 from rollwise.reading.sheets.rows import Row, table_of
 from rollwise.reading.sheets.stacks import REASONS, Stack, give_roles, having
-from rollwise.rules.rules import Rules
+from rollwise.rules.rules import Rules, column_boxes
 
 #: The kinds of row that do not rename the players on the way down.
 _NO_NAMES = ("aside", "remark", "date", "counter", "used", "struck")
@@ -70,7 +70,7 @@ class _Reader:
         self.first, self.last = entries[0], entries[-1]
         body = [row for row in self.rows if row.is_entry and row.label.kind != "bonus"]
         boxes = sorted(row.label.box for row in body if row.label.box)
-        self.is_whole = boxes == sorted(box.id for box in rules.boxes)
+        self.is_whole = boxes == sorted(box.id for box in column_boxes(rules))
         self.has_repeats = len(set(boxes)) < len(boxes)
 
         top = self.rows[: self.first]
@@ -96,7 +96,7 @@ class _Reader:
                 heading.name = ""
 
         # A game may go on past midnight, so dates part a log only where a box is filled twice.
-        turns = [(row.label.box, self._owner(row).casefold()) for row in body]
+        turns = [(row.label.column, row.label.box, self._owner(row).casefold()) for row in body]
         is_parted = len(set(turns)) < len(turns) and not having(self.stacks, "game")
         self.dates = having(self.stacks, "date") if is_parted else []
         self.titles = [row for row in top if line_style(row) and not self.is_turned]
@@ -111,6 +111,7 @@ class _Reader:
             if row.is_sum and any(cell.mark.points for cell in row.cells) and not self.owners:
                 self._read(row)
             set_aside(self.rules, row, is_above=True)
+        check_state_headings(self.rows, self.points)
         runs = groupby(
             self.rows[self.first : self.last + 1], lambda row: row.is_entry or row.is_sum
         )

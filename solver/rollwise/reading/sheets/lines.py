@@ -6,7 +6,13 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from rollwise.reading.sheets.labels import ENTRIES, NUMBERING, column_named, read_label
+from rollwise.reading.sheets.labels import (
+    ENTRIES,
+    NUMBER_WORDS,
+    NUMBERING,
+    column_named,
+    read_label,
+)
 from rollwise.rules.rules import Rules
 
 _WORD = re.compile(
@@ -96,9 +102,12 @@ def _names(rules: Rules, text: str) -> list[Span]:
 
 
 def _is_points(rules: Rules, name: Span, last: Span) -> bool:
-    """Whether it begins with the last box's points, as in "Ones 2 Pair 8" and "Ettor 2p"."""
+    """Whether it begins with the last box's points, as in "Ones 2 Pair 8" and "Ones: two"."""
     number, _, rest = name.text.partition(" ")
     if number.isdecimal() and name.start - last.end < 3 and read_label(rules, rest).box:
+        return True
+    are_number_words = [span.text.lower() in NUMBER_WORDS for span in (last, name)]
+    if are_number_words == [False, True] and name.start - last.end < 3:
         return True
     return bool(re.fullmatch(r"\W*\d ?p\W*", name.text))
 

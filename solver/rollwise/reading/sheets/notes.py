@@ -64,11 +64,16 @@ def _table(rules: Rules, lines: list[Line]) -> Rows | None:
         return rows
     if rows := _by_order(rules, lines, cells, header, body):
         return rows
-    with on_line(min(body, key=lambda line: len(cells[line.number])).number):
+    widths = [len(cells[line.number]) for line in body]
+    odd_one = min(body, key=lambda line: widths.count(len(cells[line.number])))
+    with on_line(odd_one.number):
         raise InputError(
             say("The line does not show whose points those are."),
             code="unclear-player",
-            fix=say("Put them under the player's name, or part the players with commas."),
+            fix=say(
+                "Write one number for a box. With several players, put the points under their "
+                "names, or part them with commas."
+            ),
         )
 
 

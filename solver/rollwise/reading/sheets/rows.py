@@ -11,7 +11,7 @@ from rollwise.base.sentences import say
 from rollwise.reading.sheets.cells import Cell, Grid, account_for, blank_at, no_boxes, refusal
 from rollwise.reading.sheets.labels import ENTRIES, Label, boxes_named, face_label
 from rollwise.rules.names import find_box
-from rollwise.rules.rules import Rules
+from rollwise.rules.rules import Rules, one_column
 
 _FACES = {face: str(n) for faces in ("123456", "⚀⚁⚂⚃⚄⚅") for n, face in enumerate(faces, 1)}
 
@@ -137,7 +137,8 @@ def _labelled(rules: Rules, lines: list[tuple[Cell, list[Cell]]]) -> list[Row]:
             raise without_box(head)
         elif points and not label.kind:
             with at(head.place):
-                label = Label("box", rules.boxes[find_box(rules, head.text)].id, head.text)
+                column = one_column(rules)
+                label = Label("box", column.boxes[find_box(column, head.text)].id, head.text)
         is_on_top = is_on_top and (not label.box or label.is_game_name)
         rows.append(Row(label, head, cells))
     return rows

@@ -33,7 +33,7 @@ from rollwise.reading.sheets.marks import DASHES
 from rollwise.reading.sheets.texts import text_grid
 from rollwise.reading.sheets.trees import json_cards
 from rollwise.rules.names import ascii_outline, plain
-from rollwise.rules.rules import Rules
+from rollwise.rules.rules import Rules, column_boxes
 
 #: The titles that a workbook gives its tabs say nothing of their order.
 _UNTITLED = re.compile(r"(?i)(sheet|tabelle|blad|feuil|hoja|ark|taul|foglio|лист)\w* ?\d*")
@@ -44,7 +44,7 @@ def read_sheet(rules: Rules, path: os.PathLike[str], poker: bool = False) -> She
     data = read_bytes(path)
     with in_file(path):
         cards = _cards_in(rules, data)
-        if not any(card.turns or len(card.marks) >= len(rules.boxes) for card in cards):
+        if not any(card.turns or len(card.marks) >= len(column_boxes(rules)) for card in cards):
             raise InputError(
                 say("It names some boxes but gives no points."),
                 code="no-points",
@@ -142,7 +142,7 @@ class Sheet(NamedTuple):
     def _find(self, player: str | None) -> tuple[Written, list[Written], list[Sentence]]:
         """The player's last card, the cards of that game, and words that say which game it is."""
         cards, is_dated = _in_order(self._cards_of(player))
-        boxes = len(self.rules.boxes) * max(len(self.rules.columns), 1)
+        boxes = len(self.rules.boxes)
         # Of the empty cards, only one that follows a finished game is in play.
         after = [new for old, new in pairwise(cards) if old.turns >= boxes]
         cards = [card for card in cards if card.turns or card in after[-1:]] or cards[:1]

@@ -13,7 +13,7 @@ from rollwise.reading.sheets.cells import Cell, Fate, refusal
 from rollwise.reading.sheets.headings import Heading
 from rollwise.reading.sheets.labels import Label, column_named, read_label
 from rollwise.reading.sheets.marks import unexplained
-from rollwise.rules.rules import Rules
+from rollwise.rules.rules import Rules, column_boxes
 
 #: Roles that a heading gives, though a player could be called by it too.
 _ASIDES = ("aside", "game", "date", "counter")
@@ -236,7 +236,8 @@ def _is_numbering(stack: Stack, kind: str) -> bool:
 
 def _held(rules: Rules, stack: Stack) -> list[tuple[str, list[str]]]:
     """The points in each filled cell, beside what its box can hold."""
-    possible = {box.id: list(map(str, box_points(rules, n))) for n, box in enumerate(rules.boxes)}
+    boxes = enumerate(column_boxes(rules))
+    possible = {box.id: list(map(str, box_points(rules, n))) for n, box in boxes}
     return [
         (cell.mark.points.removesuffix(".0"), possible[label.box])
         for label, cell in stack.marks

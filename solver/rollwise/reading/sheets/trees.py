@@ -116,10 +116,10 @@ def _cards(rules: Rules, node: Node) -> list[Written]:
     items = [_cards(rules, item) for item in node]
     for number, cards in enumerate(items, 1):
         # An item with several players is a game, and else one player's card.
-        for card in cards if len(items) > 1 else []:
-            if len(cards) > 1:
+        for card in cards:
+            if len(items) > 1 and len(cards) > 1:
                 card.game = card.game or str(number)
-            else:
+            elif len(items) > 1:
                 card.seat = number
     return [card for cards in items for card in cards]
 
