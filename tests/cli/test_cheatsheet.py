@@ -19,6 +19,15 @@ def test_the_terminal_the_json_and_the_page_say_the_same(cli, tmp_path):
         assert words in page
 
 
+def test_the_name_of_a_box_stays_text_on_the_page(cli, tmp_path):
+    rules = "dice = 2\nname = '<i>Ours'\n[boxes]\nsixes = { face = 6 }\n"
+    (tmp_path / "ours.toml").write_text(rules + "pair = { name = '<i>Pair', groups = [2] }")
+    cli("cheatsheet", "--game", tmp_path / "ours.toml", "-o", tmp_path / "a.html")
+    page = (tmp_path / "a.html").read_text("utf-8")
+    assert "score in &lt;i&gt;Pair" in page
+    assert "<i>Pair" not in page and "<i>Ours" not in page
+
+
 def test_simulate_follows_the_sheet(cli):
     value = json.loads(cli("cheatsheet", *GAME, "--json")[1])["value"]
     [played] = json.loads(cli("simulate", *GAME, "--policy", "cheatsheet", "--json")[1])["policies"]

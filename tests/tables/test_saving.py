@@ -149,3 +149,18 @@ def test_a_drive_without_locks_saves_and_clears_nothing(path, monkeypatch):
         slow.write(b"slow")
         save(path, b"quick")
     assert path.read_bytes() == b"slow"
+
+
+@on_unix
+def test_a_save_is_on_the_disk_before_its_rename_and_the_rename_after_it(path, monkeypatch):
+    flushed = []
+
+    def fsync(handle):
+        status = os.fstat(handle)
+        what = "folder" if stat.S_ISDIR(status.st_mode) else f"{status.st_size} bytes"
+        flushed.append((what, path.read_bytes()))
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with replacing(path) as file:
+        file.write(b"newer")
+    assert flushed == [("5 bytes", b"old"), ("folder", b"newer")]

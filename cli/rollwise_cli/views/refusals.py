@@ -16,10 +16,20 @@ FIXES = dict.fromkeys(
     ("box-locked", "needs-opponents-total", "needs-total", "no-upper-bonus"),
     say("Choose another goal in the menu."),
 ) | {"needs-announcement": say("Go back to the first roll, and announce one.")}
+#: By code: the clashes that the controls for house rules can make, without a rule file's keys.
+CLASHES = {
+    "bonus-rolls-with-one-roll": say("In this game, bonus rolls need at least two rolls a turn."),
+    "carried-rolls-with-columns": say("A card like this cannot have bonus rolls or saved rerolls."),
+    "forced-joker-with-columns": say("That joker does not go with these columns. Choose another."),
+    "joker-not-possible": say("This game can have no joker and no extra bonus."),
+    "joker-without-its-box": say("A joker and an extra bonus need a box for all dice alike."),
+}
 
 
 def for_page(error: RollwiseError) -> Sentence:
     """The cause, and a fix that can be carried out on the page, if there is one."""
+    if error.code in CLASHES:
+        return CLASHES[error.code]
     fix = FIXES.get(error.code, error.fix)
     if fix is None or any(isinstance(part, Argument | Command | Solve) for part in leaves(fix)):
         return error.placed_cause

@@ -33,6 +33,7 @@ def check_together(rules: Rules) -> None:
         raise bad_rule(
             say("bonus-rolls cannot be combined with first-roll where a turn has only one roll."),
             say("Give each turn two rolls or more, or set bonus-rolls = 0."),
+            "bonus-rolls-with-one-roll",
         )
     if has_columns(rules):
         _check_columns(rules)
@@ -50,6 +51,7 @@ def _check_columns(rules: Rules) -> None:
             raise bad_rule(
                 say("{key} together with {other} is not solved.", key=key, other=own_key),
                 say("Set {key} = {value}.", key=key, value=off),
+                "carried-rolls-with-columns",
             )
     # Such a joker could be forced into a box that its column does not allow.
     for column in columns_of(rules):
@@ -61,15 +63,18 @@ def _check_columns(rules: Rules) -> None:
                     key=own_key,
                 ),
                 say('Set joker = "free".'),
+                "forced-joker-with-columns",
             )
 
 
 def _check_jokers(rules: Rules) -> None:
     turn_off = say('Set joker = "none" and extra-bonus = 0.')
     if rules.wild:
-        raise bad_rule(say("wild cannot be combined with a joker or an extra-bonus."), turn_off)
+        cause = say("wild cannot be combined with a joker or an extra-bonus.")
+        raise bad_rule(cause, turn_off, "joker-not-possible")
     if rules.count not in (None, rules.dice):
-        raise bad_rule(say("count cannot be combined with a joker or an extra-bonus."), turn_off)
+        cause = say("count cannot be combined with a joker or an extra-bonus.")
+        raise bad_rule(cause, turn_off, "joker-not-possible")
     if alike_box(rules) is None:
         raise bad_rule(
             say(
@@ -77,6 +82,7 @@ def _check_jokers(rules: Rules) -> None:
                 dice=rules.dice,
             ),
             say('Add one, or set joker = "none" and extra-bonus = 0.'),
+            "joker-without-its-box",
         )
 
 

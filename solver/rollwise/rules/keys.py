@@ -27,8 +27,8 @@ UNSOLVED = {
 }
 
 
-def bad_rule(cause: Sentence, fix: Sentence | None = None) -> InputError:
-    return InputError(cause, code="bad-rule", fix=fix)
+def bad_rule(cause: Sentence, fix: Sentence | None = None, code: str = "bad-rule") -> InputError:
+    return InputError(cause, code=code, fix=fix)
 
 
 class Key(NamedTuple):

@@ -112,3 +112,34 @@ def test_a_cheat_sheet_is_ready_made_with_pictured_dice_and_prints_on_one_page(p
         phone.says(f"{sheet.value:.2f}")
         assert phone.page.locator(".rules li:has(.die)").count() == len(sheet.keep_rules)
         assert phone.page.pdf(format="A4").count(b"/Type /Page\n") == 1
+
+
+def test_a_tap_on_play_straight_after_typing_uses_the_number_unless_it_is_out_of_range(phone):
+    phone.open("#rules")
+    phone.page.get_by_label("Upper bonus").fill("1500")
+    phone.button("Play").click()
+    phone.settle()
+    assert "#rules" in phone.page.url
+    phone.page.get_by_label("Upper bonus").fill("50")
+    phone.button("Play").click()
+    phone.press("Start")
+    phone.says("Bonus of 50 at 63")
+
+
+def test_a_dropped_box_can_be_added_again_and_a_clash_is_told_in_plain_words(phone):
+    phone.open("#new")
+    phone.pick("Game", "Kniffel")
+    phone.follow("Change these rules")
+    phone.press("Drop Kniffel")
+    phone.says("A joker and an extra bonus need a box for all dice alike.", "main [role=alert]")
+    phone.pick("Add a box", "Kniffel")
+    phone.pick("Add a box", "Two pairs")
+    assert "[boxes.two-pairs]" in phone.download("Save as a file")
+
+
+def test_the_boxes_of_a_difference_cannot_be_dropped(phone):
+    phone.open("#new")
+    phone.pick("Game", "Yamb")
+    phone.follow("Change these rules")
+    is_off = [phone.button(f"Drop {box}").get_attribute("aria-disabled") for box in ("Min", "Twos")]
+    assert [each == "true" for each in is_off] == [True, False]

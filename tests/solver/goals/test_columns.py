@@ -164,6 +164,12 @@ def test_learning_depends_on_the_seed_and_the_games_and_not_on_the_threads(table
     assert not rollwise.advise("123", game=SMALL_LEARNED).exact
 
 
+def test_a_short_run_does_not_replace_a_better_table(tables):
+    shipped = rollwise.odds(game="triple-yahtzee").value
+    assert not rollwise.solve("triple-yahtzee", games=20).built
+    assert rollwise.odds(game="triple-yahtzee").value == shipped
+
+
 def test_a_damaged_learned_table_gives_way_to_the_shipped_one(tables):
     tables.mkdir()
     shipped = shipped_path(rollwise.game("yamb"), "points")

@@ -57,3 +57,12 @@ def test_stand_ins_change_the_shape_and_not_the_mean(keys, monkeypatch):
     assert not found.exact
     gains = found.firsts[0] + np.arange(found.chances.shape[1])
     assert found.chances[0] @ gains == approx(rollwise.odds(card).value - card.total, abs=1e-4)
+
+
+@pytest.mark.parametrize(("game", "exact"), [("dice-poker", 0.49459), ("yacht", 0.49386)])
+def test_the_estimate_knows_that_the_first_player_is_behind(game, exact):
+    """The exact chances are those of the whole duels. Play for points alone would say 50.0%."""
+    odds = rollwise.odds(game=game, vs=[""])
+    assert not odds.exact
+    assert odds.value == approx(exact, abs=0.002)
+    assert 0.002 < odds.margin <= 0.015

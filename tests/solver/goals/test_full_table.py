@@ -159,6 +159,15 @@ def test_opponents_who_cannot_win_change_nothing(more):
     assert odds.shares == approx([0.4071, 0.5929, *[0] * len(more)], abs=5e-5)
 
 
+def test_a_tie_with_two_finished_players_is_worth_a_third_however_early():
+    card = "open=ones+twos+threes+fours+fives+sixes, total=150"
+    at_least, beyond = (rollwise.odds(card, target=total).value for total in (200, 201))
+    two, three = (rollwise.odds(card, vs=[200] * rivals) for rivals in (1, 2))
+    assert three.exact
+    # The share is a third of the chance of 200 plus two thirds of that of 201, under one play.
+    assert beyond < three.value <= beyond + (at_least - beyond) / 3 + 1e-6 < two.value
+
+
 def test_an_opponent_who_cannot_win_leaves_a_long_duel_exact():
     card = "open=ones+twos+threes+fours+fives+sixes, total=150"
     duel, table = (rollwise.odds(card, vs=vs) for vs in ([card], [card, 149]))

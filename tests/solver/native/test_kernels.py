@@ -139,16 +139,17 @@ def test_certain_results_are_exactly_0_and_1(dice):
     assert set(beating.tolist()) == {0}
 
 
-def test_float32_does_not_drift_over_a_long_game():
-    """Thirteen boxes that each pay 1 for a six, of one die in three rolls: a binomial count."""
+@pytest.mark.parametrize(("dice", "within"), [(1, 3e-7), (5, 4e-7)])
+def test_float32_does_not_drift_over_a_long_game(dice, within):
+    """Thirteen boxes that each pay 1 for any six in three rolls: a binomial count."""
     model = model_of(
-        house(dice=1, boxes={f"six-{n}": {"faces": [6], "points": 1} for n in range(13)})
+        house(dice=dice, boxes={f"six-{n}": {"faces": [6], "points": 1} for n in range(13)})
     )
-    hit, counts = 1 - (5 / 6) ** 3, np.ones(1)
+    hit, counts = 1 - (5 / 6) ** (3 * dice), np.ones(1)
     for _ in range(13):
         counts = np.convolve(counts, [1 - hit, hit])
     chances = raced(model, Race(model.first_state, FINISHED, -13, 0, 1.0))[-14:]
-    assert chances == approx(counts[::-1].cumsum(), abs=3e-7)
+    assert chances == approx(counts[::-1].cumsum(), abs=within)
 
 
 def test_moves_and_their_ties_are_the_numpy_turns(model):

@@ -28,7 +28,12 @@ export function prompt(now) {
   if (game.has_first_roll_scores && !left && !thrown && !turn.rolls.length) {
     return _("Tap a box to score. If it came in one roll, pick Roll 1 first.");
   }
-  if (!left && now.bonusRolls) return _("Tap a box to score, or hold dice for a bonus roll.");
+  if (!left && now.bonusRolls) {
+    // Dice that are held before their roll is named count as a first roll.
+    return thrown || turn.left !== null || !now.rerolls
+      ? _("Tap a box to score, or hold dice for a bonus roll.")
+      : _("Tap a box to score. For a bonus roll, tap Final and then hold dice.");
+  }
   if (!left || held?.every(Boolean)) return game.boxes ? _("Tap a box to score.") : _("Tap Stand.");
   if (thrown || !held) {
     return game.boxes

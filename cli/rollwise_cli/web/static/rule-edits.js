@@ -2,6 +2,8 @@
 
 import { fingerprint } from "./values.js";
 
+const USUAL_THRESHOLD = 63;
+
 /** The columns on offer, by id. @type {Record<string, Keys>} */
 export const COLUMNS = {
   down: { name: "Down", order: "forced" },
@@ -28,15 +30,14 @@ export function withBox(rules, id, keys) {
   return { ...rules, boxes: { ...boxes, [id]: { ...boxes[id], ...keys } } };
 }
 
-/**
- * A difference cannot do without any of its boxes, so it goes with them.
- * @param {Rules} rules @param {string} id @returns {Rules}
- */
-export function withoutBox(rules, id) {
-  const isInDifference = Object.values(rules.difference ?? {}).includes(id);
-  const rest = isInDifference ? without(rules, "difference") : rules;
-  return { ...rest, boxes: without(partsOf(rules, "boxes"), id) };
-}
+/** @param {Rules} rules @param {string} id @returns {Rules} */
+export const withoutBox = (rules, id) => ({
+  ...rules,
+  boxes: without(partsOf(rules, "boxes"), id),
+});
+
+/** A difference cannot do without any of its boxes. @param {Rules} rules @param {string} id */
+export const isNeeded = (rules, id) => Object.values(rules.difference ?? {}).includes(id);
 
 /**
  * The first column that is added goes beside the one that the card has anyway.
@@ -60,7 +61,10 @@ export function bonusOf(rules) {
 /** @param {Rules} rules @param {{threshold?: number, points?: number}} part @returns {Rules} */
 export function withBonus(rules, part) {
   const bonus = /** @type {Keys} */ (rules["upper-bonus"] ?? {});
-  const { threshold, points } = { ...bonusOf(rules), ...part };
+  const before = bonusOf(rules);
+  const start =
+    before.points || before.threshold ? before : { points: 0, threshold: USUAL_THRESHOLD };
+  const { threshold, points } = { ...start, ...part };
   const { tiers } = bonus;
   const changed = Array.isArray(tiers)
     ? { tiers: tiers.with(0, [threshold, points]) }

@@ -9,6 +9,7 @@ import {
   bonusOf,
   COLUMNS,
   idOf,
+  isNeeded,
   partsOf,
   withBonus,
   withBox,
@@ -29,10 +30,15 @@ let catalog;
 let rules = {};
 /** @type {Game | undefined} The last rules that the engine took, which name the boxes. */
 let lastGood;
+/** @type {Game | undefined} The first, whose boxes can be added again as they were. */
+let firstGood;
+/** @typedef {NonNullable<ReturnType<typeof judged>["answer"]>} Judged */
+/** @type {((answer: Judged) => void) | null} A tap that waits for the engine to take the rules. */
+let waiting = null;
 
 /** @type {View["open"]} */
 export function open(offered, _id, keys) {
-  [catalog, lastGood] = [offered, undefined];
+  [catalog, lastGood, firstGood, waiting] = [offered, undefined, undefined, null];
   rules = catalog.games.find(({ data }) => data)?.data ?? {};
   try {
     rules = rulesIn(keys) ?? rules;
@@ -52,10 +58,25 @@ function change(changed) {
   redraw();
 }
 
+const judged = () => lookUp("rules", { game: idOf(rules), rules });
+
+/**
+ * The tap that leaves a field also changes the rules, so it comes before their answer.
+ * @param {(answer: Judged) => void} act
+ */
+const onceJudged = (act) => () => {
+  if (![...document.querySelectorAll("input")].every((field) => field.reportValidity())) return;
+  waiting = act;
+  redraw();
+};
+
 export function draw() {
-  const { answer, refusal } = lookUp("rules", { game: idOf(rules), rules });
+  const { answer, refusal } = judged();
   lastGood = answer?.game ?? lastGood;
-  const off = !answer;
+  firstGood ??= lastGood;
+  const [act, off] = [waiting, Boolean(refusal)];
+  if (answer || refusal) waiting = null;
+  if (answer && act) queueMicrotask(() => act(answer));
   return h(
     "div.narrow",
     { key: "rules" },
@@ -64,14 +85,27 @@ export function draw() {
     panel(_("Columns"), columnFields()),
     h(
       "div.outcome",
-      refusal && h("p.warning", { role: "alert" }, refusal.error),
-      answer?.doubts.map((doubt) => h("p.warning", doubt)),
+      // These come first, so that they keep their elements and lose no tap as warnings come and go.
       h(
         "div.actions",
-        button(_("Play"), () => answer && playWith(answer.game), { class: "main", off }),
-        button(_("Link"), () => showLink(rulesLink(rules)), { off }),
-        button(_("Save as a file"), () => answer && saveRules(answer.file), { off }),
+        button(
+          _("Play"),
+          onceJudged(({ game }) => playWith(game)),
+          { class: "main", off },
+        ),
+        button(
+          _("Link"),
+          onceJudged(() => showLink(rulesLink(rules))),
+          { off },
+        ),
+        button(
+          _("Save as a file"),
+          onceJudged(({ file }) => saveRules(file)),
+          { off },
+        ),
       ),
+      refusal && h("p.warning", { role: "alert" }, refusal.error),
+      answer?.doubts.map((doubt) => h("p.warning", doubt)),
     ),
     lastGood &&
       panel(
@@ -134,7 +168,7 @@ function boxRow([id, keys]) {
     ["matching", _("Sum of those dice")],
   ];
   const setPoints = (/** @type {unknown} */ points) => change(withBox(rules, id, { points }));
-  const drop = { class: "round", "aria-label": _("Drop {box}", { box }) };
+  const drop = { class: "round", off: isNeeded(rules, id), "aria-label": _("Drop {box}", { box }) };
   return h(
     "div.tools.box-rule",
     { key: id },
@@ -145,15 +179,16 @@ function boxRow([id, keys]) {
   );
 }
 
-/** The boxes of the other games with as many dice, each as the first such game has it. */
+/** The boxes of the games with as many dice, each as the first one with that name has it. */
 function addBoxMenu() {
   const ours = partsOf(rules, "boxes");
   /** @type {Map<string, Choice<() => void>>} */
   const offers = new Map();
-  for (const { data, rows = [], dice } of catalog.games) {
-    for (const { id, name } of data && dice <= Number(rules.dice) ? rows : []) {
-      const add = () => change(withBox(rules, id, partsOf(data ?? {}, "boxes")[id]));
-      if (!(id in ours || offers.has(id))) offers.set(id, [add, name]);
+  for (const { data, rows = [], dice } of [...(firstGood ? [firstGood] : []), ...catalog.games]) {
+    if (!data || dice !== rules.dice || (data.difference && data !== firstGood?.data)) continue;
+    for (const { id, name } of rows) {
+      const add = () => change(withBox(rules, id, partsOf(data, "boxes")[id]));
+      if (!(id in ours || offers.has(name))) offers.set(name, [add, name]);
     }
   }
   /** @type {Choice<() => void>} */
