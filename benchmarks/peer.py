@@ -69,9 +69,11 @@ def compare(name, threads):
         times = in_turn(
             2 * SOLVES,
             ours=lambda: [rollwise.advise(d, card=c, rolls_left=n).moves for d, c, n in asked],
+            best=lambda: [rollwise.advise(d, card=c, rolls_left=n).best for d, c, n in asked],
             theirs=lambda: [solver.option_values(text) for text in texts[:QUERIES]],
         )
         report(f"one query in {name}", times, 1e6 / QUERIES, "us")
+        report("its best move alone", times | {"ours": times["best"]}, 1e6 / QUERIES, "us")
 
 
 def card(game, is_open, upper, armed):

@@ -28,6 +28,8 @@ _NAMED_GOALS = {
 def goal_of(
     rules: Rules, target: int | None, others: Sequence[Card], for_: Wanted | None, poker: bool
 ) -> Goal:
+    if target is None and not others and for_ is None:
+        return POINTS
     given = {"target": target, "vs": others or None, "for_": for_}
     names = [name for name, value in given.items() if value is not None]
     if len(names) > 1:
@@ -44,7 +46,8 @@ def goal_of(
         from rollwise.goals.duel import Duel
 
         return Duel(others)
-    return POINTS if for_ is None else _playing_for(rules, _each(for_), poker)
+    assert for_ is not None
+    return _playing_for(rules, _each(for_), poker)
 
 
 def _each(for_: Wanted) -> list[DiceLike]:
