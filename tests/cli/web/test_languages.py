@@ -120,7 +120,9 @@ def test_a_tap_on_play_straight_after_typing_uses_the_number_unless_it_is_out_of
     phone.button("Play").click()
     phone.settle()
     assert "#rules" in phone.page.url
-    phone.page.get_by_label("Upper bonus").fill("50")
+    # With keys, since two taps in one place with no key between them are a double tap.
+    phone.page.get_by_label("Upper bonus").clear()
+    phone.page.get_by_label("Upper bonus").press_sequentially("50")
     phone.button("Play").click()
     phone.press("Start")
     phone.says("Bonus of 50 at 63")
