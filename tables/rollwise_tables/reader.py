@@ -38,7 +38,8 @@ class CheckedArray:
     def take(self, indices: NDArray[np.int64]) -> NDArray[Any]:
         values = self._values.take(indices)
         if len(self._checked) < self._blocks:
-            self._check(set(np.ravel(indices % len(self) // self._per_block).tolist()))
+            blocks = indices % len(self._values) // self._per_block
+            self._check(set(np.asarray(blocks).ravel().tolist()) - self._checked)
         return values
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:

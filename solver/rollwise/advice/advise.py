@@ -183,18 +183,9 @@ def advice_on(card: Card, roll: Dice, now: Moment, goal: Goal, progress: Progres
     position = _Position(card, roll, now, goal, outlook, tie_break(goal, card, now, progress))
     ranking = Ranking(position.best, position.ranked)
     worth = position.bonus_roll_worth() if now.spends_bonus_roll else None
+    _, _, exact, exact_with, margins = outlook
     return Advice(
-        card=card,
-        dice=roll,
-        rolls_left=now.rolls_left,
-        goal=goal.name,
-        ranking=ranking,
-        exact=outlook.exact,
-        exact_with=outlook.exact_with,
-        played_for=goal,
-        moment=now,
-        bonus_roll_worth=worth,
-        margins=outlook.margin,
+        card, roll, now.rolls_left, goal.name, ranking, exact, exact_with, goal, now, worth, margins
     )
 
 

@@ -246,7 +246,12 @@ def possible_uppers(card: Card) -> list[int]:
 
 @for_a_turn
 def open_bits(card: Card) -> int:
-    return bits_of(number for number, box in enumerate(card.game.boxes) if box.id in card.open)
+    return sum(map(_bit_of_each_box(card.game).__getitem__, card.open))
+
+
+@lru_cache(maxsize=64)
+def _bit_of_each_box(rules: Rules) -> dict[str, int]:
+    return {box.id: 1 << number for number, box in enumerate(rules.boxes)}
 
 
 def is_armed(card: Card) -> bool:

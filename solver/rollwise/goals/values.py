@@ -45,9 +45,10 @@ class Steps(NamedTuple):
 
 def values_of_steps(model: Model, state: int, value: Callable[[Steps], Floats]) -> Values:
     """The values of a state that has a number. They keep no hold on the table behind them."""
-    legal = model.legal(state)
-    carried = np.arange(model.most_carried(state) + 1)[:, None] if model.budget.carries else 0
-    worth = np.full((np.size(carried), len(model.box)), -np.inf)
+    legal, most = model.legal(state), model.most_carried(state)
+    carried = np.arange(most + 1)[:, None] if model.budget.carries else 0
+    worth = np.empty((most + 1, len(model.box)))
+    worth.fill(-np.inf)
     worth[:, legal] = value(Steps(legal, *model.step(state, legal, carried)))
     return Values(model, worth)
 

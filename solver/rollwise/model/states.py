@@ -203,7 +203,11 @@ class Model(TurnRules):
 
     def _place(self, state: Any, option: Any) -> Any:
         """The index into a table by [effect, tally] that is taken as flat, which is faster."""
-        return self.effect[option] * self.width + self.tally(state)
+        return self._effect_starts[option] + self.tally(state)
+
+    @cached_property
+    def _effect_starts(self) -> Ints:
+        return self.effect * self.width
 
     def bounds(self, state: Any) -> Bounds:
         is_open, tally, row = self.is_open(state), self.tally(state), self.row(state)

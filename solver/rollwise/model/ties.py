@@ -37,8 +37,10 @@ def keeps_in_order(roll: Dice) -> Ints:
 def first_good(values: Floats, tie: float) -> int:
     """The best of a few moves, which are given with the preferred first."""
     listed: list[float] = values.tolist()
-    enough = max(listed) - tie
-    return next(n for n, value in enumerate(listed) if value >= enough)
+    enough, place = max(listed) - tie, 0
+    while listed[place] < enough:
+        place += 1
+    return place
 
 
 def first_good_in_lanes(values: Floats, tie: float, points: Floats | None = None) -> Ints:

@@ -47,10 +47,10 @@ def game(name: GameLike = None) -> Game:
 
     The default is Dice Poker.
     """
-    if isinstance(name, Mapping):
-        name = mapped_rules(name)
     if isinstance(name, Game):
         return name
+    if isinstance(name, Mapping):
+        name = mapped_rules(name)
     if not isinstance(name, Rules | str | os.PathLike | None):
         raise InputError(
             say("{given} is not a game.", given=quoted(name)),

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from rollwise.base.errors import InputError
 from rollwise.base.sentences import say, say_counted
 from rollwise.base.text import quoted
-from rollwise.rules.lattice import FACES, MAX_DICE, Dice
+from rollwise.rules.lattice import MAX_DICE, Dice
 
 DiceLike = str | int | Iterable[int | str]
 
@@ -25,10 +25,10 @@ _FACE = re.compile(r"""10|[^\s.·,:;/|+()\[\]{}'"“”‘’\-–—\ufe0e\ufe0
 
 def read_dice(dice: DiceLike) -> tuple[Dice, bool]:
     """Any number of dice as pips, in the order given, and whether they were poker faces."""
-    if isinstance(dice, list | tuple) and len(dice) <= MAX_DICE:
-        pips = tuple(die for die in dice if type(die) is int and die in FACES)
+    if isinstance(dice, (list, tuple)) and len(dice) <= MAX_DICE:
+        pips = [die for die in dice if type(die) is int and 1 <= die <= 6]
         if len(pips) == len(dice):
-            return pips, False
+            return tuple(pips), False
     faces = _faces(dice)
     if all(face in _PIPS for face in faces):
         return tuple(_PIPS[face] for face in faces), False

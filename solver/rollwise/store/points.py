@@ -56,14 +56,18 @@ def points_table(
 
 
 def _table_for(rules: Rules, state: int, progress: Progress | None) -> PointsTable:
-    def remembered() -> PointsTable | None:
-        known: list[PointsTable] = cache.get((GOAL, files.folder(), rules)) or []
-        return next((table for table in known if table.has(state)), None)
-
-    if table := remembered():
+    if table := _remembered(rules, state):
         return table
     with cache.building:
-        return remembered() or _remember(rules, _find(rules, state, progress))
+        return _remembered(rules, state) or _remember(rules, _find(rules, state, progress))
+
+
+def _remembered(rules: Rules, state: int) -> PointsTable | None:
+    known: list[PointsTable] = cache.get((GOAL, files.folder(), rules)) or []
+    for table in known:
+        if table.has(state):
+            return table
+    return None
 
 
 def _remember(rules: Rules, table: PointsTable) -> PointsTable:
