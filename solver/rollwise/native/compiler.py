@@ -8,19 +8,22 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import llvmlite.binding as llvm
-import numba
 from llvmlite import ir
 from numba import types
-from numba.core.typing.templates import AttributeTemplate
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Flags, compile_extra
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
 from numba.extending import (
     infer_getattr,
     lower_builtin,
     lower_getattr_generic,
     models,
-    register_jitable,
     register_model,
     type_callable,
 )
@@ -29,8 +32,6 @@ from rollwise.native import vectors
 from rollwise.native.processor import Lanes
 from rollwise.native.vectors import Kind
 
-# Kernels allocate nothing and raise nothing, so their code needs none of numba's run time.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "boundscheck": False}
 _WORD, _LANE = ir.IntType(64), ir.IntType(32)
 
 # In numba's convention, room for a result and for an exception come first.
@@ -48,20 +49,64 @@ define i32 @"{name}"(i8* %job, i64 %start, i64 %stop) {{
 
 def compile_kernel(kernel: Callable[..., None], job: Kind) -> Any:
     """A module with the C function `int kernel(void *job, int64 start, int64 stop)`."""
-    while vectors.INLINED:
-        register_jitable(forceinline=True, **_OPTIONS)(vectors.INLINED.pop())
-    signature = types.void(_type_of(job), types.int64, types.int64)
-    compiled = numba.cfunc(signature, **_OPTIONS)(kernel)
-    module = llvm.parse_assembly(compiled.inspect_llvm())
-    # Numba's C wrapper reports exceptions, by calls that only a process with numba could make.
-    # So no code is made for it, and the function inside is called directly.
-    module.get_function(compiled.native_name).linkage = "available_externally"
-    inner = compiled.native_name.removeprefix("cfunc.")
-    entry = llvm.parse_assembly(_ENTRY.format(inner=inner, name=kernel.__name__))
-    entry.triple, entry.data_layout = module.triple, module.data_layout
-    module.link_in(entry)
-    module.get_function(inner).linkage = "internal"
-    return module
+    with global_compiler_lock:
+        while vectors.INLINED:
+            _let_kernels_call(vectors.INLINED.pop())
+        compiled = _translated(kernel, (_type_of(job), types.int64, types.int64))
+        whole = _codegen().create_library(kernel.__name__)
+        module, inner = whole._final_module, compiled.fndesc.llvm_func_name
+        entry = llvm.parse_assembly(_ENTRY.format(inner=inner, name=kernel.__name__))
+        entry.triple, entry.data_layout = module.triple, module.data_layout
+        module.link_in(entry)
+        module.link_in(compiled.library._get_module_for_linking(), preserve=True)
+        whole._optimize_final_module()
+        return whole._final_module
+
+
+def _codegen() -> Any:
+    return cpu_target.target_context.codegen()
+
+
+class _Draft(JITCodeLibrary):  # type: ignore[misc]
+    """One function as it is translated.
+
+    Numba would optimise each function and make machine code of it, and again for each caller.
+    Only the whole kernel needs either.
+    """
+
+    def _optimize_functions(self, module: Any) -> None:
+        pass
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+@cache
+def _translated(function: Callable[..., Any], takes: tuple[Any, ...]) -> Any:
+    flags = Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.forceinline = flags.no_rewrites = True
+    # Kernels allocate nothing and raise nothing, so their code needs none of numba's run time.
+    flags.nrt, flags.error_model, flags.boundscheck = False, "numpy", False
+    contexts = cpu_target.typing_context, cpu_target.target_context
+    draft = _Draft(_codegen(), function.__name__)
+    return compile_extra(*contexts, function, takes, None, flags, {}, draft)
+
+
+def _let_kernels_call(function: Callable[..., Any]) -> None:
+    @infer_global(function)
+    class Call(AbstractTemplate):  # type: ignore[misc]
+        def generic(self, takes: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+            return _translated(function, tuple(takes)).signature
+
+    @lower_builtin(function, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        compiled = _translated(function, signature.args)
+        context.add_linking_libs([compiled.library])
+        return context.call_internal(builder, compiled.fndesc, signature, values)
 
 
 class _Vector(types.Type):  # type: ignore[misc]
