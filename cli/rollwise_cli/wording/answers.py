@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from rollwise.base.sentences import Sentence, paragraph, say, say_counted
-from rollwise.cards.card import scorings
 from rollwise.cards.moves import Score
 from rollwise.model.budget import Moment
 from rollwise.model.ties import CHANCE_TIE
@@ -141,6 +140,9 @@ def _first_roll_gain(advice: Advice) -> int:
         return 0
     if card.game.columns:
         return 0
+    # Only here, so that `hand` starts without cards.
+    from rollwise.cards.card import scorings
+
     later = {other.box: other.points for other in scorings(card, advice.dice, Moment(0)).values()}
     return best.points - later[best.box]
 

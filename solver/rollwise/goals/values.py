@@ -7,19 +7,21 @@ A turn needs nothing else, so every goal with a card comes down to `Values`. Poi
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from rollwise.base.progress import Progress
 from rollwise.cards.card import Card, state_of
-from rollwise.goals.columns import ColumnValues, column_points, to_come
 from rollwise.model.states import Model, model_of
 from rollwise.model.ties import CHANCE_TIE
 from rollwise.model.turn import CardTurn, TurnRules
 from rollwise.rules.lattice import Floats, Ints
 from rollwise.rules.rules import has_columns
 from rollwise.store.points import read_points
+
+if TYPE_CHECKING:
+    from rollwise.goals.columns import ColumnValues
 
 
 class Values(NamedTuple):
@@ -60,12 +62,19 @@ def turn_of_steps(model: Model, state: int, chance: Callable[[Steps], Floats]) -
 
 def has_exact_values(card: Card) -> bool:
     """Whether the points to come are exact for the card, and so for all that can follow it."""
-    return not has_columns(card.game) or to_come(card).exact
+    if not has_columns(card.game):
+        return True
+    from rollwise.goals.columns import to_come
+
+    return to_come(card).exact
 
 
 def points_values(card: Card, progress: Progress | None = None) -> Values | ColumnValues:
     """Each option's gain, plus the points that best play can expect after it."""
     if has_columns(card.game):
+        # Only here, so that other games start without it.
+        from rollwise.goals.columns import column_points
+
         return column_points(card)
     rules, state = card.game, state_of(card)
 

@@ -7,6 +7,7 @@ once the box for all alike holds points, in the games where that matters. An opt
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -111,12 +112,12 @@ def _in_any_order(rules: Rules, first: bool) -> Iterator[tuple[Option, list[int]
     rolls = lattice(rules.dice).rolls
     has_own_rules = rules.joker != "none" or rules.extra_bonus > 0
     all_alike = [n for n, roll in enumerate(rolls) if has_own_rules and roll[0] == roll[-1]]
+    others = [n for n in range(len(rolls)) if n not in all_alike]
     for number, box in enumerate(rules.boxes):
         scores = points_by_roll(box, rules.dice, rules.wild, first).tolist()
-        rolls_by_points: dict[int, list[int]] = {}
-        for roll, points in enumerate(scores):
-            if roll not in all_alike:
-                rolls_by_points.setdefault(points, []).append(roll)
+        rolls_by_points: dict[int, list[int]] = defaultdict(list)
+        for roll in others:
+            rolls_by_points[scores[roll]].append(roll)
         for points, some in rolls_by_points.items():
             yield _fill(rules, number, points), some
         for roll in all_alike:

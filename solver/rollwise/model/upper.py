@@ -91,17 +91,20 @@ class UpperSection:
 
     def next_tally(self, toggle: Ints, points: Ints) -> Ints:
         """[way to score, tally]: the tally that it leads to."""
-        bits, index = self._after(toggle, points)
-        return np.where(self._index == _SETTLED, self.settled_tally[bits], self.tally[bits, index])
+        settled = self.settled_tally.take(self.bits ^ toggle[:, None])
+        return np.where(self._index == _SETTLED, settled, self._after(self.tally, toggle, points))
 
     def change(self, table: Ints, toggle: Ints, points: Ints) -> Ints:
         """[way to score, tally]: by how much it changes `earned`, or `is_secure`."""
-        change = table[self._after(toggle, points)] - table[self.bits, self._index]
+        change = self._after(table, toggle, points) - table[self.bits, self._index]
         return np.where(self._index == _SETTLED, 0, change)
 
-    def _after(self, toggle: Ints, points: Ints) -> tuple[Ints, Ints]:
-        subtotals = self._index + self.lowest
-        return self.bits ^ toggle[:, None], self.index(subtotals + points[:, None])
+    def _after(self, table: Ints, toggle: Ints, points: Ints) -> Ints:
+        """[way to score, tally]: the table's entry for the boxes and subtotal that it leads to."""
+        last = self.highest - self.lowest
+        places = (self._index + points[:, None]).clip(0, last)
+        places += (self.bits ^ toggle[:, None]) * (last + 1)
+        return table.take(places)
 
     def _subtotals_that_arise(self, box_points: list[list[int]]) -> Flags:
         arises = np.zeros((1, self.highest - self.lowest + 1), bool)
