@@ -13,6 +13,7 @@ from rollwise.match.parser import CORRECT, FINAL
 from rollwise.match.phrases import split_roll, turn_end_in
 from rollwise.match.seating import HEADERS, name_key, without_direction_marks
 from rollwise.match.variants import Variant
+from rollwise.rules.files import built_in_ids, game_id
 
 VERSIONS = (1, 2, 3)
 MAX_TURN_LENGTH = 500
@@ -24,7 +25,9 @@ CARD, SHOWS = "card", "shows"
 
 #: Headers in which a # may be part of a name.
 _HEADERS_WITH_NAMES = ("players", "rules", "house")
-_TURN_NUMBER = re.compile(r"(?i)(\d+[.)]|(turn|round) ?#?\d+[:.)])\s+")
+#: In the languages of the page.
+_TURN_WORDS = "turn|round|runde|zug|ronda|turno|tour|manche|omgång|runda|raund|gediş"
+_TURN_NUMBER = re.compile(rf"(?i)(\d+[.)]|({_TURN_WORDS}) ?#?\d+[:.)])\s+")
 _SHORT_TURN_NUMBER = re.compile(r"(?i)(?:rd?|t) ?(\d+)[:.)]\s*")
 # One letter may be a name, as in "plyers: A, B".
 _ROLL = r"(?![a-z],(?: |[^\W\dtjqka]))[\W\dtjqka]+"
@@ -167,11 +170,14 @@ def title_of(record: Record, kind: Variant) -> str | None:
         return None
     if _has_dice(first.text, kind) or re.fullmatch(_VERBS, first.text.lower()):
         return None
+    if game_id(first.text) in built_in_ids():
+        return first.text
     entry = turn_end_in(first.text, kind.scorecard, kind.poker)
     # The name of a game can be that of a box, and may be followed by a year.
     gives_points = entry is not None and entry.points is not None and entry.points < 1000
     word = re.split(r"[ =]", first.text)[0].lower()
-    lacks_its_colon = word in HEADERS and word not in record.headers
+    begins_with_a_game = game_id(first.text).startswith(built_in_ids())
+    lacks_its_colon = word in HEADERS and word not in record.headers and not begins_with_a_game
     if gives_points or lacks_its_colon:
         return None
     # With no header to set it apart, a line with a number or a box may be a turn with a slip.

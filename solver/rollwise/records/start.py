@@ -19,8 +19,25 @@ from rollwise.match.seating import name_key, player_name, player_names, seat_bot
 from rollwise.match.variants import Variant, variant
 from rollwise.reading.game import GameLike
 from rollwise.reading.notation import read_json
-from rollwise.records.lines import CARD, PERSON, SHOWS, VERSIONS, Line, Record, items, lines_of_play
-from rollwise.rules.files import CLASSIC_POKER, built_in_ids, game_id, is_classic_poker, load_rules
+from rollwise.records.lines import (
+    CARD,
+    PERSON,
+    SHOWS,
+    VERSIONS,
+    Line,
+    Record,
+    items,
+    lines_of_play,
+    title_of,
+)
+from rollwise.rules.files import (
+    CLASSIC_POKER,
+    DEFAULT_GAME,
+    built_in_ids,
+    game_id,
+    is_classic_poker,
+    load_rules,
+)
 from rollwise.rules.hands import HouseRules
 from rollwise.rules.keys import MAX_NAME
 from rollwise.rules.rules import Rules
@@ -58,6 +75,8 @@ def opening(
         or header("game", named)
         or game
     )
+    if game is None and not headers.keys() & {"game", "rules", "house"}:
+        _check_title(record, kind)
     lines = lines_of_play(record, kind)
     players = header("players", lambda text: player_names(items(text), kind.players))
     players = players or _players_of(lines, kind)
@@ -76,6 +95,19 @@ def opening(
             cards=cards,
         )
     return match, lines[len(joining) :]
+
+
+def _check_title(record: Record, kind: Variant) -> None:
+    """A game of Yahtzee must not be judged by the default rules, only because no header says so."""
+    words = "-".join(re.findall(r"\w+", game_id(title_of(record, kind) or "")))
+    named = max((id for id in built_in_ids() if f"-{id}-" in f"-{words}-"), key=len, default=None)
+    if named not in (None, DEFAULT_GAME):
+        with on_line(record.lines[0].number):
+            raise InputError(
+                say("A title does not choose the rules."),
+                code="game-in-title",
+                fix=say("Add the line `game: {game}`.", game=named),
+            )
 
 
 def _players_of(lines: list[Line], kind: Variant) -> tuple[str, ...]:

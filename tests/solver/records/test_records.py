@@ -292,6 +292,8 @@ TURNS = "13244 keep 44, 44156 keep 44, 44421 fours", "23456 large-straight"
         "{} #lucky\n{} # note: meh",
         "A: {} # note: 3 left\nA: {} #1: best",
         "R1: {}\nR2: {}",
+        "Runde 1: {}\nRunde 2: {}",
+        "Dice Poker with Ann\n{}\n{}",
         "R1: Ann: {}\nr2) Ann: {}",
         "Player #1: {} #yes\nPlayer #1: {}",
         "علی\u200cرضا: {}\n\u200fعلیرضا\u200f: {}",
@@ -316,6 +318,16 @@ def test_titles_comments_and_numbers_leave_the_game_as_it_is(layout):
 def test_a_first_turn_with_a_slip_is_not_taken_for_a_title(first):
     with pytest.raises(InputError, match="line 1"):
         read_record(f"{first}\n{TURNS[1]}")
+
+
+@pytest.mark.parametrize(
+    ("title", "game"),
+    [("Yahtzee night!", "yahtzee"), ("Yahtzee", "yahtzee"), ("Our Maxi Yatzy", "maxi-yatzy")],
+)
+def test_a_game_that_only_the_title_names_is_not_played_by_other_rules(title, game):
+    with pytest.raises(InputError, match=f"line 1.*`game: {game}`"):
+        read_record(f"{title}\nfours 12")
+    assert str(read_record(f"{title}\nfours 12", game).cards[0]) == "fours=12"
 
 
 def test_labels_that_come_round_again_are_players():
