@@ -99,14 +99,15 @@ def _show_mean(odds: rollwise.Odds, title: str) -> None:
 
 
 def _show_chance(odds: rollwise.Odds, title: str) -> None:
-    chance = f"{'' if odds.exact else 'about '}{chance_within(odds.value, odds.margin)}"
+    chance = chance_within(odds.value, odds.margin)
+    best = "the best chance" if odds.exact else "the estimated best chance"
     if odds.goal == "box":
         rolls = counted(len(first_moment(odds.card).onward()), "roll")
         when = "this turn" if odds.dice else f"a turn of {rolls}"
-        tell(f"{title}: the best chance {odds.aim} in {when} is {chance}.", bold=True)
+        tell(f"{title}: {best} {odds.aim} in {when} is {chance}.", bold=True)
         tell(paragraph([BOX_ALONE, *bonus_rolls_counted(odds.card)]))
     else:
-        tell(f"{title}: the best chance {odds.aim} is {chance}.", bold=True)
+        tell(f"{title}: {best} {odds.aim} is {chance}.", bold=True)
     if odds.goal == "upper-bonus":
         tell("This plays for nothing else. Leave out --for to see its chance in play for points.")
     show_remarks(estimate_remarks(odds))
