@@ -14,6 +14,8 @@ from typing import BinaryIO
 _UNFINISHED = re.compile(r"\..+\.([0-9a-f]+|lock)\.unfinished")
 #: Seconds between tries for a lock.
 _PAUSE = 0.05
+#: A lock that is denied so often in a row is taken to be damaged.
+_MOST_DENIALS = 10
 
 
 @contextmanager
@@ -27,22 +29,28 @@ def locked(
     the drive has no locks, the block runs without one.
     """
     folder, name = os.path.split(os.path.realpath(path))
-    lock_path = os.path.join(folder, f".{name}.lock.unfinished")
-    while True:
-        try:
-            lock = _lock_file(lock_path)
-        except BlockingIOError:
-            waiting()
-            time.sleep(_PAUSE)
-            continue
-        except OSError:
-            lock = None
-        break
+    lock = _wait_for(os.path.join(folder, f".{name}.lock.unfinished"), waiting)
     try:
         yield
     finally:
         if lock is not None:
             _discard(lock)
+
+
+def _wait_for(path: str, waiting: Callable[[], object]) -> BinaryIO | None:
+    denials = 0
+    while denials < _MOST_DENIALS:
+        try:
+            return _lock_file(path)
+        except BlockingIOError:
+            denials = 0
+            waiting()
+        except PermissionError:  # Windows says so of a lock that its last holder is removing.
+            denials += 1
+        except OSError:
+            break
+        time.sleep(_PAUSE)
+    return None
 
 
 def new_unfinished(path: str, mode: int) -> BinaryIO:

@@ -121,6 +121,21 @@ def test_no_change_made_under_the_lock_is_lost(path, monkeypatch):
     assert (os.listdir(path.parent), path.read_text()) == ([path.name], "60")
 
 
+@pytest.mark.parametrize(("denials", "is_held"), [(3, True), (1000, False)])
+def test_a_lock_that_is_denied_only_for_a_moment_is_waited_for(path, monkeypatch, denials, is_held):
+    lock_file, tries = locks._lock_file, iter(range(denials))
+
+    def as_on_windows(name):
+        if next(tries, None) is not None:
+            raise PermissionError
+        return lock_file(name)
+
+    monkeypatch.setattr(locks, "_PAUSE", 0.001)
+    monkeypatch.setattr(locks, "_lock_file", as_on_windows)
+    with locked(path, give_up):
+        assert path.with_name(LOCK).exists() == is_held
+
+
 @on_unix
 @pytest.mark.parametrize(
     "damage",

@@ -129,7 +129,7 @@ def test_processes_that_compile_at_once_leave_one_file(restart):
 
 def test_another_processor_setting_or_source_gets_code_of_its_own(restart, tmp_path):
     sources = shutil.copytree(ROOT / "solver", tmp_path / "solver")
-    path = os.pathsep.join([str(sources), str(ROOT / "tables")])
+    path = os.pathsep.join([str(sources), *sys.path])
 
     def files_after(**variables):
         assert start_compiling(PYTHONPATH=path, **variables).wait() == 0
