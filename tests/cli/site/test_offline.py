@@ -5,7 +5,7 @@ import json
 import pytest
 
 import rollwise
-from firefox import firefox
+from browsers import firefox, webkit
 from helpers import SEEDS
 from phone import Phone, expect
 from rollwise_cli import views
@@ -205,6 +205,27 @@ def test_house_rules_are_solved_in_the_browser_and_their_table_is_kept(built, ho
     best = rollwise.advise("132446", game="maxi-yatzy", card=card).moves[0].value
     late = visitor.ask("advise", **position("house", "132446", card, rules=large))
     assert late["moves"][0]["value"] == pytest.approx(best, abs=1e-9)
+
+
+def test_webkit_works_offline(built, host):
+    address = host.publish(built, "dice")
+    with webkit() as browser:
+        browser.open(address)
+        browser.press(*(f"Add {face}" for face in "23456"), "Score it")
+        browser.says("Total40")
+        browser.says("Yacht ✓ offline")
+        host.stop()
+        browser.open("about:blank")
+        browser.open(address)
+        browser.says("Total40")
+        browser.press(*(f"Add {face}" for face in "66621"))
+        browser.says("Keep 6 6 6")
+        browser.press("Review")
+        browser.says("real choice")
+        browser.open(f"{address}#advise?game=yacht&dice=66621")
+        browser.says("Keep 6 6 6")
+        browser.open(f"{address}#advise?game=yamb&dice=132446")
+        browser.says("table is not on this device yet", "body")
 
 
 def test_firefox_works_offline_after_a_restart(built, host, tmp_path):

@@ -1,4 +1,4 @@
-from firefox import firefox
+from browsers import firefox
 
 
 def test_the_main_flows_work_in_firefox(address, tmp_path):
