@@ -70,12 +70,9 @@ def _codegen() -> Any:
 class _Draft(JITCodeLibrary):  # type: ignore[misc]
     """One function as it is translated.
 
-    Numba would optimise each function and make machine code of it, and again for each caller.
-    Only the whole kernel needs either.
+    Numba would run all its passes on each function and make machine code of it, and again for each
+    caller. Only the whole kernel needs either. Without its first tidying, kernels are slower.
     """
-
-    def _optimize_functions(self, module: Any) -> None:
-        pass
 
     def _optimize_final_module(self) -> None:
         pass
