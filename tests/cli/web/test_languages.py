@@ -47,6 +47,7 @@ def test_advice_reasons_and_numbers_follow_the_chosen_language(phone, code, four
     value = rollwise.advise("44412", game="yahtzee", rolls_left=0).moves[0].value
     phone.says(f"{value:.2f}".replace(".", ","))
     assert phone.page.locator("html").get_attribute("lang") == code
+    assert phone.page.locator("nav").evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")
     for address in ("#new", "#games", "#rules", "#sheet/kniffel", "#advise?game=yamb&dice=114446"):
         phone.open(address)
         assert phone.cut_off() == [], address
