@@ -207,21 +207,29 @@ def test_house_rules_are_solved_in_the_browser_and_their_table_is_kept(built, ho
     assert late["moves"][0]["value"] == pytest.approx(best, abs=1e-9)
 
 
+def score_a_straight(browser, address):
+    browser.open(address)
+    browser.press(*(f"Add {face}" for face in "23456"), "Score it")
+    browser.says("Total40")
+
+
+def go_on_to_the_review(browser, address):
+    browser.open(address)
+    browser.says("Total40")
+    browser.press(*(f"Add {face}" for face in "66621"))
+    browser.says("Keep 6 6 6")
+    browser.press("Review")
+    browser.says("real choice")
+
+
 def test_webkit_works_offline(built, host):
     address = host.publish(built, "dice")
     with webkit() as browser:
-        browser.open(address)
-        browser.press(*(f"Add {face}" for face in "23456"), "Score it")
-        browser.says("Total40")
+        score_a_straight(browser, address)
         browser.says("Yacht ✓ offline")
         host.stop()
         browser.open("about:blank")
-        browser.open(address)
-        browser.says("Total40")
-        browser.press(*(f"Add {face}" for face in "66621"))
-        browser.says("Keep 6 6 6")
-        browser.press("Review")
-        browser.says("real choice")
+        go_on_to_the_review(browser, address)
         browser.open(f"{address}#advise?game=yacht&dice=66621")
         browser.says("Keep 6 6 6")
         browser.open(f"{address}#advise?game=yamb&dice=132446")
@@ -231,15 +239,8 @@ def test_webkit_works_offline(built, host):
 def test_firefox_works_offline_after_a_restart(built, host, tmp_path):
     address = host.publish(built, "dice")
     with firefox(tmp_path) as browser:
-        browser.open(address)
-        browser.press(*(f"Add {face}" for face in "23456"), "Score it")
-        browser.says("Total40")
+        score_a_straight(browser, address)
         browser.says("Dice Poker ✓ offline")
     host.stop()
     with firefox(tmp_path) as browser:
-        browser.open(address)
-        browser.says("Total40")
-        browser.press(*(f"Add {face}" for face in "66621"))
-        browser.says("Keep 6 6 6")
-        browser.press("Review")
-        browser.says("real choice")
+        go_on_to_the_review(browser, address)
