@@ -14,6 +14,7 @@ from rollwise.native.code import machine_code
 from rollwise.native.kernels import bind
 from rollwise.native.processor import lanes_of
 from rollwise.native.straight import module_of
+from rollwise.native.sweeps import tight_places
 from rollwise.native.turn import Turn, new_turn, solve_moment
 from rollwise.rules.lattice import lattice
 
@@ -70,7 +71,8 @@ if __name__ == "__main__":
     print(processor())
     for game in map(rollwise.game, ("yahtzee", "yatzy")):
         count = solve_in_memory(game, 1).layout.states
-        turns = bind(turns_alone, Turns(new_turn(model_of(game), LANES), game.rolls - 1))
+        turn = new_turn(model_of(game), LANES, tight_places(model_of(game)), is_never_negative=True)
+        turns = bind(turns_alone, Turns(turn, game.rolls - 1))
         works = {
             "peak": arithmetic(),
             "turns": partial(turns, 0, count // LANES.width),

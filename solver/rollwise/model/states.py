@@ -220,6 +220,10 @@ class Model(TurnRules):
         )
 
     @cached_property
+    def never_loses_points(self) -> bool:
+        return bool(min(self.points.min(), self.bonus.min(), self.extra.min()) >= 0)
+
+    @cached_property
     def upper_effects(self) -> Ints:
         """The effects of the options that fill an upper box."""
         return np.flatnonzero(self.upper_toggle)

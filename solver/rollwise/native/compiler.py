@@ -224,6 +224,28 @@ def _load(builder: Any, lanes: Any, array: Any, first: Any) -> Any:
     return _convert(builder, vector, lanes.type)
 
 
+@_meaning(vectors.load_between, lambda lanes, array, first, start, end, before, after: lanes)
+def _load_between(
+    builder: Any, lanes: Any, array: Any, first: Any, start: Any, end: Any, before: Any, after: Any
+) -> Any:
+    count = lanes.type.count
+    each = ir.VectorType(_LANE, count)(list(range(count)))
+
+    def is_from(place: Any) -> Any:
+        lane = builder.trunc(builder.sub(place, first), _LANE)
+        spread = _shuffle(builder, builder.insert_element(each, lane, _LANE(0)), [0] * count)
+        return builder.icmp_signed(">=", each, spread)
+
+    is_after = is_from(end)
+    is_read = builder.and_(is_from(start), builder.not_(is_after))
+    outside = builder.select(is_after, *(_splat(builder, lanes, n) for n in (after, before)))
+    place = builder.bitcast(builder.gep(array, [first]), lanes.type.as_pointer())
+    arguments = [place, _LANE(1), is_read, outside]
+    kind = ir.FunctionType(lanes.type, [argument.type for argument in arguments])
+    name = f"llvm.masked.load.v{count}{lanes.type.element.intrinsic_name}"
+    return builder.call(builder.module.declare_intrinsic(name, fnty=kind), arguments)
+
+
 @_meaning(vectors.store, lambda array, first, vector: types.none)
 def _store(builder: Any, array: Any, first: Any, vector: Any) -> None:
     place = builder.bitcast(builder.gep(array, [first]), vector.type.as_pointer())

@@ -25,8 +25,9 @@ from rollwise.native.routes import (
     routes_of,
     row_allows,
 )
+from rollwise.native.sweeps import tight_places
 from rollwise.native.threads import Report, Work, compile_only, in_chunks
-from rollwise.native.turn import Turn, forbid_all, new_turn, solve_branch, solve_moment
+from rollwise.native.turn import Turn, forbid_all, new_turn, offer, solve_branch, solve_moment
 from rollwise.native.vectors import any_above, gather, inline, load, numbers, width
 from rollwise.rules.lattice import Ints
 
@@ -69,7 +70,7 @@ def solve_rows(
 def _work(table: PointsTable, rows: Ints) -> Work:
     model, layout, lanes = table.model, table.layout, lanes_of(np.float64)
     job = _Job(
-        turn=new_turn(model, lanes),
+        turn=new_turn(model, lanes, tight_places(model), model.never_loses_points),
         routes=routes_of(model),
         groups=_groups_of(model, lanes),
         starts=layout.starts,
@@ -104,6 +105,7 @@ def _groups_of(model: Model, lanes: Lanes) -> _Groups:
 def _fill_worth(job: _Job, row: int, group: int, carried: int, allowed: int) -> None:
     routes, lanes = job.routes, job.turn.lanes
     next_tally, bonus = job.groups.next_tally[group], job.groups.bonus[group]
+    forbid_all(job.turn)
     for n in range(allowed):
         route = job.allowed[n]
         effect = routes.effect[route] * width(lanes)
@@ -112,8 +114,8 @@ def _fill_worth(job: _Job, row: int, group: int, carried: int, allowed: int) -> 
             line_start = job.starts[next_line(routes, row, route, carried)]
             later = later + extra_in_row(routes, row, route)
             later = later + gather(lanes, job.values, line_start, next_tally, effect)
-        for option in range(routes.starts[route], routes.starts[route + 1]):
-            job.turn.worth[option] = later + routes.real_points[option]
+            for option in range(routes.starts[route], routes.starts[route + 1]):
+                offer(job.turn, option, later + routes.real_points[option])
 
 
 @inline
@@ -149,7 +151,6 @@ def _solve_group(job: _Job, row: int, group: int, allowed: int) -> None:
 def _solve_rows(job: _Job, start: int, stop: int) -> None:
     for n in range(start, stop):
         row, allowed = job.rows[n], 0
-        forbid_all(job.turn)
         for route in range(job.routes.total):
             if row_allows(job.routes, row, route):
                 job.allowed[allowed] = route

@@ -19,9 +19,20 @@ class Processor(NamedTuple):
     name: str
     features: str
 
+    def has(self, feature: str) -> bool:
+        return f"+{feature}" in _listed(self.features)
+
+    def has_integer_max(self, lanes: Lanes) -> bool:
+        """Whether one instruction finds the larger of integers as wide as these numbers."""
+        return self.has("avx2" if lanes.number == "float32" else "avx512f")
+
+    @property
+    def registers(self) -> int:
+        return 32 if self.has("avx512f") else 16
+
     @property
     def vector_bytes(self) -> int:
-        if "+avx512f" in self.features.split(","):
+        if self.has("avx512f"):
             return 64
         # ARM has twice the registers at half the width, and loads and stores them in pairs.
         is_arm = self.triple.startswith(("aarch64", "arm64"))
@@ -35,6 +46,11 @@ class Processor(NamedTuple):
         return llvm.Target.from_triple(self.triple).create_target_machine(
             self.name, self.features, reloc=kinds.get(self.triple[:3], "default"), jit=True
         )
+
+
+@cache
+def _listed(features: str) -> frozenset[str]:
+    return frozenset(features.split(","))
 
 
 @cache

@@ -13,9 +13,20 @@ from rollwise.model.states import ILLEGAL, Model
 from rollwise.native.kernels import bind
 from rollwise.native.processor import lanes_of
 from rollwise.native.routes import Routes, bonuses, next_state, next_tally, parts_of, routes_of
+from rollwise.native.sweeps import tight_places
 from rollwise.native.threads import Report, Work, compile_only, in_chunks
-from rollwise.native.turn import Turn, forbid_all, new_turn, solve_moment
-from rollwise.native.vectors import Vector, backwards, inline, load, numbers, splat, width
+from rollwise.native.turn import Turn, forbid_all, new_turn, offer, solve_moment
+from rollwise.native.vectors import (
+    Vector,
+    backwards,
+    inline,
+    larger,
+    load,
+    load_between,
+    numbers,
+    splat,
+    width,
+)
 from rollwise.rules.lattice import Ints
 
 _LAYER_TYPES = Layer(np.int64, np.int64, np.int32, np.int64, np.float32)
@@ -71,7 +82,7 @@ def _work(job: LayerJob) -> Work:
         after=np.empty((most_carried + 1, routes.total), np.int64),
     )
     kernel_job = _Job(
-        turn=new_turn(model, lanes_of(np.float32)),
+        turn=new_turn(model, lanes_of(np.float32), tight_places(model), is_never_negative=True),
         routes=routes,
         legal=legal,
         layer=layer,
@@ -101,7 +112,6 @@ def _list_routes(job: _Job, state: int) -> tuple[int, int, int]:
     """Returns how many routes are legal, the mover's rerolls, and the most that it can carry on."""
     routes, legal, count = job.routes, job.legal, 0
     row, tally, most_rerolls, most_carried = parts_of(routes, state)
-    forbid_all(job.turn)
     for route in range(routes.total):
         if next_tally(routes, row, tally, route) != ILLEGAL:
             legal.route[count], legal.bonuses[count] = route, bonuses(routes, row, tally, route)
@@ -118,20 +128,13 @@ def _later_chances(job: _Job, place: int, first: int, end: int) -> Vector:
     lanes, chances = job.turn.lanes, job.later.chances
     if first <= place <= end - width(lanes):
         return load(lanes, chances, place)
-    if place >= end:
-        return splat(lanes, 1)
-    if place + width(lanes) <= first:
-        return splat(lanes, 0)
-    spare = numbers(job.turn.value, 0)
-    for lane in range(width(lanes)):
-        at = place + lane
-        spare[lane] = 0 if at < first else 1 if at >= end else chances[at]
-    return job.turn.value[0]
+    return load_between(lanes, chances, place, first, end, 0, 1)
 
 
 @inline
 def _fill_worth(job: _Job, count: int, other: int, lead: int, carried: int) -> None:
     routes, legal, later, lanes = job.routes, job.legal, job.later, job.turn.lanes
+    forbid_all(job.turn)
     for n in range(count):
         route, after = legal.route[n], legal.after[carried][n]
         pair = other * job.later_others + after if job.flips else after * job.later_others + other
@@ -141,9 +144,11 @@ def _fill_worth(job: _Job, count: int, other: int, lead: int, carried: int) -> N
             ahead = lead + legal.bonuses[n] + routes.points[option]
             if job.flips:
                 theirs = _later_chances(job, level - (ahead + width(lanes) - 1), first, end)
-                job.turn.worth[option] = splat(lanes, 1) - backwards(theirs)
+                # A chance that was stored by an earlier release may be rounded to above 1.
+                mine = splat(lanes, 1) - backwards(theirs)
+                offer(job.turn, option, larger(mine, splat(lanes, 0)))
             else:
-                job.turn.worth[option] = _later_chances(job, level + ahead, first, end)
+                offer(job.turn, option, _later_chances(job, level + ahead, first, end))
 
 
 def _solve_pairs(job: _Job, start: int, stop: int) -> None:

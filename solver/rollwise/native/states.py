@@ -27,7 +27,7 @@ class States(NamedTuple):
 
 def new_states(table: PointsTable, state: Ints) -> States:
     return States(
-        turn=new_turn(table.model, lanes_of(np.float64)),
+        turn=new_turn(table.model, lanes_of(np.float64), None, table.model.never_loses_points),
         routes=routes_of(table.model),
         state=np.ascontiguousarray(state, np.int64),
         values=np.asarray(table.values),

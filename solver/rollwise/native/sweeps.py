@@ -4,6 +4,7 @@ All of them work in place on one array of vectors:
 
     the keeps, whole rolls last | the turn's value | each option's worth | what rolls share
 
+The last two may be elsewhere: see `tight_places`. For `as_integers`, see `straight.best_of`.
 `settle` is compiled for each game, and the other steps once for each number of dice.
 """
 
@@ -40,10 +41,11 @@ class Sweeps(NamedTuple):
 
 
 @cache
-def sweeps(dice: int, lanes: Lanes) -> Sweeps:
+def sweeps(dice: int, lanes: Lanes, as_integers: bool = False) -> Sweeps:
     keeps = lattice(dice)
     ways = np.rint(keeps.chances[0] * 6**dice).astype(int).tolist()
-    recipe = ("sweeps", lanes, keeps.larger.tobytes(), keeps.smaller.tobytes(), tuple(ways))
+    links = keeps.larger.tobytes(), keeps.smaller.tobytes()
+    recipe = ("sweeps", lanes, as_integers, links, tuple(ways))
 
     def write() -> Any:
         averaging = [Line(keep, larger) for keep, larger in enumerate(keeps.larger.tolist())]
@@ -54,27 +56,66 @@ def sweeps(dice: int, lanes: Lanes) -> Sweeps:
         rolls = choosing[keeps.first_roll :]
         return module_of(
             mean_of_six("average", lanes, averaging[::-1]),
-            best_of("choose_keeps", lanes, choosing[1 : keeps.first_roll]),
-            best_of("choose_rolls", lanes, rolls),
-            mean_of_best("finish", lanes, rolls, ways, len(keeps.keeps)),
+            best_of("choose_keeps", lanes, choosing[1 : keeps.first_roll], as_integers),
+            best_of("choose_rolls", lanes, rolls, as_integers),
+            mean_of_best("finish", lanes, rolls, as_integers, ways, len(keeps.keeps)),
         )
 
     return Sweeps(**machine_code(recipe, Sweeps._fields, write).functions)
 
 
+class Places(NamedTuple):
+    """Where in the array the options' worth is."""
+
+    #: The places run from here, and are so many.
+    first: int
+    size: int
+    #: [option]: its place among those.
+    of_option: tuple[int, ...]
+
+
+def own_places(model: Model) -> Places:
+    """A place for each option, which no step writes over."""
+    options = len(model.box)
+    return Places(len(lattice(model.dice).keeps) + 1, options, tuple(range(options)))
+
+
 @lru_cache(maxsize=64)
-def settling(model: Model, first: bool, lanes: Lanes) -> int:
+def tight_places(model: Model) -> Places:
+    """For a kernel that wants only the turn's value. The array may then fit the fastest cache.
+
+    Options of the very same rolls share a place, which holds the best of them. If a turn is
+    settled only once, they are where the keeps will be.
+    """
+    keeps = lattice(model.dice)
+    has = np.zeros((len(model.box), 2, len(keeps.rolls)), bool)
+    for first, by_roll in enumerate(model.by_roll):
+        has[by_roll, first, np.arange(len(keeps.rolls))] = True
+    numbers: dict[bytes, int] = {}
+    of_option = tuple(numbers.setdefault(rolls.tobytes(), len(numbers)) for rolls in has)
+    is_settled_once = not (model.budget.carries or model.has_first_roll_scores)
+    is_among_keeps = is_settled_once and len(numbers) <= keeps.first_roll
+    return Places(0 if is_among_keeps else len(keeps.keeps) + 1, len(numbers), of_option)
+
+
+@lru_cache(maxsize=64)
+def settling(
+    model: Model, first: bool, lanes: Lanes, places: Places, as_integers: bool = False
+) -> int:
     """The address of the step in which each roll becomes the best of its options."""
-    keeps, by_roll = lattice(model.dice), model.by_roll[int(first)].T
-    count, first_option = len(model.box), len(keeps.keeps) + 1
-    recipe = ("settle", lanes, keeps.first_roll, first_option, count, by_roll.tobytes())
+    keeps, by_roll = lattice(model.dice), np.take(places.of_option, model.by_roll[int(first)].T)
+    recipe = ("settle", lanes, as_integers, keeps.first_roll, places, by_roll.tobytes())
 
     def write() -> Any:
-        shared, rolls = _share(by_roll, count)
-        targets = [first_option + count + n for n in range(len(shared))]
+        shared, rolls = _share(by_roll, places.size)
+        # The options come first in the room that the rolls leave, and then what they share.
+        room = np.arange(places.first, len(keeps.keeps) + 1 + places.size + MOST_SHARED)
+        room = room[(room < keeps.first_roll) | (room > len(keeps.keeps))]
+        targets = room[places.size :][: len(shared)].tolist()
         targets += range(keeps.first_roll, len(keeps.keeps))
-        sources = [(first_option + some).tolist() for some in shared + rolls]
-        return module_of(best_of("settle", lanes, list(map(Line, targets, sources))))
+        sources = [room[some].tolist() for some in shared + rolls]
+        lines = list(map(Line, targets, sources))
+        return module_of(best_of("settle", lanes, lines, as_integers))
 
     return machine_code(recipe, ("settle",), write).functions["settle"]
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rollwise.model.states import Model
-from rollwise.native.processor import Lanes
-from rollwise.native.sweeps import MOST_SHARED, Sweeps, settling, sweeps
-from rollwise.native.vectors import Vectors, inline, run, splat, where_at_least
-from rollwise.rules.lattice import lattice
+from rollwise.native.processor import Lanes, processor
+from rollwise.native.sweeps import MOST_SHARED, Places, Sweeps, own_places, settling, sweeps
+from rollwise.native.vectors import Vector, Vectors, inline, larger, run, splat, where_at_least
+from rollwise.rules.lattice import Ints, lattice
 
 
 class Turn(NamedTuple):
@@ -31,33 +31,40 @@ class Turn(NamedTuple):
     #: The number of the first keep that is a whole roll, and the count of all keeps.
     first_roll: int
     keeps: int
+    #: The count of places in `worth`, and each option's. By default that is its own number.
     options: int
+    place: Ints
     #: [keep]
     values: Vectors
     value: Vectors
-    #: [option]: -inf if it is not legal.
+    #: [place]: -inf if it is not legal.
     worth: Vectors
     #: [roll]: room to set values aside.
     aside: Vectors
 
 
-def new_turn(model: Model, lanes: Lanes) -> Turn:
-    keeps, options = lattice(model.dice), len(model.box)
-    values = Vectors.zeros(lanes, len(keeps.keeps) + 1 + options + MOST_SHARED)
+def new_turn(
+    model: Model, lanes: Lanes, places: Places | None = None, is_never_negative: bool = False
+) -> Turn:
+    """It is faster if the kernel promises that no legal option's worth is negative, or -0."""
+    keeps, places = lattice(model.dice), places or own_places(model)
+    as_integers = is_never_negative and processor().has_integer_max(lanes)
+    values = Vectors.zeros(lanes, len(keeps.keeps) + 1 + places.size + MOST_SHARED)
     return Turn(
         lanes=lanes,
-        sweeps=sweeps(model.dice, lanes),
-        settle=settling(model, False, lanes),
-        settle_first_roll=settling(model, True, lanes),
+        sweeps=sweeps(model.dice, lanes, as_integers),
+        settle=settling(model, False, lanes, places, as_integers),
+        settle_first_roll=settling(model, True, lanes, places, as_integers),
         has_first_roll_scores=model.has_first_roll_scores,
         saves=model.budget.saves,
         most_carried=model.most_ever_carried,
         first_roll=keeps.first_roll,
         keeps=len(keeps.keeps),
-        options=options,
+        options=places.size,
+        place=np.array(places.of_option, np.int64),
         values=values,
         value=values.after(len(keeps.keeps)),
-        worth=values.after(len(keeps.keeps) + 1),
+        worth=values.after(places.first),
         aside=Vectors.zeros(lanes, len(keeps.rolls)),
     )
 
@@ -66,6 +73,14 @@ def new_turn(model: Model, lanes: Lanes) -> Turn:
 def forbid_all(turn: Turn) -> None:
     for option in range(turn.options):
         turn.worth[option] = splat(turn.lanes, -np.inf)
+
+
+@inline
+def offer(turn: Turn, option: int, worth: Vector) -> None:
+    """After `forbid_all`: what a legal option is worth."""
+    place = turn.place[option]
+    # Adding 0 keeps LLVM from a masked store, which is slow on AMD's processors.
+    turn.worth[place] = larger(worth, turn.worth[place]) + 0
 
 
 @inline

@@ -83,6 +83,13 @@ def load(lanes: Lanes, array: NDArray[Any], first: int) -> Vector:
     raise NotImplementedError
 
 
+def load_between(
+    lanes: Lanes, array: NDArray[Any], first: int, start: int, end: int, before: float, after: float
+) -> Vector:
+    """As `load`, but places before `start` and from `end` on are not read, and get those values."""
+    raise NotImplementedError
+
+
 def store(array: NDArray[Any], first: int, vector: Vector) -> None:
     """array[first + lane] = vector[lane]"""
     raise NotImplementedError

@@ -15,7 +15,7 @@ from rollwise.model.columns.net import Singles
 from rollwise.model.columns.parts import Part
 from rollwise.native.columns.net import FlatNet, Room, look_at, new_room, value_after
 from rollwise.native.processor import Lanes
-from rollwise.native.sweeps import MOST_SHARED, Sweeps, settling, sweeps
+from rollwise.native.sweeps import MOST_SHARED, Sweeps, own_places, settling, sweeps
 from rollwise.native.vectors import Vectors, inline, lane_max, larger, numbers, run, splat, width
 from rollwise.rules.lattice import Ints, lattice
 
@@ -97,6 +97,7 @@ class Turn(NamedTuple):
 
 def flat_model(model: ColumnModel) -> FlatModel:
     keeps, boxes = lattice(model.dice), np.arange(model.boxes + 1)
+    places = own_places(model.one_column)
 
     def flat(part: Part) -> _FlatPart:
         return _FlatPart(len(part.box), part.entry, part.after.ravel(), part.pays.ravel())
@@ -104,8 +105,8 @@ def flat_model(model: ColumnModel) -> FlatModel:
     return FlatModel(
         lanes=PLANS,
         sweeps=sweeps(model.dice, PLANS),
-        settle=settling(model.one_column, False, PLANS),
-        settle_first_roll=settling(model.one_column, True, PLANS),
+        settle=settling(model.one_column, False, PLANS, places),
+        settle_first_roll=settling(model.one_column, True, PLANS, places),
         first_roll=keeps.first_roll,
         keeps=len(keeps.keeps),
         chances=keeps.chances[0],
