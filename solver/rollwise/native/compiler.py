@@ -29,7 +29,7 @@ from numba.extending import (
 )
 
 from rollwise.native import vectors
-from rollwise.native.processor import Lanes
+from rollwise.native.processor import Lanes, processor
 from rollwise.native.vectors import Kind
 
 _WORD, _LANE = ir.IntType(64), ir.IntType(32)
@@ -53,26 +53,31 @@ def compile_kernel(kernel: Callable[..., None], job: Kind) -> Any:
         while vectors.INLINED:
             _let_kernels_call(vectors.INLINED.pop())
         compiled = _translated(kernel, (_type_of(job), types.int64, types.int64))
-        whole = _codegen().create_library(kernel.__name__)
-        module, inner = whole._final_module, compiled.fndesc.llvm_func_name
-        entry = llvm.parse_assembly(_ENTRY.format(inner=inner, name=kernel.__name__))
-        entry.triple, entry.data_layout = module.triple, module.data_layout
-        module.link_in(entry)
-        module.link_in(compiled.library._get_module_for_linking(), preserve=True)
-        whole._optimize_final_module()
-        return whole._final_module
+        inner, draft = compiled.fndesc.llvm_func_name, compiled.library._get_module_for_linking()
+        module = llvm.parse_assembly(_ENTRY.format(inner=inner, name=kernel.__name__))
+        module.triple, module.data_layout = draft.triple, draft.data_layout
+        module.link_in(draft, preserve=True)
+        _optimise(module)
+        return module
 
 
-def _codegen() -> Any:
-    return cpu_target.target_context.codegen()
+def _optimise(module: Any) -> None:
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_vectorization, tuning.slp_vectorization = True, False
+    tuning.loop_interleaving = tuning.loop_unrolling = False
+    passes = llvm.create_pass_builder(processor().target_machine(), tuning)
+    passes.getModulePassManager().run(module, passes)
 
 
 class _Draft(JITCodeLibrary):  # type: ignore[misc]
     """One function as it is translated.
 
-    Numba would run all its passes on each function and make machine code of it, and again for each
-    caller. Only the whole kernel needs either. Without its first tidying, kernels are slower.
+    Numba would optimise each function and make machine code of it, and again for each caller. Only
+    the whole kernel needs either.
     """
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._final_module.data_layout
 
     def _optimize_final_module(self) -> None:
         pass
@@ -88,9 +93,17 @@ def _translated(function: Callable[..., Any], takes: tuple[Any, ...]) -> Any:
     flags.forceinline = flags.no_rewrites = True
     # Kernels allocate nothing and raise nothing, so their code needs none of numba's run time.
     flags.nrt, flags.error_model, flags.boundscheck = False, "numpy", False
-    contexts = cpu_target.typing_context, cpu_target.target_context
-    draft = _Draft(_codegen(), function.__name__)
-    return compile_extra(*contexts, function, takes, None, flags, {}, draft)
+    draft = _Draft(cpu_target.target_context.codegen(), function.__name__)
+    return compile_extra(
+        cpu_target.typing_context,
+        cpu_target.target_context,
+        function,
+        takes,
+        None,
+        flags,
+        {},
+        draft,
+    )
 
 
 def _let_kernels_call(function: Callable[..., Any]) -> None:

@@ -1,4 +1,8 @@
-"""Every move's value in many unrelated positions (see `model.positions`), one in each lane."""
+"""Every move's value in many unrelated positions (see `model.positions`).
+
+Each state gets a lane. Neighbours with the same state share it, as the rolls of one turn do. To
+sort the positions would find more of those, but costs more than it saves.
+"""
 
 from __future__ import annotations
 
@@ -7,25 +11,32 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rollwise.model.move_numbers import hold_count
 from rollwise.model.points import PointsTable
 from rollwise.model.positions import Positions
 from rollwise.model.ties import POINTS_TIE
 from rollwise.native.kernels import bind
+from rollwise.native.processor import lanes_of
 from rollwise.native.routes import parts_of
 from rollwise.native.states import States, fill_worth, new_states
 from rollwise.native.threads import Work, in_chunks
 from rollwise.native.turn import add_reroll, has_new_worth
 from rollwise.native.vectors import inline, numbers, width
-from rollwise.rules.lattice import FACE_CODES, Floats, Ints, lattice
+from rollwise.rules.lattice import Floats, Ints, lattice
 
 _POSITION_TYPES = (np.int64, np.uint8, np.int64, np.float64)
+#: More than there are moves.
+_MOVES = 1 << 10
 
 
 class _Job(NamedTuple):
+    #: Those in the lanes.
     states: States
     positions: Positions
+    #: [lane]: where its positions start, and at last where they all end.
+    starts: Ints
     values: Floats
     best: Ints
     tie: float
@@ -34,12 +45,14 @@ class _Job(NamedTuple):
     boxes: int
     box: Ints
     #: [is it the turn's first roll * rolls + roll]: its options, padded with the last.
-    by_roll: Ints
+    by_roll: NDArray[np.uint32]
     most_options: int
-    face_codes: Ints
-    by_code: Ints
-    #: Room for the keep that each choice of dice to hold makes.
-    held: Ints
+    #: [face][keep]: the keep with one more die.
+    larger: Ints
+    #: [move]: of equal moves, the highest is the best. For a hold it is the keep that it makes.
+    rank: Ints
+    #: [move]: room for one position's values, since memory that is new is slow to read back.
+    found: Floats
 
 
 def move_values(
@@ -58,86 +71,96 @@ def bind_positions(
 
 
 def _work(table: PointsTable, positions: Positions, values: Floats, best: Ints) -> Work:
-    model = table.model
-    most_options = model.by_roll.shape[1]
+    model, keeps, lanes = table.model, lattice(table.model.dice), lanes_of(np.float64).width
+    most_options, holds = model.by_roll.shape[1], hold_count(model.dice)
+    box_ranks = len(keeps.keeps) + np.arange(model.boxes, 0, -1)
     job = _Job(
-        states=new_states(table, positions.state),
+        states=new_states(table, np.zeros(lanes, np.int64)),
         positions=positions,
+        starts=np.zeros(lanes + 1, np.int64),
         values=values,
         best=best,
         tie=POINTS_TIE,
         dice=model.dice,
-        holds=hold_count(model.dice),
+        holds=holds,
         boxes=model.boxes,
         box=model.box,
-        by_roll=model.by_roll.transpose(0, 2, 1).copy().reshape(-1, most_options),
+        by_roll=model.by_roll.transpose(0, 2, 1).astype(np.uint32, "C").reshape(-1, most_options),
         most_options=most_options,
-        face_codes=FACE_CODES,
-        by_code=lattice(model.dice).by_code,
-        held=np.zeros(1 << model.dice, np.int64),
+        larger=keeps.larger.T.copy(),
+        rank=np.append(np.zeros(holds, np.int64), box_ranks),
+        found=np.zeros(holds + model.boxes),
     )
     return bind(_move_values, job)
 
 
 @inline
-def _find_keeps(job: _Job, position: int) -> None:
-    held = job.held
-    held[0] = 0
+def _read_keeps(job: _Job, position: int, lane: int) -> tuple[int, float]:
+    """Fill in the holds' values. Returns the number of the roll, and the highest of them."""
+    turn, values, keep = job.states.turn, job.found, job.rank
+    whole = 0
     for die in range(job.dice):
-        code = job.face_codes[job.positions.dice[position][die] - 1]
-        for hold in range(1 << die):
-            held[hold + (1 << die)] = held[hold] + code
-    for hold in range(1 << job.dice):
-        held[hold] = job.by_code[held[hold]]
+        larger = job.larger[job.positions.dice[position][die] - 1]
+        for hold in range(min(1 << die, job.holds - (1 << die))):
+            keep[hold + (1 << die)] = larger[keep[hold]]
+        whole = larger[whole]
+    can_keep, most = job.positions.rerolls[position] > 0, -np.inf
+    for hold in range(job.holds):
+        value = numbers(turn.values, keep[hold])[lane] if can_keep else -np.inf
+        values[hold], most = value, value if value > most else most
+    return whole - turn.first_roll, most
 
 
 @inline
-def _read_values(job: _Job, position: int, lane: int) -> None:
-    turn, values, holds = job.states.turn, job.values[position], job.holds
-    rerolls = job.positions.rerolls[position]
-    for hold in range(holds):
-        values[hold] = numbers(turn.values, job.held[hold])[lane] if rerolls else -np.inf
+def _read_position(job: _Job, position: int, lane: int, is_first: bool) -> None:
+    turn, values, holds = job.states.turn, job.found, job.holds
+    roll, most = _read_keeps(job, position, lane)
     for box in range(job.boxes):
         values[holds + box] = -np.inf
-    _, _, most_rerolls, _ = parts_of(job.states.routes, job.positions.state[position])
-    rolls, roll = turn.keeps - turn.first_roll, job.held[holds] - turn.first_roll
-    options = job.by_roll[(rerolls == most_rerolls) * rolls + roll]
+    options = job.by_roll[is_first * (turn.keeps - turn.first_roll) + roll]
     for n in range(job.most_options):
-        move = holds + job.box[options[n]]
-        values[move] = max(values[move], numbers(turn.worth, options[n])[lane])
+        move, value = holds + job.box[options[n]], numbers(turn.worth, options[n])[lane]
+        values[move] = value if value > values[move] else values[move]
+        most = value if value > most else most
+        if options[n] == options[job.most_options - 1]:
+            break
+    # As `ties.best_numbers`. Of holds that make the same keep, the first is taken.
+    best, enough, total = 0, most - job.tie, job.positions.total[position]
+    for move in range(holds + job.boxes):
+        best = max(best, (values[move] >= enough) * ((job.rank[move] + 1) * _MOVES - 1 - move))
+        job.values[position][move] = values[move] + total
+    job.best[position] = _MOVES - 1 - (best & (_MOVES - 1))
 
 
 @inline
-def _best_move(job: _Job, values: Floats) -> int:
-    """As `ties.best_numbers`: the first box that is good enough, or the highest keep."""
-    holds, most = job.holds, -np.inf
-    for move in range(holds + job.boxes):
-        most = max(most, values[move])
-    best, best_rank = 0, -1
-    for move in range(holds + job.boxes):
-        rank = job.held[move] if move < holds else job.states.turn.keeps + holds + job.boxes - move
-        if values[move] >= most - job.tie and rank > best_rank:
-            best, best_rank = move, rank
-    return best
+def _fill_lanes(job: _Job, first: int, stop: int) -> tuple[int, int]:
+    """Take positions until the lanes are full. Returns the lanes used, and the most rerolls."""
+    in_lanes, count, most_rerolls = job.states.state, 0, 0
+    for position in range(first, stop):
+        state = job.positions.state[position]
+        if count == 0 or state != in_lanes[count - 1]:
+            if count == width(job.states.turn.lanes):
+                break
+            in_lanes[count], job.starts[count] = state, position
+            count += 1
+        job.starts[count] = position + 1
+        most_rerolls = max(most_rerolls, job.positions.rerolls[position])
+    return count, most_rerolls
 
 
 def _move_values(job: _Job, start: int, stop: int) -> None:
-    turn, moves = job.states.turn, job.holds + job.boxes
-    for first in range(start, stop, width(turn.lanes)):
-        count = min(width(turn.lanes), stop - first)
-        waiting, rerolls = count, 0
-        while waiting:
+    states, turn, first = job.states, job.states.turn, start
+    while first < stop:
+        count, most_rerolls = _fill_lanes(job, first, stop)
+        for rerolls in range(most_rerolls + 1):
             is_new = has_new_worth(turn, rerolls)
             if is_new:
-                fill_worth(job.states, first, count, rerolls)
-            for position in range(first, first + count):
-                if job.positions.rerolls[position] == rerolls:
-                    _find_keeps(job, position)
-                    _read_values(job, position, position - first)
-                    job.best[position] = _best_move(job, job.values[position])
-                    for move in range(moves):
-                        job.values[position][move] += job.positions.total[position]
-                    waiting -= 1
-            if waiting:
+                fill_worth(states, 0, count, rerolls)
+            for lane in range(count):
+                _, _, at_first_roll, _ = parts_of(states.routes, states.state[lane])
+                for position in range(job.starts[lane], job.starts[lane + 1]):
+                    if job.positions.rerolls[position] == rerolls:
+                        _read_position(job, position, lane, rerolls == at_first_roll)
+            if rerolls < most_rerolls:
                 add_reroll(turn, rerolls, is_new)
-            rerolls += 1
+        first = job.starts[count]
