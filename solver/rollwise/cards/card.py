@@ -162,7 +162,12 @@ def may_keep(card: Card, now: Moment) -> bool:
 
 def first_moment(card: Card) -> Moment:
     """The moment of the first roll of the card's turn."""
-    return budget_of(card.game).first_moment(len(card.open), card.saved, card.bonus_rolls)
+    return _first_moment(card.game, len(card.open), card.saved, card.bonus_rolls_spent)
+
+
+@lru_cache(maxsize=1024)
+def _first_moment(rules: Rules, turns_left: int, saved: int, bonus_rolls_spent: int) -> Moment:
+    return budget_of(rules).first_moment(turns_left, saved, rules.bonus_rolls - bonus_rolls_spent)
 
 
 def moment_of(card: Card, rolls_left: int | None) -> Moment:

@@ -7,10 +7,10 @@ from functools import partial
 import numpy as np
 
 from rollwise.base.progress import Progress
-from rollwise.goals.values import Steps, turn_of_steps
 from rollwise.model.layers import Layer, Race, look_up, open_leads, turns_left
 from rollwise.model.states import Model, model_of
 from rollwise.model.turn import CardTurn
+from rollwise.model.values import Steps, turn_of_steps
 from rollwise.rules.lattice import Floats
 from rollwise.rules.rules import Rules
 from rollwise.store import files

@@ -14,7 +14,6 @@ from rollwise.base.progress import Progress
 from rollwise.goals.endgame import exact_endgame
 from rollwise.goals.goal import Margin
 from rollwise.goals.race import exact_turn
-from rollwise.goals.values import Steps, values_of_steps
 from rollwise.model.budget import Moment
 from rollwise.model.endgame import Player, contenders
 from rollwise.model.layers import Race
@@ -22,6 +21,7 @@ from rollwise.model.policy import CardPolicy
 from rollwise.model.states import FINISHED, model_of
 from rollwise.model.ties import CHANCE_TIE
 from rollwise.model.turn import CardTurn
+from rollwise.model.values import Steps, values_of_steps
 from rollwise.rules.lattice import Floats, lattice
 from rollwise.rules.rules import Rules
 from rollwise.store import cost

@@ -7,9 +7,9 @@ from rollwise.base.sentences import say
 from rollwise.cards.card import Card, state_of
 from rollwise.goals.columns import values_of_endings
 from rollwise.goals.goal import Goal, Outlook
-from rollwise.goals.values import values_of_steps
 from rollwise.model.states import model_of
 from rollwise.model.ties import POINTS_TIE
+from rollwise.model.values import values_of_steps
 from rollwise.rules.rules import has_columns
 
 

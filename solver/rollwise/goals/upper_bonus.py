@@ -11,10 +11,10 @@ from rollwise.base.progress import Progress
 from rollwise.base.sentences import Argument, Sentence, say
 from rollwise.cards.card import Card, has_secured_bonus, state_of
 from rollwise.goals.goal import Goal, Outlook
-from rollwise.goals.values import Steps, turn_of_steps
 from rollwise.model.points import PointsTable, layout_below
 from rollwise.model.securing import securing
 from rollwise.model.states import model_of
+from rollwise.model.values import Steps, turn_of_steps
 from rollwise.rules.lattice import Floats
 from rollwise.rules.rules import Rules
 from rollwise.store.cache import cache

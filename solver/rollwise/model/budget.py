@@ -6,7 +6,7 @@ Those that one turn passes on to the next are said to be *carried*.
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from rollwise.rules.rules import Rules
@@ -39,16 +39,21 @@ class Moment(NamedTuple):
     def after_keep(self) -> Moment:
         return Moment(self.rerolls - 1, False, min(self.bonus, self.rerolls - 1))
 
-    def onward(self) -> list[Moment]:
+    def onward(self) -> tuple[Moment, ...]:
         """This moment and each later one, for a player who never stops early."""
-        moments = [self]
-        while moments[-1].can_keep:
-            moments.append(moments[-1].after_keep())
-        return moments
+        return _onward(self)
 
     def with_rolls_left(self, rolls_left: int) -> Moment:
         """The moment with so many rolls left, in the turn that begins with this one."""
         return Moment(rolls_left + self.bonus, rolls_left >= self.rolls_left, self.bonus)
+
+
+@cache
+def _onward(now: Moment) -> tuple[Moment, ...]:
+    moments = [now]
+    while moments[-1].can_keep:
+        moments.append(moments[-1].after_keep())
+    return tuple(moments)
 
 
 class Budget(NamedTuple):

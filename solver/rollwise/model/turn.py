@@ -12,7 +12,7 @@ holds the *lanes*: one for each state.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -31,22 +31,15 @@ from rollwise.rules.lattice import Dice, Floats, Ints, Lattice, lattice
 #: States to solve at once. More would leave the processor's cache.
 LANES = 128
 
-_SIXTHS = np.full(6, 1 / 6)
-
 
 def average(keeps: Lattice, rolls: Floats) -> Floats:
     """[keep]: the mean of a value of the rolls, after throwing the dice that the keep lacks."""
     values = np.empty((len(keeps.keeps), *rolls.shape[1:]))
     values[keeps.first_roll :] = rolls
-    if rolls.ndim == 1:
-        # For one lane, the cost is in the number of calls and not in the arithmetic.
-        top = keeps.levels[-2]
-        np.dot(_SIXTHS, rolls.take(keeps.last_die), out=values[top])
-        np.dot(keeps.chances_but_one, values[top], out=values[: top.start])
-        return values
-    for level in reversed(keeps.levels[:-1]):
-        np.add.reduce(values.take(keeps.larger[level].T, axis=0), axis=0, out=values[level])
-        values[level] *= 1 / 6
+    for level, larger in keeps.wholes:
+        # Machine code adds in this order too, so a turn has the same bits from either.
+        halves = np.add.reduce(values.take(larger, axis=0), axis=1)
+        np.multiply(halves[0] + halves[1], 1 / 6, out=values[level])
     return values
 
 
@@ -142,11 +135,19 @@ class TurnRules:
 class CardTurn(Turn):
     """A turn that ends with an option. `worth(rerolls carried on)` is -inf where not legal."""
 
-    def __init__(self, rules: TurnRules, worth: Callable[[int], Floats], tie: float) -> None:
+    def __init__(
+        self,
+        rules: TurnRules,
+        worth: Callable[[int], Floats],
+        tie: float,
+        solved: Mapping[Moment, Floats] | None = None,
+    ) -> None:
         self.rules = rules
         # A bound method of this turn would make a cycle, and its arrays would wait to be freed.
         self._settling = _Settling(rules, worth)
         super().__init__(rules.dice, self._settling.settle, tie)
+        if solved:
+            self._values.update(solved)
 
     def worth(self, now: Moment) -> Floats:
         """[option]: what it is worth to stop with it now."""

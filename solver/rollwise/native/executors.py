@@ -16,6 +16,7 @@ from rollwise.base.errors import RollwiseWarning, TooLargeError
 from rollwise.base.sentences import Sentence, say
 from rollwise.model.points import PointsTable, solve_rows
 from rollwise.model.states import Model
+from rollwise.model.values import ValuesAt, bind_values
 from rollwise.rules.lattice import Floats, Ints
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ class Executor(NamedTuple):
     move_values: Callable[[PointsTable, Positions, Floats, Ints], None]
     #: Gives a `move_values` for arrays that stay in place, which costs far less a call.
     bind_positions: Callable[[PointsTable, Positions, Floats, Ints], Callable[[], None]]
+    bind_values: Callable[[PointsTable], ValuesAt]
     solve_shares: Callable[[SharesJob, Floats, Report], None]
     links_of: Callable[[PointsTable, Ints], Links]
     mix: Callable[[MixJob, Chances], None]
@@ -59,7 +61,7 @@ def executor(is_small: bool = False, threads: int | None = None) -> Executor:
 
 
 def in_machine_code(threads: int | None = None) -> Executor:
-    from rollwise.native import points, positions, race, shares, spreads
+    from rollwise.native import points, positions, race, shares, spreads, values
 
     return Executor(
         prepare_rows=points.prepare,
@@ -68,6 +70,7 @@ def in_machine_code(threads: int | None = None) -> Executor:
         solve_layer=lambda job, report: race.solve_layer(job, threads, report),
         move_values=partial(positions.move_values, threads=threads),
         bind_positions=positions.bind_positions,
+        bind_values=values.bind_values,
         solve_shares=partial(shares.solve_shares, threads=threads),
         links_of=partial(spreads.links_of, threads=threads),
         mix=partial(spreads.mix, threads=threads),
@@ -93,6 +96,7 @@ def in_numpy() -> Executor:
         solve_layer=solve_layer,
         move_values=positions.move_values,
         bind_positions=lambda *arrays: partial(positions.move_values, *arrays),
+        bind_values=bind_values,
         solve_shares=shares.solve_shares,
         links_of=spreads.links_of,
         mix=spreads.mix,

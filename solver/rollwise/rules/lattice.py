@@ -80,26 +80,21 @@ class Lattice:
         return [(level, within), self.parts[-1]]
 
     @cached_property
-    def last_die(self) -> Ints:
-        """[face, keep that lacks one die]: the roll that it becomes."""
-        return self.larger[self.levels[-2]].T.copy() - self.first_roll
+    def wholes(self) -> list[tuple[slice, Ints]]:
+        """Each level but the rolls', from the largest down, with its keeps and one die more.
 
-    @cached_property
-    def chances_but_one(self) -> Floats:
-        """As `chances`, from the smaller keeps to those that lack one die."""
-        return self._chances_of(len(self.levels) - 2)
+        Those are [the low faces or the high, face among those three, keep].
+        """
+        levels = reversed(self.levels[:-1])
+        return [(level, self.larger[level].T.copy().reshape(2, 3, -1)) for level in levels]
 
     @cached_property
     def chances(self) -> Floats:
         """[keep, roll]: the chance of that roll after throwing the dice that the keep lacks."""
-        return self._chances_of(len(self.levels) - 1)
-
-    def _chances_of(self, size: int) -> Floats:
-        goal = self.levels[size]
-        chances = np.eye(goal.stop, goal.stop - goal.start, -goal.start)
-        for level in reversed(self.levels[:size]):
+        chances = np.eye(len(self.keeps), len(self.rolls), -self.first_roll)
+        for level in reversed(self.levels[:-1]):
             chances[level] = chances[self.larger[level].T].sum(axis=0) / 6
-        return chances[: goal.start]
+        return chances[: self.first_roll]
 
 
 @cache

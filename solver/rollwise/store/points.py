@@ -12,13 +12,16 @@ import numpy as np
 from rollwise.base.errors import TableError, TableNeededError
 from rollwise.base.progress import Meter, Progress, Solving
 from rollwise.base.sentences import Sentence, say
+from rollwise.model.budget import Moment
 from rollwise.model.points import Layout, PointsTable, agrees_with_numpy, layout_below
 from rollwise.model.states import Model, model_of
+from rollwise.model.values import Values
 from rollwise.native.executors import SMALL_TABLE, Executor, executor
 from rollwise.rules.rules import Rules
 from rollwise.store import files
 from rollwise.store.cache import cache
 from rollwise.store.cost import Cost, as_solved_here, check_fits, cost_of, is_quick, work
+from rollwise.store.in_use import TableInUse
 from rollwise_tables import DamagedTableError
 
 T = TypeVar("T")
@@ -33,16 +36,13 @@ _MOST_PARTS = 10
 def read_points(
     rules: Rules, state: int, read: Callable[[PointsTable], T], progress: Progress | None = None
 ) -> T:
-    """Read a table that holds the state. Damage shows only in reading, so that is tried again."""
-    try:
-        return read(_table_for(rules, state, progress))
-    except DamagedTableError as error:
-        cause = str(error)
-    cache.close()
-    if not is_quick(_work(model_of(rules))):
-        raise files.too_costly_to_rebuild(rules, GOAL, cause)
-    files.warn_of_rebuilding(rules, GOAL, cause)
-    return read(_remember(rules, _build_unasked(rules, progress)))
+    """Read a table that holds the state."""
+    return _read(rules, state, lambda in_use: read(in_use.table), progress)
+
+
+def read_values(rules: Rules, state: int, first: Moment, progress: Progress | None) -> Values:
+    """What the state's options are worth. Its turn begins with this moment."""
+    return _read(rules, state, lambda in_use: in_use.values_at(state, first), progress)
 
 
 def points_table(
@@ -55,26 +55,39 @@ def points_table(
     )
 
 
-def _table_for(rules: Rules, state: int, progress: Progress | None) -> PointsTable:
-    if table := _remembered(rules, state):
-        return table
+def _read(
+    rules: Rules, state: int, read: Callable[[TableInUse], T], progress: Progress | None
+) -> T:
+    """Damage shows only in reading, so that is tried again."""
+    try:
+        return read(_remembered(rules, state) or _table_for(rules, state, progress))
+    except DamagedTableError as error:
+        cause = str(error)
+    cache.close()
+    if not is_quick(_work(model_of(rules))):
+        raise files.too_costly_to_rebuild(rules, GOAL, cause)
+    files.warn_of_rebuilding(rules, GOAL, cause)
+    return read(_remember(rules, _build_unasked(rules, progress)))
+
+
+def _table_for(rules: Rules, state: int, progress: Progress | None) -> TableInUse:
     with cache.building:
         return _remembered(rules, state) or _remember(rules, _find(rules, state, progress))
 
 
-def _remembered(rules: Rules, state: int) -> PointsTable | None:
-    known: list[PointsTable] = cache.get((GOAL, files.folder(), rules)) or []
-    for table in known:
-        if table.has(state):
-            return table
+def _remembered(rules: Rules, state: int) -> TableInUse | None:
+    known: list[TableInUse] = cache.get((GOAL, files.folder(), rules)) or []
+    for in_use in known:
+        if in_use.table.has(state):
+            return in_use
     return None
 
 
-def _remember(rules: Rules, table: PointsTable) -> PointsTable:
+def _remember(rules: Rules, table: PointsTable) -> TableInUse:
     key = (GOAL, files.folder(), rules)
-    tables = [table, *(cache.get(key) or [])][:_MOST_PARTS]
-    cache.put(key, tables, sum(getattr(table.values, "nbytes", 0) for table in tables))
-    return table
+    known = [TableInUse(table), *(cache.get(key) or [])][:_MOST_PARTS]
+    cache.put(key, known, sum(getattr(each.table.values, "nbytes", 0) for each in known))
+    return known[0]
 
 
 def _find(rules: Rules, state: int, progress: Progress | None) -> PointsTable:
