@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from rollwise.advice.ranking import Ranked, Ranking, keep_moves, moves_as_html, ranked
 from rollwise.base.errors import InputError
 from rollwise.base.notebook import show_value
@@ -32,7 +30,7 @@ from rollwise.model.ties import first_good, keeps_in_order
 from rollwise.model.turn import CardTurn
 from rollwise.reading.game import CardLike, GameLike, Opponents, game_of, read_card, read_cards
 from rollwise.rules.dice import DiceLike, read_roll, show_dice
-from rollwise.rules.lattice import Dice, Floats
+from rollwise.rules.lattice import Dice
 
 
 class Advice(NamedTuple):
@@ -181,7 +179,7 @@ def advice_on(card: Card, roll: Dice, now: Moment, goal: Goal, progress: Progres
         scorings(card, roll, now)  # Refuses a roll that could not have come unannounced.
     outlook = outlook_on(goal, card, now, progress)
     position = _Position(card, roll, now, goal, outlook, tie_break(goal, card, now, progress))
-    ranking = Ranking(position.best, position.ranked)
+    ranking = Ranking(position)
     worth = position.bonus_roll_worth() if now.spends_bonus_roll else None
     _, _, exact, exact_with, margins = outlook
     return Advice(
@@ -215,7 +213,8 @@ class _Position(NamedTuple):
     def ranked(self) -> tuple[Ranked, ...]:
         moves, values = self._valued(self.goal, self.outlook)
         expected = self._valued(POINTS, self.for_points)[1] if self.for_points else None
-        values = values.clip(0, 1) if self.goal.is_chance else values
+        if self.goal.is_chance:
+            values = [min(max(value, 0.0), 1.0) for value in values]
         return ranked(moves, values, self.outlook.turn.tie, expected)
 
     def bonus_roll_worth(self) -> float:
@@ -225,13 +224,15 @@ class _Position(NamedTuple):
         best = first_good(kept, outlook.turn.tie)
         return max(float(kept[best] - spent[best]), 0.0)
 
-    def _valued(self, goal: Goal, outlook: Outlook) -> tuple[Sequence[Move], Floats]:
-        moves, values = goal.stops(self.card, self.roll, self.now, outlook.turn)
-        if may_keep(self.card, self.now) if goal.needs_card else self.now.can_keep:
-            keeps, numbers = keep_moves(self.roll, self.now.spends_bonus_roll)
+    def _valued(self, goal: Goal, outlook: Outlook) -> tuple[Sequence[Move], list[float]]:
+        card, roll, now, turn, base = self.card, self.roll, self.now, outlook.turn, outlook.base
+        moves, of_stops = goal.stops(card, roll, now, turn)
+        values: list[float] = of_stops.tolist()
+        if may_keep(card, now) if goal.needs_card else now.can_keep:
+            keeps, numbers = keep_moves(roll, now.spends_bonus_roll)
             moves = [*moves, *keeps]
-            values = np.concatenate([values, outlook.turn.values(self.now).take(numbers)])
-        return moves, outlook.base + values
+            values += turn.values(now)[numbers].tolist()
+        return moves, [base + value for value in values]
 
 
 def score(

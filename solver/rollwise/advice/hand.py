@@ -128,7 +128,7 @@ def advise_hand(
     }
     order = tuple(
         Ranked(*move[:3], **results[move.move])
-        for move in ranked(moves, prospects[:, 0], CHANCE_TIE)
+        for move in ranked(moves, prospects[:, 0].tolist(), CHANCE_TIE)
     )
 
     def name(hand: Dice | None) -> str | None:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Sequence
+from functools import cache
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from rollwise.base.notebook import html_table, show_value
 from rollwise.cards.moves import Keep, Move, show_move
 from rollwise.model.ties import best_first, keeps_in_order
-from rollwise.rules.lattice import Dice, Floats, Ints, lattice
+from rollwise.rules.lattice import Dice, Ints, lattice
 
 if TYPE_CHECKING:
     from rollwise.advice.why import Why
@@ -50,18 +51,19 @@ def keep_moves(roll: Dice, bonus_roll: bool = False) -> tuple[list[Move], Ints]:
 
 
 def ranked(
-    moves: Sequence[Move], values: Floats, tie: float, expected: Floats | None = None
+    moves: Sequence[Move], values: list[float], tie: float, expected: list[float] | None = None
 ) -> tuple[Ranked, ...]:
     """The moves from the best down. They come in the order that breaks ties.
 
     Of equal moves, the one with the most `expected` points is the better.
     """
-    listed: list[float] = values.tolist()
-    if expected is None:
-        return tuple(Ranked(moves[n], listed[n], loss) for n, loss in best_first(listed, tie))
-    points: list[float] = expected.tolist()
-    order = best_first(listed, tie, points)
-    return tuple(Ranked(moves[n], listed[n], loss, points[n]) for n, loss in order)
+    order, losses = best_first(values, tie, expected)
+    # To call `Ranked` for each move would take longer than all the rest.
+    fields = [
+        (moves[n], values[n], loss, expected[n] if expected else None, None, None, None, None)
+        for n, loss in zip(order, losses, strict=True)
+    ]
+    return tuple(map(tuple.__new__, repeat(Ranked), fields))
 
 
 def moves_as_html(caption: str, moves: Sequence[Ranked], is_chance: bool) -> str:
@@ -72,27 +74,36 @@ def moves_as_html(caption: str, moves: Sequence[Ranked], is_chance: bool) -> str
     return html_table(caption, ["Move", "Value", "Loss"], rows)
 
 
+class Position(Protocol):
+    def best(self) -> Move: ...
+    def ranked(self) -> tuple[Ranked, ...]: ...
+
+
 class Ranking:
     """The moves of a position. Most callers want only the best, so each part waits to be asked."""
 
-    def __init__(self, best: Callable[[], Move], ranked: Callable[[], tuple[Ranked, ...]]) -> None:
-        self._best, self._ranked = best, ranked
+    _ranked: tuple[Ranked, ...] = ()
+
+    def __init__(self, position: Position) -> None:
+        self._position = position
 
     @property
     def best(self) -> Move:
-        return self.ranked[0].move if "ranked" in vars(self) else self._best()
+        return self._ranked[0].move if self._ranked else self._position.best()
 
-    @cached_property
+    @property
     def ranked(self) -> tuple[Ranked, ...]:
-        return self._ranked()
+        if not self._ranked:
+            self._ranked = self._position.ranked()
+        return self._ranked
 
     def __getstate__(self) -> dict[str, object]:
-        return {"ranked": self.ranked}
+        return {"_ranked": self.ranked}
 
     def explain(self, whys: Sequence[Why]) -> None:
         """Give each ranked move its `why`."""
         pairs = zip(self.ranked, whys, strict=True)
-        self.ranked = tuple(move._replace(why=why) for move, why in pairs)
+        self._ranked = tuple(move._replace(why=why) for move, why in pairs)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Ranking) and self.ranked == other.ranked

@@ -11,8 +11,9 @@ from rollwise.base.sentences import BoxName, Sentence, one_of, say
 from rollwise.base.text import whole
 from rollwise.cards import columns
 from rollwise.cards.moves import Announce, Score
+from rollwise.cards.scorer import Scorer, scorer_of
 from rollwise.model.budget import Moment, budget_of
-from rollwise.model.options import Option, armed_bit, bits_of, legal_options, options
+from rollwise.model.options import armed_bit, bits_of, options
 from rollwise.model.states import model_of
 from rollwise.model.upper import upper_section
 from rollwise.rules.describe import ORDER_RULES
@@ -24,8 +25,6 @@ from rollwise.rules.rules import Rules, arming_box, boxes_before, has_columns, u
 MAX_SCORE = 100_000
 
 _ROLLS_LEFT = say("Rolls left")
-# Making a frozen value takes longer than finding it again, and advice makes one for every box.
-_shared_score = lru_cache(maxsize=4096)(Score)
 #: Every roll of a turn asks about the same card, so what follows from a card is kept for a while.
 for_a_turn = lru_cache(maxsize=256)
 
@@ -328,25 +327,24 @@ def state_of(card: Card) -> int:
     return int(model_of(card.game).state(bits, _subtotal(card), card.saved + card.bonus_rolls))
 
 
-def _legal(card: Card, roll: Dice, now: Moment) -> dict[int, Option]:
+def _legal(card: Card, scorer: Scorer, roll: Dice, now: Moment) -> list[int]:
     """The roll's options. The card need tell whether it is armed only if that matters to them."""
-    rules, bits, armed = card.game, open_bits(card), armed_bit(card.game)
-    legal = legal_options(rules, bits, roll, now.first)
-    if armed and any(option.mask & armed for option in legal.values()) and is_armed(card):
-        return legal_options(rules, bits | armed, roll, now.first)
+    bits = open_bits(card)
+    legal = scorer.legal(bits, roll, now.first)
+    if not scorer.ask_if_armed.isdisjoint(legal) and is_armed(card):
+        return scorer.legal(bits | armed_bit(card.game), roll, now.first)
     return legal
 
 
-def _scores(card: Card, legal: list[Option]) -> list[Score]:
+def _scores(card: Card, scorer: Scorer, legal: list[int]) -> dict[int, Score]:
     """What each of these options earns. They are legal on the card, and in card order."""
-    rules, upper = card.game, upper_section(card.game)
-    in_upper = [(option.box, option.points) for option in legal if option.box < upper.boxes]
-    bonuses = upper.bonuses(_upper_bits(card), _subtotal(card), in_upper) if in_upper else []
-    scores = []
-    for n, (box, _, _, _, points, extra, joker) in enumerate(legal):
-        bonus = bonuses[n] if box < upper.boxes else 0
-        extra_bonus = extra if extra and is_armed(card) else 0
-        scores.append(_shared_score(rules.boxes[box].id, points, joker, bonus, extra_bonus))
+    scores = {option: scorer.plain[option] for option in legal}
+    if legal and legal[0] < scorer.upper_options:
+        for option, bonus in scorer.upper_bonuses(open_bits(card), _subtotal(card), legal):
+            scores[option] = replace(scores[option], upper_bonus=bonus)
+    for option in scorer.extras.keys() & legal:
+        if is_armed(card):
+            scores[option] = replace(scores[option], extra_bonus=scorer.extras[option])
     return scores
 
 
@@ -354,15 +352,15 @@ def score_of(card: Card, option: int) -> Score:
     """What an option that is legal on the card earns."""
     if has_columns(card.game):
         return columns.column_score(card, option)
-    return _scores(card, [options(card.game).all[option]])[0]
+    return _scores(card, scorer_of(card.game), [option])[option]
 
 
 def scorings(card: Card, roll: Dice, now: Moment) -> dict[int, Score]:
     """The boxes that the roll may fill and what each earns, by option number, in card order."""
     if has_columns(card.game):
         return columns.column_scorings(card, roll, now)
-    legal = _legal(card, roll, now)
-    return dict(zip(legal, _scores(card, list(legal.values())), strict=True))
+    scorer = scorer_of(card.game)
+    return _scores(card, scorer, _legal(card, scorer, roll, now))
 
 
 def scoring(card: Card, box: int, roll: Dice, now: Moment) -> Score:

@@ -34,26 +34,24 @@ class Moment(NamedTuple):
     @property
     def spends_bonus_roll(self) -> bool:
         """Whether a keep now takes a bonus roll."""
-        return self.can_keep and self.rolls_left == 0
+        return self.rerolls == self.bonus > 0
 
     def after_keep(self) -> Moment:
         return Moment(self.rerolls - 1, False, min(self.bonus, self.rerolls - 1))
 
+    # Moments are few, and every question needs some, so each is made once.
+    @cache  # noqa: B019
     def onward(self) -> tuple[Moment, ...]:
         """This moment and each later one, for a player who never stops early."""
-        return _onward(self)
+        moments = [self]
+        while moments[-1].can_keep:
+            moments.append(moments[-1].after_keep())
+        return tuple(moments)
 
+    @cache  # noqa: B019
     def with_rolls_left(self, rolls_left: int) -> Moment:
         """The moment with so many rolls left, in the turn that begins with this one."""
         return Moment(rolls_left + self.bonus, rolls_left >= self.rolls_left, self.bonus)
-
-
-@cache
-def _onward(now: Moment) -> tuple[Moment, ...]:
-    moments = [now]
-    while moments[-1].can_keep:
-        moments.append(moments[-1].after_keep())
-    return tuple(moments)
 
 
 class Budget(NamedTuple):

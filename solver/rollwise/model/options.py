@@ -170,10 +170,3 @@ def _waiting_for_all_alike(rules: Rules, option: Option) -> Iterator[Option]:
         yield option.only_if(are_set=armed)
     if not option.want & armed:
         yield option.only_if(are_clear=armed)._replace(points=box.miss, joker=False)
-
-
-def legal_options(rules: Rules, bits: int, roll: Dice, first: bool) -> dict[int, Option]:
-    """The options that a roll has on a card, by number: at most one for each box, in card order."""
-    known = options(rules)
-    numbers = known.by_roll[first][lattice(rules.dice).roll_number(roll)]
-    return {n: option for n in numbers if (bits & (option := known.all[n]).mask) == option.want}

@@ -11,8 +11,8 @@ Each function here applies the rule to one shape of data. Kernels cannot call th
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cache
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -92,24 +92,28 @@ def best_numbers(by_hold: Floats, keeps: Ints, by_box: Floats) -> Ints:
 
 def best_first(
     values: list[float], tie: float, points: list[float] | None = None
-) -> list[tuple[int, float]]:
-    """Each move's index and loss, from the best down. They are given with the preferred first."""
-    order: Sequence[int] = range(len(values))
+) -> tuple[list[int], list[float]]:
+    """The moves' indexes from the best down, and their losses. The preferred is given first."""
+    order, levels = _levels(values, tie)
+    best = values[order[0]]
     if points is not None:
-        order = sorted(order, key=_levels(points, POINTS_TIE).__getitem__, reverse=True)
-    levels, best = _levels(values, tie), max(values)
-    order = sorted(order, key=levels.__getitem__, reverse=True)
-    return [(n, 0.0 if levels[n] == best else best - values[n]) for n in order]
+        by_points = _levels(points, POINTS_TIE)[1]
+        order.sort(key=lambda n: (-levels[n], -by_points[n], n))
+    elif levels != values:
+        order = sorted(range(len(values)), key=levels.__getitem__, reverse=True)
+    return order, [0.0 if levels[n] == best else best - values[n] for n in order]
 
 
-def _levels(values: list[float], tie: float) -> list[float]:
-    """Each value, raised to the highest one that it is tied with."""
-    levels, level = values.copy(), float("inf")
-    for n in sorted(range(len(values)), key=values.__getitem__, reverse=True):
+def _levels(values: list[float], tie: float) -> tuple[list[int], list[float]]:
+    """The indexes from the highest value down, and each value raised to the highest it ties."""
+    order = sorted(range(len(values)), key=values.__getitem__, reverse=True)
+    levels, level = values.copy(), inf
+    for n in order:
         if values[n] < level - tie:
             level = values[n]
-        levels[n] = level
-    return levels
+        else:
+            levels[n] = level
+    return order, levels
 
 
 def points_lost(best: Floats, values: Floats) -> Floats:

@@ -77,17 +77,10 @@ class UpperSection:
 
     def index(self, subtotal: Any) -> Any:
         if isinstance(subtotal, int):
-            return min(max(subtotal, self.lowest), self.highest) - self.lowest
+            if self.lowest <= subtotal <= self.highest:
+                return subtotal - self.lowest
+            return 0 if subtotal < self.lowest else self.highest - self.lowest
         return np.minimum(np.maximum(subtotal, self.lowest), self.highest) - self.lowest
-
-    def bonuses(self, bits: int, subtotal: int, fills: list[tuple[int, int]]) -> list[int]:
-        """What the bonus changes by, for each of these upper boxes with its points."""
-        earned = self.earned.item
-        before = earned(bits, self.index(subtotal))
-        return [
-            earned(bits ^ (1 << box), self.index(subtotal + points)) - before
-            for box, points in fills
-        ]
 
     def next_tally(self, toggle: Ints, points: Ints) -> Ints:
         """[way to score, tally]: the tally that it leads to."""

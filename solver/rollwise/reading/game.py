@@ -113,6 +113,8 @@ def _opponent(given: CardLike | int) -> CardLike:
 
 def read_card(rules: Rules, card: CardLike, poker: bool = False, player: str | None = None) -> Card:
     """Whatever stands for a card, as a card. A string is always notation and never a path."""
+    if isinstance(card, Card) and card.game is rules and player is None:
+        return card
     if isinstance(card, os.PathLike):
         return _sheet(rules, card, poker).card(player)
     if player is not None:
@@ -124,7 +126,7 @@ def read_card(rules: Rules, card: CardLike, poker: bool = False, player: str | N
     if card is None:
         return empty_card(rules)
     if isinstance(card, Card):
-        if card.game is not rules and card.game != rules:
+        if card.game != rules:
             raise InputError(
                 say(
                     "This card is for {other}, not for {game}.",

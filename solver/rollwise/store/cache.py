@@ -18,6 +18,7 @@ class Cache:
     def __init__(self) -> None:
         self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._bytes = 0
+        self._newest: object = None
         self._make_locks()
         if hasattr(os, "register_at_fork"):
             # A thread that held a lock does not come along to release it.
@@ -30,12 +31,16 @@ class Cache:
 
     def get(self, key: Hashable) -> Any:
         """The value, or None."""
-        with self._changing:
-            entry = self._entries.get(key)
-            if entry is None:
-                return None
-            self._entries.move_to_end(key)
-            return entry[0]
+        entry = self._entries.get(key)
+        if entry is None:
+            return None
+        # Every roll of a turn asks for the same entry, and to move it takes longer than to find it.
+        if entry is not self._newest:
+            with self._changing:
+                if key in self._entries:
+                    self._entries.move_to_end(key)
+                    self._newest = entry
+        return entry[0]
 
     def put(self, key: Hashable, value: object, size: int = 0) -> None:
         """`size` is in bytes of memory. The newest entry stays, however large it is."""
@@ -45,7 +50,7 @@ class Cache:
                 len(self._entries) >= MOST_ENTRIES or self._bytes > MOST_BYTES
             ):
                 self._bytes -= self._entries.popitem(last=False)[1][1]
-            self._entries[key] = (value, size)
+            self._entries[key] = self._newest = (value, size)
 
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
         """The value, which is made if it is not there. For values too small to count."""
@@ -59,7 +64,7 @@ class Cache:
         """Forget everything. That unmaps the tables, which Windows needs to replace one."""
         with self._changing:
             self._entries.clear()
-            self._bytes = 0
+            self._bytes, self._newest = 0, None
 
 
 cache = Cache()
