@@ -203,12 +203,12 @@ class _Position(NamedTuple):
         if goal.is_chance or for_points or card.game.columns:
             return self.ranked()[0].move
         if now.can_keep:
-            place = first_good(turn.values(now)[keeps_in_order(roll)], turn.tie)
+            place = first_good(turn.values(now)[keeps_in_order(roll)].tolist(), turn.tie)
             if place > 0:
                 return keep_moves(roll, now.spends_bonus_roll)[0][place - 1]
         assert isinstance(turn, CardTurn)
         options = turn.options_of(now, roll)
-        return score_of(card, int(options[first_good(turn.worth(now)[options], turn.tie)]))
+        return score_of(card, options.item(first_good(turn.worth(now)[options].tolist(), turn.tie)))
 
     def ranked(self) -> tuple[Ranked, ...]:
         moves, values = self._valued(self.goal, self.outlook)
@@ -222,15 +222,14 @@ class _Position(NamedTuple):
         kept = goal.stops(card, roll, now, outlook.turn)[1]
         spent = goal.stops(card, roll, now.after_keep(), outlook.turn)[1]
         best = first_good(kept, outlook.turn.tie)
-        return max(float(kept[best] - spent[best]), 0.0)
+        return max(kept[best] - spent[best], 0.0)
 
     def _valued(self, goal: Goal, outlook: Outlook) -> tuple[Sequence[Move], list[float]]:
         card, roll, now, turn, base = self.card, self.roll, self.now, outlook.turn, outlook.base
-        moves, of_stops = goal.stops(card, roll, now, turn)
-        values: list[float] = of_stops.tolist()
+        moves, values = goal.stops(card, roll, now, turn)
         if may_keep(card, now) if goal.needs_card else now.can_keep:
             keeps, numbers = keep_moves(roll, now.spends_bonus_roll)
-            moves = [*moves, *keeps]
+            moves += keeps
             values += turn.values(now)[numbers].tolist()
         return moves, [base + value for value in values]
 

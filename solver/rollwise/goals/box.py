@@ -19,7 +19,7 @@ from rollwise.model.ties import CHANCE_TIE
 from rollwise.model.turn import Turn
 from rollwise.rules.boxes import Box, meets_need
 from rollwise.rules.dice import MAX_TYPED, DiceLike, read_dice, show_dice
-from rollwise.rules.lattice import Dice, Floats
+from rollwise.rules.lattice import Dice
 from rollwise.rules.names import find_box, own_box, split_column
 from rollwise.rules.rules import Rules, column_boxes, one_column
 
@@ -48,8 +48,8 @@ class MakeBox(Goal):
 
     def stops(
         self, card: Card, roll: Dice, now: Moment, turn: Turn
-    ) -> tuple[Sequence[Move], Floats]:
-        return [Stand()], turn.stop(now)[[turn.keeps.roll_number(roll)]]
+    ) -> tuple[list[Move], list[float]]:
+        return [Stand()], [turn.stop(now).item(turn.keeps.roll_number(roll))]
 
 
 def _in_words(box: Box, poker: bool) -> Sentence | BoxName:

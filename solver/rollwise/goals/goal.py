@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
-
-import numpy as np
 
 from rollwise.base.errors import InputError
 from rollwise.base.progress import Progress
@@ -16,7 +14,7 @@ from rollwise.cards.card import Card, card_at, scorings
 from rollwise.cards.moves import Announce, Move
 from rollwise.model.budget import Moment
 from rollwise.model.turn import CardTurn, Turn
-from rollwise.rules.lattice import Dice, Floats
+from rollwise.rules.lattice import Dice
 from rollwise.rules.rules import Rules
 
 if TYPE_CHECKING:
@@ -91,15 +89,15 @@ class Goal(ABC):
 
     def stops(
         self, card: Card, roll: Dice, now: Moment, turn: Turn
-    ) -> tuple[Sequence[Move], Floats]:
+    ) -> tuple[list[Move], list[float]]:
         """The moves with this roll that are not keeps, and what the turn gives for them."""
         assert isinstance(turn, CardTurn)
         scores = scorings(card, roll, now)
         moves: list[Move] = list(scores.values())
-        values = turn.worth(now).take(list(scores))
+        values: list[float] = list(map(turn.worth(now).item, scores))
         for box, by_roll in turn.announcing(now).items():
             moves.append(Announce(card.game.boxes[box].id))
-            values = np.append(values, by_roll[turn.keeps.roll_number(roll)])
+            values.append(by_roll.item(turn.keeps.roll_number(roll)))
         return moves, values
 
     def __eq__(self, other: object) -> bool:

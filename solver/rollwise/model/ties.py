@@ -34,11 +34,10 @@ def keeps_in_order(roll: Dice) -> Ints:
     return np.array(sorted((index[keep] for keep in (roll, *keeps_of(roll))), reverse=True))
 
 
-def first_good(values: Floats, tie: float) -> int:
+def first_good(values: list[float], tie: float) -> int:
     """The best of a few moves, which are given with the preferred first."""
-    listed: list[float] = values.tolist()
-    enough, place = max(listed) - tie, 0
-    while listed[place] < enough:
+    enough, place = max(values) - tie, 0
+    while values[place] < enough:
         place += 1
     return place
 
