@@ -110,7 +110,12 @@ def is_miss(move: Move, rules: Rules | None) -> bool:
     """Whether the move, with the points that it earns, scratches a box or takes its penalty."""
     if not (rules and isinstance(move, Score)):
         return False
-    return any(box.id == move.box and box.miss == move.points for box in rules.boxes)
+    return _misses(rules).get(move.box) == move.points
+
+
+@lru_cache(maxsize=64)
+def _misses(rules: Rules) -> dict[str, int]:
+    return {box.id: box.miss for box in rules.boxes}
 
 
 def numbered_move(number: int, roll: Sequence[int], rules: Rules | None) -> Move:

@@ -69,11 +69,11 @@ def bot_move(match: Match, progress: Progress | None = None) -> Move:
     advice = match.advice(to_win=not noise, progress=progress)
     if not noise:
         return advice.best
-    moves = [ranked.move for ranked in advice.moves]
+    moves, roll, rules = [each.move for each in advice.moves], advice.dice, match.variant.scorecard
     [pick] = _weigh_and_pick(
         np.array([[ranked.loss for ranked in advice.moves]]),
         np.array([moves.index(advice.best)]),
-        np.array([[comes_to_mind(move, advice.dice, match.variant.scorecard) for move in moves]]),
+        np.array([[comes_to_mind(move, roll, rules) for move in moves]]),
         np.array([isinstance(move, Score) for move in moves]),
         noise,
         np.array([random.Random(f"{match.seed}/bot/{len(match.steps)}").random()]),
