@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from rollwise.model.budget import budget_of
 from rollwise.model.move_numbers import hold_count
 from rollwise.model.options import armed_bit, options
 from rollwise.model.states import ILLEGAL, model_of
@@ -68,19 +69,20 @@ class PositionArrays(CardArrays):
     @cached_property
     def points(self) -> Ints:
         """[position, box]: what the roll would put there, before bonuses. 0 if it may not."""
-        return np.where(self._options == ILLEGAL, 0, model_of(self.game).points[self._options])
+        # ILLEGAL is -1, and so takes the 0.
+        return np.append(model_of(self.game).points, 0).take(self._options)
 
     @cached_property
     def _rerolls(self) -> Ints:
         return self.rolls_left + self.bonus_rolls
 
     @cached_property
-    def _options(self) -> Ints:
-        rules = self.game
-        bits = open_bits(self.open) | (self.armed * armed_bit(rules))
-        state = model_of(rules).state(bits, self.upper, self.saved + self.bonus_rolls)
-        rolls, boxes = roll_numbers(self.dice), range(len(rules.boxes))
-        return np.column_stack([box_option(rules, state, rolls, self._rerolls, b) for b in boxes])
+    def _options(self) -> NDArray[np.int32]:
+        rules, bits = self.game, open_bits(self.open)
+        free = budget_of(rules).free(np.bitwise_count(bits).astype(np.int64))
+        is_first = self.rolls_left == free + self.saved
+        bits |= self.armed * armed_bit(rules)
+        return box_options(rules, bits, roll_numbers(self.dice), is_first)
 
 
 def arrays_of(cards: CardArrays) -> dict[str, Any]:
@@ -110,20 +112,25 @@ def roll_numbers(dice: NDArray[Any]) -> Ints:
     return numbers
 
 
-def box_option(rules: Rules, state: Ints, roll: Ints, rerolls: Ints, box: Ints | int) -> Ints:
-    """For each position, the option that puts its roll in the box, or ILLEGAL."""
-    model = model_of(rules)
-    is_first = (rerolls == model.rerolls(state)).astype(np.intp)
-    found = np.full(len(state), ILLEGAL, np.int64)
-    for candidates in _candidates(rules):
-        option = candidates[is_first, roll, box]
-        found = np.where(model.allows(state, option), option, found)
+def box_options(rules: Rules, bits: Ints, roll: Ints, is_first: Flags) -> NDArray[np.int32]:
+    """[position, box]: the option that puts the roll there, or ILLEGAL. See `model.options`."""
+    (first_choice, *others), has_others = _candidates(rules)
+    lines, cards = is_first * len(lattice(rules.dice).rolls) + roll, bits.astype(np.int32)[:, None]
+    option, mask, want = first_choice.take(lines, axis=1)
+    found = np.where(cards & mask == want, option, np.int32(ILLEGAL))
+    rows = np.flatnonzero(has_others[lines])
+    for choice in others:
+        option, mask, want = choice.take(lines[rows], axis=1)
+        found[rows] = np.where(cards[rows] & mask == want, option, found[rows])
     return found
 
 
 @lru_cache(maxsize=16)
-def _candidates(rules: Rules) -> Ints:
-    """[n, is it the first roll, roll, box]: the options of which a card allows at most one."""
+def _candidates(rules: Rules) -> tuple[NDArray[np.int32], Flags]:
+    """[n, (number, mask, want), line, box]: the options of which a card allows at most one.
+
+    The lines are the rolls, and then the first rolls. The flags say which have more than one.
+    """
     known, boxes = options(rules), range(len(rules.boxes))
     lists = [
         [option for option in allowed if known.all[option].box == box]
@@ -132,5 +139,7 @@ def _candidates(rules: Rules) -> Ints:
         for box in boxes
     ]
     most = max(map(len, lists))
-    padded = np.array([(some * most)[:most] for some in lists], np.int64)
-    return padded.T.reshape(most, 2, -1, len(boxes)).copy()
+    numbers = np.array([(some * most)[:most] for some in lists]).T.reshape(most, -1, len(boxes))
+    masks, wants = np.array([(option.mask, option.want) for option in known.all]).T
+    candidates = np.stack([numbers, masks[numbers], wants[numbers]], axis=1).astype(np.int32, "C")
+    return candidates, np.asarray((numbers != numbers[0]).any(axis=(0, 2)))

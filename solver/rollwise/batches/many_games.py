@@ -16,7 +16,7 @@ from rollwise.batches.arrays import (
     Flags,
     PositionArrays,
     arrays_of,
-    box_option,
+    box_options,
     roll_numbers,
 )
 from rollwise.batches.batch import BatchAdvice, batch_advice
@@ -85,7 +85,9 @@ class ManyGames:
 
     def _fill(self, rows: Ints, boxes: Ints) -> None:
         state, rolls = self.state[rows], roll_numbers(self.dice[rows])
-        self._take(rows, box_option(self.game, state, rolls, self.rerolls[rows], boxes))
+        is_first = self.rerolls[rows] == self.model.rerolls(state)
+        options = box_options(self.game, self.model.bits(state), rolls, is_first)
+        self._take(rows, options[np.arange(len(rows)), boxes].astype(np.int64))
 
     def _take(self, rows: Any, option: Any) -> None:
         """End the turn with a legal option. Both are arrays, or both are numbers."""

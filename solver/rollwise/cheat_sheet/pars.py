@@ -118,13 +118,14 @@ class _Choices:
 
     def _ranks(self, box: int, par: int, weight: int) -> Ints:
         """Margins, in a scale with room to put the first of equal boxes ahead."""
-        margins = np.where(self.is_legal[box], weight * (self.points[box] - par), NO_MARGIN)
+        margins = NO_MARGIN + self.is_legal[box] * (weight * (self.points[box] - par) - NO_MARGIN)
         ranks: Ints = (margins + 1) * len(self.points) - 1 - box
         return ranks
 
     def _loss_with(self, best: Ints) -> Floats:
-        margin, from_the_end = np.divmod(best, len(self.points))
-        box_loss = self.loss[-1 - from_the_end, np.arange(len(best))]
+        count, margin = len(self.points), best // len(self.points)
+        box = (margin + 1) * count - 1 - best
+        box_loss = self.loss.take(box * len(best) + np.arange(len(best)))
         return np.where(margin >= self.enough, box_loss, self.keep_loss)
 
     def _best_par(self, box: int, par: int, weight: int, rival: Ints) -> int:

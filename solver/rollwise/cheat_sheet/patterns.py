@@ -33,7 +33,7 @@ class _OfDice:
         raise NotImplementedError
 
     def keeps(self, rules: Rules, view: View) -> Any:
-        return _keeps_by_roll(self, rules)[view.roll]
+        return _keeps_by_roll(self, rules).take(view.roll)
 
 
 @lru_cache(maxsize=4096)
@@ -93,7 +93,8 @@ class AlikeForUpper:
 
     def keeps(self, rules: Rules, view: View) -> Any:
         upper_bits = view.open & ((1 << upper_count(rules)) - 1)
-        return _keeps_by_upper_bits(self, rules)[upper_bits, view.roll]
+        table = _keeps_by_upper_bits(self, rules)
+        return table.take(upper_bits * table.shape[1] + view.roll)
 
     def words(self, rules: Rules) -> tuple[str, str]:
         return Alike(self.least, self.faces).words(rules, " whose upper box is open")

@@ -18,11 +18,13 @@ MOST_LOSS = 2**13 - 1
 #: The mean loss of all legal moves, in those numbers.
 _MEAN_LOSS = 500
 
+Losses = NDArray[np.int16]
+
 
 class Sample(NamedTuple):
     positions: PositionArrays
     #: [position, move]
-    loss: NDArray[np.float32]
+    loss: Losses
     games: int
     #: The loss of one point.
     point: float
@@ -38,5 +40,6 @@ def sample_play(game: Game, strategy: Strategy | None, games: int, seed: int) ->
         many.play(rows, advice.best if strategy is None else strategy.moves(parts[-1]))
     loss = np.concatenate(losses)
     point = _MEAN_LOSS / (round(float(loss[loss < np.inf].mean(dtype=float)), 2) or 1)
-    whole = np.minimum(np.rint(loss * point), MOST_LOSS)
+    loss *= point
+    whole = np.rint(loss.clip(max=MOST_LOSS, out=loss), out=loss).astype(np.int16)
     return Sample(joined(parts), whole, games, point)

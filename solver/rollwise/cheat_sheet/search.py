@@ -13,10 +13,11 @@ import numpy as np
 from rollwise.base.progress import Meter
 from rollwise.cheat_sheet import simple
 from rollwise.cheat_sheet.conditions import conditions_for
+from rollwise.cheat_sheet.gains import Gains, Play
 from rollwise.cheat_sheet.lists import better_lists, first_lists
 from rollwise.cheat_sheet.pars import best_bonus_margin, better_pars, first_pars
-from rollwise.cheat_sheet.patterns import NO_MATCH, GoodEnough, Nothing, patterns_for
-from rollwise.cheat_sheet.sample import MOST_LOSS, Sample, sample_play
+from rollwise.cheat_sheet.patterns import NO_MATCH, GoodEnough, Nothing, Pattern, patterns_for
+from rollwise.cheat_sheet.sample import Sample, sample_play
 from rollwise.cheat_sheet.strategy import (
     STOP,
     KeepRule,
@@ -28,7 +29,6 @@ from rollwise.cheat_sheet.strategy import (
 )
 from rollwise.model.move_numbers import hold_count
 from rollwise.reading.game import Game
-from rollwise.rules.lattice import Floats
 
 #: On a full sheet and on a simple one, beside the rule for the sure boxes.
 MOST_RULES, MOST_SIMPLE_RULES = 11, 5
@@ -38,8 +38,6 @@ ROUNDS = (1000, 1000, 2000, 2000, 4000, 6000)
 _WORTH_READING = 0.02
 #: Rules that a round adds beyond the limit, before it drops those that gain least.
 _SPARE_RULES = 3
-#: Float32 adds so many losses exactly.
-_CHUNK = 2**24 // (MOST_LOSS + 1)
 
 
 def search(game: Game, is_simple: bool, meter: Meter, attempt: int = 0) -> Strategy:
@@ -80,9 +78,20 @@ class _Keeps:
             hold_count(rules.dice) + margins.argmax(axis=1),
         )
 
-        def loss_of(keeps: Any) -> Any:
-            holds = hold_numbers(rules.dice)[view.roll, keeps]
-            return sample.loss[rows, np.where(holds == STOP, stop, holds)]
+        holds = hold_numbers(rules.dice)
+        # STOP is -1, so the loss of stopping goes just before those of a position's holds.
+        losses = np.column_stack(
+            [sample.loss[rows, stop], sample.loss[rows, : hold_count(rules.dice)]]
+        )
+        of_roll, of_position = (
+            view.roll * holds.shape[1],
+            np.arange(len(rows)) * losses.shape[1] - STOP,
+        )
+
+        def loss_of(pattern: Pattern | Nothing) -> Any:
+            keeps = pattern.keeps(rules, view)
+            loss = losses.take(of_position + holds.take(of_roll + keeps))
+            return loss + (NO_MATCH - loss) * (keeps == NO_MATCH)
 
         self.start, self.view = list(strategy.keep_rules), view
         shares = [0.5, 0.65, 0.75, 0.8, 0.85, 0.88, 0.91, 0.93, 0.95, 0.96, 0.97, 0.98, 0.99]
@@ -94,19 +103,14 @@ class _Keeps:
         if self.is_simple:
             self.patterns = list(filter(simple.allows, self.patterns))
             self.conditions = list(filter(simple.allows, self.conditions))
-        #: [position, pattern]
-        self.matches = np.empty((len(rows), len(self.patterns)), bool)
-        self.loss = np.empty(self.matches.shape, np.int16)
-        for number, pattern in enumerate(self.patterns):
-            keeps = pattern.keeps(rules, view)
-            self.matches[:, number], self.loss[:, number] = keeps != NO_MATCH, loss_of(keeps)
-        self.loss_without_rule = loss_of(Nothing().keeps(rules, view)).astype(np.int16)
-        #: [position, 1 + condition]. Condition 0 is always met.
-        self.is_met = np.column_stack(
-            [np.ones(len(rows), bool), *(condition.is_met(view) for condition in self.conditions)]
-        )
+        #: [pattern, position]
+        self.loss = np.array(list(map(loss_of, self.patterns)))
+        self.loss_without_rule = loss_of(Nothing())
+        is_met = [np.ones(len(rows), bool), *(each.is_met(view) for each in self.conditions)]
+        self.gains = Gains(self.loss, np.array(is_met))
         self.price = round(_WORTH_READING * sample.games * sample.point)
         self._effects: dict[KeepRule, tuple[Any, Any]] = {}
+        self._costs: dict[tuple[KeepRule, ...], int] = {}
 
     def improved(self) -> tuple[KeepRule, ...]:
         rules = self.start
@@ -118,8 +122,9 @@ class _Keeps:
 
     def _with_each_replaced(self, rules: list[KeepRule]) -> list[KeepRule]:
         for rule in list(rules):
-            others = [other for other in rules if other != rule]
-            rules = min(rules, self._with_best_rule(others, rule), key=self._cost)
+            others, cost = [other for other in rules if other != rule], self._cost(rules)
+            changed = self._with_best_rule(others, rule, self._cost(others) - cost)
+            rules = changed if self._cost(changed) < cost else rules
         return rules
 
     def _pruned(self, rules: list[KeepRule]) -> list[KeepRule]:
@@ -131,37 +136,49 @@ class _Keeps:
         return rules
 
     def _cost(self, rules: list[KeepRule]) -> int:
-        reading = sum(1 + len(rule.conditions) for rule in rules)
-        return int(self._follow(rules)[1].sum(dtype=np.int64)) + reading * self.price
+        if tuple(rules) not in self._costs:
+            loss = int(self._follow(rules).loss.sum(dtype=np.int64))
+            reading = sum(1 + len(rule.conditions) for rule in rules)
+            self._costs[tuple(rules)] = loss + reading * self.price
+        return self._costs[tuple(rules)]
 
-    def _follow(self, rules: list[KeepRule]) -> tuple[Any, Any]:
-        """For each position: the number of the rule that decides it, and the loss."""
-        loss = self.loss_without_rule.copy()
-        decider = np.full(len(loss), len(rules), np.int8)
-        for number, rule in reversed(list(enumerate(rules))):
+    def _follow(self, rules: list[KeepRule]) -> Play:
+        loss, decider = np.zeros_like(self.loss_without_rule), np.zeros(len(self.view.roll), "i1")
+        is_left = np.ones(len(loss), bool)
+        for rule in rules:
             if rule not in self._effects:
-                pattern = self.patterns.index(rule.pattern)
-                rows = np.flatnonzero(self.matches[:, pattern] & rule.is_asked(self.view))
-                self._effects[rule] = rows, self.loss[rows, pattern]
-            rows, its_loss = self._effects[rule]
-            decider[rows], loss[rows] = number, its_loss
-        return decider, loss
+                its_loss = self.loss[self.patterns.index(rule.pattern)]
+                self._effects[rule] = (its_loss != NO_MATCH) & rule.is_asked(self.view), its_loss
+            applies, its_loss = self._effects[rule]
+            loss += its_loss * (applies & is_left)
+            is_left &= ~applies
+            decider += is_left
+        return Play([*rules, None], decider, loss + self.loss_without_rule * is_left)
 
-    def _with_best_rule(self, rules: list[KeepRule], old: KeepRule | None = None) -> list[KeepRule]:
-        """With the one more rule that gains most, at its best place, if any is worth reading."""
+    def _with_best_rule(
+        self, rules: list[KeepRule], old: KeepRule | None = None, old_saves: int = 0
+    ) -> list[KeepRule]:
+        """With the one more rule that gains most, at its best place, if any is worth reading.
+
+        If it is to replace a rule, those that cannot save as much cost may be passed over.
+        """
         # Every pattern is tried with each condition, and then with its best one and each other.
-        patterns = np.arange(len(self.patterns))
-        alone = self._gains(rules, patterns, np.zeros_like(patterns))
-        firsts = 1 + alone[:, 1:].max(axis=0).argmax(axis=0)
+        play, patterns = self._follow(rules), np.arange(len(self.patterns))
+        gains, at_most = self.gains.alone(play)
+        firsts = 1 + gains[:, 1:].max(axis=0).argmax(axis=0)
+        gains[:, 1:] -= self.price
         if old is not None:
             # A rule that is being replaced may only need one of its conditions changed.
             for condition in old.conditions:
                 patterns = np.append(patterns, self.patterns.index(old.pattern))
                 firsts = np.append(firsts, 1 + self.conditions.index(condition))
-        gains = alone
         if not self.is_simple:
-            gains = np.dstack([alone, self._gains(rules, patterns, firsts) - self.price])
-        gains[:, 1:] -= self.price
+            enough = max(gains.max(), self.price + max(old_saves, 0))
+            has_hope = at_most[firsts, patterns] - self.price >= enough
+            patterns, firsts = patterns[has_hope], firsts[has_hope]
+            paired = self.gains.paired(play, patterns, firsts) - self.price
+            paired[:, 1:] -= self.price
+            gains = np.dstack([gains, paired])
         place, second, tried = np.unravel_index(gains.argmax(), gains.shape)
         if gains.max() <= self.price:
             return rules
@@ -169,19 +186,3 @@ class _Keeps:
         pattern, first = (tried, 0) if extended < 0 else (patterns[extended], firsts[extended])
         conditions = tuple(self.conditions[n - 1] for n in sorted({first, second}) if n)
         return [*rules[:place], KeepRule(self.patterns[pattern], conditions), *rules[place:]]
-
-    def _gains(self, rules: list[KeepRule], patterns: Any, firsts: Any) -> Floats:
-        """[place, 1 + condition, n]: the gain of the nth pattern, with the nth first condition."""
-        decider, loss = self._follow(rules)
-        gains = np.zeros((len(rules) + 1, self.is_met.shape[1], len(patterns)))
-        for number in range(len(rules) + 1):
-            decided = np.flatnonzero(decider == number)
-            for start in range(0, len(decided), _CHUNK):
-                rows = decided[start : start + _CHUNK]
-                is_met = self.is_met[rows]
-                gain = (loss[rows, None] - self.loss[rows]) * self.matches[rows]
-                if firsts.any():
-                    gain = gain[:, patterns] * is_met[:, firsts]
-                gains[number] += is_met.T.astype(np.float32) @ gain.astype(np.float32)
-        # A new rule takes positions from all the rules after it.
-        return gains[::-1].cumsum(axis=0)[::-1]

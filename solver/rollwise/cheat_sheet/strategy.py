@@ -52,8 +52,9 @@ class Pars(NamedTuple):
     upper_weight: int
 
     def margins(self, rules: Rules, box: Any, points: Any, in_play: Any) -> Any:
-        par = np.where(in_play, np.array(self.in_play)[box], np.array(self.settled)[box])
-        return np.where(in_play & (box < upper_count(rules)), self.upper_weight, 1) * (points - par)
+        if_settled = points - np.array(self.settled)[box]
+        weight = np.where(box < upper_count(rules), self.upper_weight, 1)
+        return np.where(in_play, weight * (points - np.array(self.in_play)[box]), if_settled)
 
 
 class Lists(NamedTuple):
@@ -103,7 +104,8 @@ class Strategy(NamedTuple):
         chosen = Nothing().keeps(rules, view)
         for rule in reversed(self.keep_rules):
             keeps = rule.pattern.keeps(rules, view)
-            chosen = np.where((keeps != NO_MATCH) & rule.is_asked(view), keeps, chosen)
+            # Several times as fast as `np.where`, which branches.
+            chosen = chosen + (keeps - chosen) * ((keeps != NO_MATCH) & rule.is_asked(view))
         return np.where(view.is_made, lattice(rules.dice).first_roll + view.roll, chosen)
 
     def moves(self, positions: PositionArrays) -> Ints:
@@ -140,10 +142,11 @@ def is_bonus_in_play(positions: PositionArrays) -> Any:
 
 
 def view_of(positions: PositionArrays, strategy: Strategy, margins: Ints) -> View:
-    boxes = np.arange(margins.shape[1])
-    is_sure = strategy.makes(positions.game, boxes, positions.points) & (margins > NO_MARGIN)
     roll = roll_numbers(positions.dice)
-    is_made = is_sure.any(1) | strategy.earns_an_extra(positions.game, roll, positions.armed)
+    is_made = strategy.earns_an_extra(positions.game, roll, positions.armed)
+    for box in strategy.sure:
+        scores = strategy.makes(positions.game, box, positions.points[:, box])
+        is_made |= scores & (margins[:, box] > NO_MARGIN)
     bits, in_play = open_bits(positions.open), is_bonus_in_play(positions)
     rerolls = positions.rolls_left
     if positions.game.save_rerolls:
