@@ -28,6 +28,14 @@ extends = "dice-poker"
 without = ["ones", "twos", "threes", "four-of-a-kind"]
 """
 
+# Built-in games have their sheets ready made.
+HOUSE_YAHTZEE = """
+version = 1
+extends = "yahtzee"
+[bonus]
+points = 40
+"""
+
 QUERIES = """
 import json, time, rollwise
 positions = []
@@ -124,13 +132,19 @@ class Side:
         answer = self.command("review", self.record)
         return answer | {"value": answer["players"][0]["errors"]}
 
+    def sheet(self, game):
+        for stored in self.tables.glob("cheat*"):
+            stored.unlink()
+        answer = self.command("cheatsheet", "--game", game)
+        return answer | {"value": answer["optimum"]}
+
     def targets(self):
         solved = self.solve("yahtzee", "--goal", "target", "--up-to", "500")
         chance = self.command("advise", "13244", "--game", "yahtzee", "--target", "300")
         return solved | {"value": chance["moves"][0]["value"]}
 
 
-def rows(duel):
+def rows(duel, house):
     """For each row: its words, the work, which time counts, its repeats and the error allowed."""
     table = {
         game: (f"The table of {game}", partial(Side.solve, game=game), "seconds", repeats, 1e-9)
@@ -184,6 +198,13 @@ def rows(duel):
             3,
             0,
         ),
+        "sheet": (
+            "The search for a cheat sheet of Yahtzee with a larger bonus",
+            lambda side: side.sheet(house),
+            "wall",
+            3,
+            1e-9,
+        ),
         "odds": (
             "odds on an empty Yahtzee card",
             lambda side: side.command("odds", "--game", "yahtzee"),
@@ -220,9 +241,10 @@ def unpack(revision, folder):
 
 
 def main(folder):
-    duel = folder / "duel.toml"
+    duel, house = folder / "duel.toml", folder / "house.toml"
     duel.write_text(SMALL_DUEL)
-    known = rows(str(duel))
+    house.write_text(HOUSE_YAHTZEE)
+    known = rows(str(duel), str(house))
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("revision")
     parser.add_argument("rows", nargs="*", help=f"Any of {json.dumps(list(known))}.")

@@ -61,12 +61,19 @@ class _Turn(NamedTuple):
         """The index of each of these states, or of its stand-in."""
         if self.likenesses is None:
             return np.searchsorted(self.states, states)
-        distinct, of_state = np.unique(states, return_inverse=True)
-        wanted = likeness(table, distinct) >> self.blur
+        wanted = likeness(table, states) >> self.blur
         above = np.minimum(np.searchsorted(self.likenesses, wanted), len(self.states) - 1)
         below = np.maximum(above - 1, 0)
         is_nearer = (self.likenesses[below] ^ wanted) < (self.likenesses[above] ^ wanted)
-        return np.where(is_nearer, below, above)[of_state]
+        return np.where(is_nearer, below, above)
+
+
+class _Step(NamedTuple):
+    """Some states, all that they can step to, and how play for points links the two."""
+
+    states: Ints
+    reached: Ints
+    links: Links
 
 
 class _Chain(NamedTuple):
@@ -90,6 +97,10 @@ class _Chain(NamedTuple):
         bins: Ints = np.rint(self.table.take(states) / self.size).astype(np.int64)
         return bins
 
+    def step_from(self, states: Ints) -> _Step:
+        reached = successors(self.table.model, states)
+        return _Step(states, reached, executor(self.is_small).links_of(self.table, states, reached))
+
 
 def spreads_of(rules: Rules, card: int, states: Ints, progress: Progress | None = None) -> Spreads:
     """The spreads of states that have equally many turns left: the card's own, or its next."""
@@ -99,9 +110,9 @@ def spreads_of(rules: Rules, card: int, states: Ints, progress: Progress | None 
         chances = chain.rows[left][chain.turns[left].rows_for(table, states)]
     else:
         # A turn of their own keeps apart the states that would share a stand-in.
-        links = executor(chain.is_small).links_of(table, states)
-        later = chain.turns[left - 1].rows_for(table, links.after)
-        chances = _pull_back(chain, states, links, later, chain.rows[left - 1])
+        step = chain.step_from(states)
+        rows = chain.turns[left - 1].rows_for(table, step.reached)
+        chances = _pull_back(chain, step, rows, chain.rows[left - 1])
     bins = np.arange(chances.shape[1], dtype=float)
     mean_bins = (chances @ bins) / chances.sum(axis=1, dtype=float)
     firsts = table.take(states) / chain.size - mean_bins
@@ -141,23 +152,20 @@ def _chain_from(table: PointsTable, root: int, progress: Progress | None) -> _Ch
     visits: Floats = np.ones(1)
     with Meter(progress, say("Estimating"), turns_left) as meter:
         for _ in range(turns_left):
-            states = chain.turns[0].states
-            links = executor(chain.is_small).links_of(table, states)
-            arrivals = visits[links.source] * links.chance
-            reached = successors(model, states)
-            at = np.searchsorted(reached, links.after)
+            _, reached, links = step = chain.step_from(chain.turns[0].states)
+            visits = sum_by(links.later, visits[links.source] * links.chance, len(reached))
             turn = _Turn(reached)
             if whole_work > _WHOLE_WORK:
-                turn = _stand_ins(table, reached, sum_by(at, arrivals, len(reached)), most_states)
-            later = turn.rows_for(table, reached)[at]
-            visits = sum_by(later, arrivals, len(turn.states))
+                turn = _stand_ins(table, reached, visits, most_states)
+            rows = turn.rows_for(table, reached)
+            visits = sum_by(rows, visits, len(turn.states))
             chain.turns.insert(0, turn)
-            steps.append((states, links, later))
+            steps.append((step, rows))
             meter.add(1)
 
     chain.rows.append(np.ones((len(chain.turns[0].states), 1), np.float32))
-    for states, links, later in reversed(steps):
-        chain.rows.append(_pull_back(chain, states, links, later, chain.rows[-1]))
+    for step, rows in reversed(steps):
+        chain.rows.append(_pull_back(chain, step, rows, chain.rows[-1]))
     return chain
 
 
@@ -172,11 +180,13 @@ def _stand_ins(table: PointsTable, states: Ints, visits: Floats, most: float) ->
     return _Turn(states[order[firsts]], kept, blur)
 
 
-def _pull_back(chain: _Chain, states: Ints, links: Links, row: Ints, later: Chances) -> Chances:
-    """The rows of some states, from the row in the next turn that each of their links leads to."""
+def _pull_back(chain: _Chain, step: _Step, rows: Ints, later: Chances) -> Chances:
+    """The rows of a step's states, given the row in the next turn of each state that it reaches."""
+    states, reached, links = step
     gained = np.rint(links.gain / chain.size).astype(np.int64)
-    shift = gained + chain.mean_bins(links.after) - chain.mean_bins(states)[links.source]
+    shift = gained + chain.mean_bins(reached)[links.later] - chain.mean_bins(states)[links.source]
     starts = np.searchsorted(links.source, np.arange(len(states) + 1))
+    row = rows[links.later]
     job = MixJob(starts, row, shift - shift.min(), links.chance.astype(np.float32), later)
     chances = np.zeros((len(states), later.shape[1] + np.ptp(shift)), np.float32)
     executor(chain.is_small).mix(job, chances)

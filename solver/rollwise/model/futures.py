@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +47,7 @@ def levels_of(model: Model, state: int, rows: Ints) -> range:
     return range(min(model.upper.level[model.tally(state)], model.top_level[rows[0]]) + 1)
 
 
+@lru_cache(maxsize=16)
 def blocks_below(model: Model, state: int) -> list[list[Block]]:
     """For each turn from the state itself to the full cards, the blocks that hold its states."""
     turns, carried = int(model.turns_left(state)), int(model.carried(state))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -154,20 +155,27 @@ def span(model: Model, states: Any) -> Any:
 
 @lru_cache(maxsize=64)
 def _spans_below(model: Model, state: int) -> list[_Spans]:
+    turns = blocks_below(model, state)
+    # Within a block, what a row adds to the span does not depend on the tally. So its edges tell
+    # all, and those of every block are worked out at once.
+    edges = [
+        model.state_at(*edge)
+        for block in chain.from_iterable(turns)
+        for edge in ((block.rows, block.tallies[0]), (block.rows[0], block.tallies))
+    ]
+    ends = np.cumsum([len(edge) for edge in edges])
+    spans = iter(np.split(span(model, np.concatenate(edges)), ends[:-1]))
     return [
-        _together([_spans_in(model, block) for block in blocks])
-        for blocks in blocks_below(model, state)
+        _together([_spans_in(block, next(spans), next(spans)) for block in blocks])
+        for blocks in turns
     ]
 
 
-def _spans_in(model: Model, block: Block) -> _Spans:
+def _spans_in(block: Block, by_row: Ints, by_tally: Ints) -> _Spans:
     def counted(spans: Ints) -> _Spans:
-        counts = np.bincount((spans - spans.min()).astype(np.intp))
-        return _Spans(int(spans.min()), counts.astype(float))
+        least = int(spans.min())
+        return _Spans(least, np.bincount((spans - least).astype(np.intp)).astype(float))
 
-    # Within a block, what a row adds to the span does not depend on the tally.
-    by_row = span(model, model.state_at(block.rows, block.tallies[0]))
-    by_tally = span(model, model.state_at(block.rows[0], block.tallies))
     least, counts = counted(by_row).plus(counted(by_tally - by_tally[0]))
     return _Spans(least, counts * len(block.carried))
 
@@ -183,11 +191,12 @@ def _together(parts: list[_Spans]) -> _Spans:
 def successors(model: Model, states: Ints) -> Ints:
     """The states that these can step to, sorted."""
     options = _one_option_for_each_step(model)
-    after, _ = model.step(states[:, None], options)
-    is_legal, most = model.allows(states[:, None], options), model.most_carried(states)
+    source, option = np.nonzero(model.allows(states[:, None], options))
+    after, _ = model.step(states[source], options[option])
+    most = model.most_carried(states)[source]
     reached = [
-        model.with_carried(_distinct(after[is_legal & (most[:, None] >= carried)]), carried)
-        for carried in range(most.max() + 1)
+        model.with_carried(_distinct(after[most >= carried]), carried)
+        for carried in range(most.max(initial=0) + 1)
     ]
     return np.concatenate(reached)
 

@@ -34,9 +34,9 @@ _CARRIED_DIGITS = 5
 class Links(NamedTuple):
     """The ways in which play for points ends the turns of some states, state by state."""
 
-    #: For each ending: the index of its state, the state that it leads to, its gain and chance.
+    #: For each ending: the indexes of its state and of the next, its gain and its chance.
     source: Ints
-    after: Ints
+    later: Ints
     gain: Ints
     chance: Floats
 
@@ -52,7 +52,8 @@ class MixJob(NamedTuple):
     later: Chances
 
 
-def links_of(table: PointsTable, states: Ints) -> Links:
+def links_of(table: PointsTable, states: Ints, reached: Ints) -> Links:
+    """`reached` is sorted, and holds all that the states can step to."""
     model, parts = table.model, []
     for first, numbers in model.by_moment(states, model.rerolls(states)):
         for start in range(0, len(numbers), LANES):
@@ -61,7 +62,8 @@ def links_of(table: PointsTable, states: Ints) -> Links:
             chances = policy.option_chances(first, lattice(model.dice).chances[0])
             carried, option, lane = np.nonzero(chances)
             after, gain = model.step(states[some[lane]], option, carried)
-            parts.append(Links(some[lane], after, gain, chances[carried, option, lane]))
+            later = np.searchsorted(reached, after)
+            parts.append(Links(some[lane], later, gain, chances[carried, option, lane]))
     links = Links._make(map(np.concatenate, zip(*parts, strict=True)))
     order = np.argsort(links.source, kind="stable")
     return Links._make(field[order] for field in links)

@@ -48,7 +48,7 @@ class Executor(NamedTuple):
     bind_positions: Callable[[PointsTable, Positions, Floats, Ints], Callable[[], None]]
     bind_values: Callable[[PointsTable], ValuesAt]
     solve_shares: Callable[[SharesJob, Floats, Report], None]
-    links_of: Callable[[PointsTable, Ints], Links]
+    links_of: Callable[[PointsTable, Ints, Ints], Links]
     mix: Callable[[MixJob, Chances], None]
 
 

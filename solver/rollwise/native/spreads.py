@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rollwise.model.layers import successors
 from rollwise.model.points import PointsTable
 from rollwise.model.spreads import Chances, Links, MixJob
 from rollwise.native.endings import endings
@@ -21,13 +20,12 @@ class _Job(NamedTuple):
     later_bins: int
 
 
-def links_of(table: PointsTable, states: Ints, threads: int | None) -> Links:
-    later = successors(table.model, states)
-    blocks = endings(table, states, later, threads, None)
+def links_of(table: PointsTable, states: Ints, reached: Ints, threads: int | None) -> Links:
+    blocks = endings(table, states, reached, threads, None)
     counts = np.concatenate([np.diff(block.starts) for block in blocks])
     return Links(
         source=np.repeat(np.arange(len(states)), counts),
-        after=later[np.concatenate([block.later for block in blocks])],
+        later=np.concatenate([block.later for block in blocks], dtype=np.int64),
         gain=np.concatenate([block.gain for block in blocks], dtype=np.int64),
         chance=np.concatenate([block.chance for block in blocks]),
     )
