@@ -32,7 +32,8 @@ without = ["ones", "twos", "threes", "four-of-a-kind"]
 HOUSE_YAHTZEE = """
 version = 1
 extends = "yahtzee"
-[bonus]
+[upper-bonus]
+threshold = 63
 points = 40
 """
 
@@ -48,8 +49,11 @@ for seed in range(40):
         match = match.play(advice.best) if match.pending else match.roll()
 game = rollwise.game("yahtzee")
 cards = {text: game.card(text) for _, text, _ in positions}
+def ask():
+    return [rollwise.advise(roll, card=cards[on], rolls_left=n).best for roll, on, n in positions]
+ask()  # These are more cards than any release remembers.
 start = time.process_time()
-best = [rollwise.advise(dice, card=cards[text], rolls_left=n).best for dice, text, n in positions]
+best = ask()
 seconds = (time.process_time() - start) / len(best)
 print(json.dumps({"seconds": seconds, "value": sum(len(str(move)) for move in best)}))
 """
