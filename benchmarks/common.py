@@ -1,5 +1,6 @@
 """What the benchmarks share."""
 
+import gc
 import json
 import os
 import statistics
@@ -14,6 +15,7 @@ ROLLWISE = str(Path(sys.executable).with_name("rollwise"))
 
 
 def seconds(work):
+    gc.collect()  # Otherwise one side may pay for what the other left behind.
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
