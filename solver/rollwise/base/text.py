@@ -121,6 +121,8 @@ def suggest(word: str, choices: Iterable[str]) -> Sentence:
 
 def whole(value: object, what: object, low: int, high: int) -> int:
     """The value as an int, or an error that gives the range. `what` is a key or a sentence."""
+    if type(value) is int and low <= value <= high:
+        return value
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if not isinstance(value, bool) and hasattr(value, "__index__"):

@@ -25,8 +25,6 @@ from rollwise.rules.rules import Rules, arming_box, boxes_before, has_columns, u
 MAX_SCORE = 100_000
 
 _ROLLS_LEFT = say("Rolls left")
-#: Every roll of a turn asks about the same card, so what follows from a card is kept for a while.
-for_a_turn = lru_cache(maxsize=256)
 
 
 @dataclass(frozen=True, repr=False)
@@ -189,7 +187,7 @@ def card_at(card: Card, now: Moment) -> Card:
 
     It has the bonus rolls that are still in hand, and any saved rerolls that it left out.
     """
-    if not budget_of(card.game).carries:
+    if not (card.game.save_rerolls or card.game.bonus_rolls):
         return card
     left_out = max(budget_of(card.game).saved(now) - first_moment(card).rolls_left, 0)
     spent = card.game.bonus_rolls - now.bonus
@@ -248,7 +246,6 @@ def possible_uppers(card: Card) -> list[int]:
     return sorted(subtotals)
 
 
-@for_a_turn
 def open_bits(card: Card) -> int:
     return sum(map(_bit_of_each_box(card.game).__getitem__, card.open))
 
@@ -327,20 +324,19 @@ def state_of(card: Card) -> int:
     return int(model_of(card.game).state(bits, _subtotal(card), card.saved + card.bonus_rolls))
 
 
-def _legal(card: Card, scorer: Scorer, roll: Dice, now: Moment) -> list[int]:
+def _legal(card: Card, scorer: Scorer, bits: int, roll: Dice, now: Moment) -> list[int]:
     """The roll's options. The card need tell whether it is armed only if that matters to them."""
-    bits = open_bits(card)
     legal = scorer.legal(bits, roll, now.first)
     if not scorer.ask_if_armed.isdisjoint(legal) and is_armed(card):
         return scorer.legal(bits | armed_bit(card.game), roll, now.first)
     return legal
 
 
-def _scores(card: Card, scorer: Scorer, legal: list[int]) -> dict[int, Score]:
+def _scores(card: Card, scorer: Scorer, bits: int, legal: list[int]) -> dict[int, Score]:
     """What each of these options earns. They are legal on the card, and in card order."""
     scores = {option: scorer.plain[option] for option in legal}
     if legal and legal[0] < scorer.upper_options:
-        for option, bonus in scorer.upper_bonuses(open_bits(card), _subtotal(card), legal):
+        for option, bonus in scorer.upper_bonuses(bits, _subtotal(card), legal):
             scores[option] = replace(scores[option], upper_bonus=bonus)
     for option in scorer.extras.keys() & legal:
         if is_armed(card):
@@ -352,15 +348,15 @@ def score_of(card: Card, option: int) -> Score:
     """What an option that is legal on the card earns."""
     if has_columns(card.game):
         return columns.column_score(card, option)
-    return _scores(card, scorer_of(card.game), [option])[option]
+    return _scores(card, scorer_of(card.game), open_bits(card), [option])[option]
 
 
 def scorings(card: Card, roll: Dice, now: Moment) -> dict[int, Score]:
     """The boxes that the roll may fill and what each earns, by option number, in card order."""
     if has_columns(card.game):
         return columns.column_scorings(card, roll, now)
-    scorer = scorer_of(card.game)
-    return _scores(card, scorer, _legal(card, scorer, roll, now))
+    scorer, bits = scorer_of(card.game), open_bits(card)
+    return _scores(card, scorer, bits, _legal(card, scorer, bits, roll, now))
 
 
 def scoring(card: Card, box: int, roll: Dice, now: Moment) -> Score:

@@ -13,7 +13,7 @@ from rollwise.base.errors import InputError, at
 from rollwise.base.remarks import remark
 from rollwise.base.sentences import Sentence, say
 from rollwise.base.text import quoted
-from rollwise.cards.card import Card, empty_card, for_a_turn
+from rollwise.cards.card import Card, empty_card
 from rollwise.cards.entries import card_from
 from rollwise.reading.notation import assumed_game, mapped_entries, typed_entries
 from rollwise.rules.files import DEFAULT_GAME, built_in_ids, load_rules, mapped_rules, toml_of
@@ -167,4 +167,5 @@ def _written_card(
     return card_from(rules, entries, poker), assumed_game(rules, entries)
 
 
-_typed_card = for_a_turn(_written_card)
+# Every roll of a turn asks about the same card.
+_typed_card = lru_cache(maxsize=256)(_written_card)
