@@ -11,7 +11,7 @@ import rollwise
 import slow
 from helpers import GAMES, cards, most_rolls_left, rolls, small_games
 from rollwise.base.progress import Meter
-from rollwise.cards.card import state_of
+from rollwise.cards.card import first_moment, state_of
 from rollwise.model.positions import Positions
 from rollwise.model.states import model_of
 from rollwise.native.executors import in_machine_code, in_numpy
@@ -54,6 +54,8 @@ def check_points(data, game, open_boxes):
         values, best = np.empty((1, len(numbered(game, roll)))), np.empty(1, np.int64)
         run.move_values(table, Positions(*asked), values, best)
         check_values(values[0], best[0], roll, advice)
+        turn = run.bind_values(table)(state, first_moment(card)).turn(0)
+        assert turn.value(first_moment(card)) == approx(value, abs=1e-9)
     return card, roll, left, advice
 
 

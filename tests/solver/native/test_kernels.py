@@ -1,6 +1,11 @@
 """The native executor against the numpy one, on every kind of rule."""
 
+import os
+import subprocess
+import sys
 from collections import Counter
+from hashlib import sha256
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,10 +18,12 @@ from rollwise.model.futures import states_below
 from rollwise.model.layers import Race, blank_layer, sides
 from rollwise.model.policy import CardPolicy
 from rollwise.model.states import FINISHED, model_of
+from rollwise.model.values import bind_values
 from rollwise.native import (
     points as native_points,
     positions as native_positions,
     race as native_race,
+    values as native_values,
 )
 from rollwise.native.processor import Processor
 from rollwise.native.scores import distribution
@@ -40,6 +47,9 @@ RULES = {
     "in order": {"order": "upper-first", "rolls": 2},
     "saved rerolls": {"save_rerolls": True},
     "bonus rolls": {"boxes": ODD_BOXES, "bonus_rolls": 2, "rolls": 2, "last_turn_rolls": 3},
+    "penalties": {
+        "boxes": BOXES | {"pair": {"groups": [2], "points": "sum", "plus": -20, "miss": -30}}
+    },
     "first rolls and penalties": {"boxes": ODD_BOXES},
     "all at once": {"boxes": ODD_BOXES, "save_rerolls": True, "rolls": 2, "joker": "free"},
 }
@@ -92,6 +102,8 @@ def duel(model):
 def advised(table, move_values=native_positions.move_values):
     model, random, count = table.model, np.random.default_rng(1), 301
     state = random.choice(np.concatenate(states_below(model, model.first_state)[:-1]), count)
+    # As in a game's log, some neighbours have the same card, and one card has a long run.
+    state = np.repeat(state, [40, *random.integers(1, 4, count - 1)])[:count]
     dice = random.integers(1, 7, (count, model.dice), np.uint8)
     rolls_left = random.integers(0, model.rerolls(state) + 1)
     values, best = np.zeros((count, (1 << model.dice) - 1 + model.boxes)), np.zeros(count, np.int64)
@@ -162,6 +174,28 @@ def test_moves_and_their_ties_are_the_numpy_turns(model):
     assert best.tolist() == expected_best.tolist()
 
 
+def test_a_single_turn_has_the_very_bits_of_the_numpy_turn(model):
+    table = solved(model)
+    ours, theirs = native_values.bind_values(table), bind_values(table)
+    for state in np.concatenate(states_below(model, model.first_state)[:-1])[::3].tolist():
+        first = model.first_moment(state)
+        found, expected = ours(state, first), theirs(state, first).turn(0)
+        for now in first.onward():
+            assert found.solved[now].tolist() == expected.values(now).tolist()
+            assert found.turn(0).worth(now).tolist() == expected.worth(now).tolist()
+
+
+def test_a_stored_chance_that_was_rounded_to_above_1_is_a_certain_loss_for_the_other():
+    model = small("plain")
+
+    def from_rounded(job):
+        later = job.later.chances.copy()
+        later[later == 1] = np.nextafter(np.float32(1), 2)
+        native_race.solve_layer(job._replace(later=job.later._replace(chances=later)))
+
+    assert raced(model, duel(model), from_rounded) == approx(raced(model, duel(model)), abs=1e-6)
+
+
 def followed(table, start):
     """The chance of each gain and option, and the mean upper bonus, with the numpy turn."""
     model, cards, options = table.model, start, np.zeros(len(table.model.box))
@@ -209,6 +243,21 @@ def test_the_width_of_a_vector_changes_no_bit(vector_bytes, monkeypatch):
     expected = everything(model)
     monkeypatch.setattr(Processor, "vector_bytes", vector_bytes)
     assert everything(model) == expected
+
+
+def digest_of_tables():
+    model = small("jokers")
+    return sha256(solved(model).values.tobytes() + raced(model, duel(model)).tobytes()).hexdigest()
+
+
+def test_a_processor_with_only_the_oldest_instructions_gets_the_same_bits():
+    paths = os.pathsep.join([str(Path(__file__).parent), *sys.path])
+    printed = subprocess.check_output(
+        [sys.executable, "-c", "import test_kernels; print(test_kernels.digest_of_tables())"],
+        env=os.environ | {"NUMBA_CPU_NAME": "generic", "PYTHONPATH": paths},
+        text=True,
+    )
+    assert printed.strip() == digest_of_tables()
 
 
 @pytest.mark.parametrize(
