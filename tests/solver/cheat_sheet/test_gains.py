@@ -21,6 +21,7 @@ def play_of(rules, applies, loss):
 def test_gains_are_exact_as_rules_come_and_go_and_change_places():
     random = np.random.default_rng(0)
     loss, of_rules = random.integers(0, MOST_LOSS + 1, (2, 6, POSITIONS), np.int16)
+    loss[0] //= 100  # Its sums grow beyond what float32 can add exactly.
     loss = np.where(random.random(loss.shape) < 0.4, np.int16(NO_MATCH), loss)[:PATTERNS]
     applies = random.random(of_rules.shape) < np.array([[0.3]] * 5 + [[1]])
     a, b = random.random((2, POSITIONS)) < 0.5

@@ -187,13 +187,14 @@ def test_a_single_turn_has_the_very_bits_of_the_numpy_turn(model):
 
 def test_a_stored_chance_that_was_rounded_to_above_1_is_a_certain_loss_for_the_other():
     model = small("plain")
-
-    def from_rounded(job):
-        later = job.later.chances.copy()
-        later[later == 1] = np.nextafter(np.float32(1), 2)
-        native_race.solve_layer(job._replace(later=job.later._replace(chances=later)))
-
-    assert raced(model, duel(model), from_rounded) == approx(raced(model, duel(model)), abs=1e-6)
+    contest = duel(model)
+    later, layer = (blank_layer(model, contest, n, *sides(model, contest)[n]) for n in (1, 0))
+    # So wide a run holds every lead that is looked up.
+    starts = 400 * np.arange(len(later.lows) + 1)
+    later = later._replace(lows=np.full_like(later.lows, -200), starts=starts)
+    later = later._replace(chances=np.full(starts[-1], np.nextafter(np.float32(1), 2)))
+    native_race.solve_layer(race.LayerJob(model, layer, later, True))
+    assert set(layer.chances.tolist()) == {0}
 
 
 def followed(table, start):
