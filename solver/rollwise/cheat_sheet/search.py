@@ -6,18 +6,19 @@ samples games under the strategy so far, and makes that sum smaller. The work is
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from rollwise.base.progress import Meter
 from rollwise.cheat_sheet import simple
-from rollwise.cheat_sheet.conditions import conditions_for
+from rollwise.cheat_sheet.conditions import View, conditions_for
 from rollwise.cheat_sheet.gains import Gains, Play
 from rollwise.cheat_sheet.lists import better_lists, first_lists
 from rollwise.cheat_sheet.pars import best_bonus_margin, better_pars, first_pars
 from rollwise.cheat_sheet.patterns import NO_MATCH, GoodEnough, Nothing, Pattern, patterns_for
-from rollwise.cheat_sheet.sample import Sample, sample_play
+from rollwise.cheat_sheet.sample import Losses, Sample, sample_play
 from rollwise.cheat_sheet.strategy import (
     STOP,
     KeepRule,
@@ -29,6 +30,8 @@ from rollwise.cheat_sheet.strategy import (
 )
 from rollwise.model.move_numbers import hold_count
 from rollwise.reading.game import Game
+from rollwise.rules.lattice import Ints
+from rollwise.rules.rules import Rules
 
 #: On a full sheet and on a simple one, beside the rule for the sure boxes.
 MOST_RULES, MOST_SIMPLE_RULES = 11, 5
@@ -65,6 +68,26 @@ def _scaled(game: Game, games: int) -> int:
     return min(games, games * 13 * 3 // (len(game.boxes) * game.rolls))
 
 
+def _loss_of_patterns(
+    rules: Rules, view: View, by_move: Losses, box: Ints
+) -> Callable[[Pattern | Nothing], Any]:
+    """[position]: the loss of a pattern's keep, or NO_MATCH. To stop is to fill this box."""
+    holds, hold_of = hold_count(rules.dice), hold_numbers(rules.dice)
+    each = np.arange(len(by_move))
+    # STOP is -1, so the loss of stopping goes just before those of a position's holds.
+    losses = np.column_stack([by_move[each, holds + box], by_move[:, :holds]])
+    # One index into a flat array is several times as fast as two into a grid.
+    first_hold = each * losses.shape[1] - STOP
+    first_keep = view.roll * hold_of.shape[1]
+
+    def loss_of(pattern: Pattern | Nothing) -> Any:
+        keeps = pattern.keeps(rules, view)
+        loss = losses.take(first_hold + hold_of.take(first_keep + keeps))
+        return loss + (NO_MATCH - loss) * (keeps == NO_MATCH)
+
+    return loss_of
+
+
 class _Keeps:
     """The positions that have a reroll, and what each pattern would lose in each."""
 
@@ -73,26 +96,7 @@ class _Keeps:
         is_made = view_of(sample.positions, strategy, margins).is_made
         rows = np.flatnonzero((sample.positions.rolls_left > 0) & ~is_made)
         positions, rules, margins = sample.positions[rows], sample.positions.game, margins[rows]
-        view, stop = (
-            view_of(positions, strategy, margins),
-            hold_count(rules.dice) + margins.argmax(axis=1),
-        )
-
-        holds = hold_numbers(rules.dice)
-        # STOP is -1, so the loss of stopping goes just before those of a position's holds.
-        losses = np.column_stack(
-            [sample.loss[rows, stop], sample.loss[rows, : hold_count(rules.dice)]]
-        )
-        of_roll, of_position = (
-            view.roll * holds.shape[1],
-            np.arange(len(rows)) * losses.shape[1] - STOP,
-        )
-
-        def loss_of(pattern: Pattern | Nothing) -> Any:
-            keeps = pattern.keeps(rules, view)
-            loss = losses.take(of_position + holds.take(of_roll + keeps))
-            return loss + (NO_MATCH - loss) * (keeps == NO_MATCH)
-
+        view = view_of(positions, strategy, margins)
         self.start, self.view = list(strategy.keep_rules), view
         shares = [0.5, 0.65, 0.75, 0.8, 0.85, 0.88, 0.91, 0.93, 0.95, 0.96, 0.97, 0.98, 0.99]
         enough = np.quantile(view.margin, shares, method="lower").tolist() if len(rows) else []
@@ -103,8 +107,9 @@ class _Keeps:
         if self.is_simple:
             self.patterns = list(filter(simple.allows, self.patterns))
             self.conditions = list(filter(simple.allows, self.conditions))
+        loss_of = _loss_of_patterns(rules, view, sample.loss[rows], margins.argmax(axis=1))
         #: [pattern, position]
-        self.loss = np.array(list(map(loss_of, self.patterns)))
+        self.loss = np.array([loss_of(pattern) for pattern in self.patterns])
         self.loss_without_rule = loss_of(Nothing())
         is_met = [np.ones(len(rows), bool), *(each.is_met(view) for each in self.conditions)]
         self.gains = Gains(self.loss, np.array(is_met))
