@@ -62,7 +62,9 @@ class Gains:
                     for rows in _chunks(has_moved & (which.decider == number)):
                         self._sums[rule] = self._sums[rule] + sign * self._sum(rows, which.loss)
         self._last = play
-        by_place = self._by_place(list(self._sums.values()))
+        # A rule may stand twice until the sheet is pruned. Its second copy decides nothing.
+        sums = self._sums.copy()
+        by_place = self._by_place([sums.pop(rule, nothing) for rule in play.rules])
         return by_place[:, :, :patterns], by_place[0, :, patterns:]
 
     def paired(self, play: Play, patterns: Ints, firsts: Ints) -> Floats:

@@ -36,7 +36,7 @@ def average(keeps: Lattice, rolls: Floats) -> Floats:
     """[keep]: the mean of a value of the rolls, after throwing the dice that the keep lacks."""
     values = np.empty((len(keeps.keeps), *rolls.shape[1:]))
     values[keeps.first_roll :] = rolls
-    for level, larger in keeps.wholes:
+    for level, larger in keeps.larger_by_level:
         # Machine code adds in this order too, so a turn has the same bits from either.
         halves = np.add.reduce(values.take(larger, axis=0), axis=1)
         np.multiply(halves[0] + halves[1], 1 / 6, out=values[level])

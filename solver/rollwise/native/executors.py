@@ -61,7 +61,11 @@ def executor(is_small: bool = False, threads: int | None = None) -> Executor:
 
 
 def in_machine_code(threads: int | None = None) -> Executor:
-    from rollwise.native import points, positions, race, shares, spreads, values
+    from rollwise.native.obstacles import llvm_lock
+
+    # A fork that has waited for LLVM to load would otherwise land in this import, and hang there.
+    with llvm_lock:
+        from rollwise.native import points, positions, race, shares, spreads, values
 
     return Executor(
         prepare_rows=points.prepare,

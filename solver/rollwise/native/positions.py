@@ -21,7 +21,7 @@ from rollwise.native.kernels import bind
 from rollwise.native.processor import lanes_of
 from rollwise.native.routes import parts_of
 from rollwise.native.states import States, fill_worth, new_states
-from rollwise.native.threads import Work, in_chunks
+from rollwise.native.threads import Work, compile_only, in_chunks
 from rollwise.native.turn import add_reroll, has_new_worth
 from rollwise.native.vectors import inline, numbers, width
 from rollwise.rules.lattice import Floats, Ints, lattice
@@ -67,7 +67,9 @@ def bind_positions(
     table: PointsTable, positions: Positions, values: Floats, best: Ints
 ) -> Callable[[], None]:
     """`move_values` on the caller's thread, for whatever these very arrays hold at each call."""
-    return partial(_work(table, positions, values, best), 0, len(best))
+    prepare = partial(_work, table, positions, values, best)
+    compile_only(prepare)
+    return partial(prepare(), 0, len(best))
 
 
 def _work(table: PointsTable, positions: Positions, values: Floats, best: Ints) -> Work:
@@ -96,9 +98,9 @@ def _work(table: PointsTable, positions: Positions, values: Floats, best: Ints) 
 
 @inline
 def _read_keeps(job: _Job, position: int, lane: int) -> tuple[int, float]:
-    """Fill in the holds' values. Returns the number of the roll, and the highest of them."""
+    """Fill in the holds' ranks and values. Returns the roll's number, and the highest value."""
     turn, values, keep = job.states.turn, job.found, job.rank
-    whole = 0
+    whole = keep[0] = 0
     for die in range(job.dice):
         larger = job.larger[job.positions.dice[position][die] - 1]
         for hold in range(min(1 << die, job.holds - (1 << die))):

@@ -45,7 +45,7 @@ def new_states(table: PointsTable, state: Ints) -> States:
 
 @inline
 def _list_routes(states: States, state: int, rerolls: int) -> int:
-    """Returns how many are legal. It has no branch to guess, so its reads from memory overlap."""
+    """Returns how many are legal. No branch asks which, so the reads of the table overlap."""
     routes, count = states.routes, 0
     row, tally, _, most_carried = parts_of(routes, state)
     next_tallies = routes.next_tally[tally]

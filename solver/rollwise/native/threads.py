@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from functools import cache
 from itertools import pairwise
 from math import ceil
-from threading import Event
+from threading import Event, current_thread, main_thread
 
 from rollwise.base.errors import RollwiseError
 from rollwise.base.sentences import Argument, say
@@ -35,6 +36,15 @@ def thread_count(threads: int | None = None) -> int:
     return min(usable or 1, MAX_THREADS)
 
 
+@cache
+def _import_pools() -> None:
+    """A fork that has waited for LLVM to load would otherwise land in this import."""
+    from rollwise.native.obstacles import llvm_lock
+
+    with llvm_lock:
+        import concurrent.futures.thread  # noqa: F401
+
+
 def on_threads(
     task: Callable[[Event], None], count: int, tick: Callable[[], None], must_end: bool = False
 ) -> None:
@@ -43,6 +53,7 @@ def on_threads(
     If a task or the tick raises, the event tells the tasks to stop. The error comes at once, unless
     they `must_end` first.
     """
+    _import_pools()
     from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
     pool, is_over = ThreadPoolExecutor(max(count, 1), "rollwise"), Event()
@@ -100,13 +111,19 @@ def after(done: float, report: Report | None) -> Report:
     return lambda more: report(done + more) if report else None
 
 
-def compile_only(prepare: Callable[[], Work]) -> None:
-    """Prepare the work and do none of it."""
+def compile_only(prepare: Callable[[], object]) -> None:
+    """Prepare the work and do none of it.
+
+    Ctrl-C reaches only the main thread, and would leave numba half imported, so that one waits.
+    """
 
     def task(is_over: Event) -> None:
         prepare()
 
-    on_threads(task, 1, lambda: None)
+    if current_thread() is main_thread():
+        on_threads(task, 1, lambda: None)
+    else:
+        prepare()
 
 
 def _edges(count: int, states_each: float, threads: int) -> list[int]:

@@ -31,7 +31,7 @@ class Turn(NamedTuple):
     #: The number of the first keep that is a whole roll, and the count of all keeps.
     first_roll: int
     keeps: int
-    #: The count of places in `worth`, and each option's. By default that is its own number.
+    #: The count of places in `worth`, and each option's. With `own_places`, a place is an option.
     options: int
     place: Ints
     #: [keep]

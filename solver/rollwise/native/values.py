@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from rollwise.model.values import Values, ValuesAt
 from rollwise.native.kernels import bind
 from rollwise.native.routes import parts_of
 from rollwise.native.states import States, fill_worth, new_states
+from rollwise.native.threads import compile_only
 from rollwise.native.turn import add_reroll
 from rollwise.native.vectors import numbers, run
 from rollwise.rules.lattice import Floats
@@ -25,6 +27,11 @@ class _Job(NamedTuple):
 
 def bind_values(table: PointsTable) -> ValuesAt:
     """For one thread at a time."""
+    compile_only(partial(_bound, table))
+    return _bound(table)
+
+
+def _bound(table: PointsTable) -> ValuesAt:
     model, states = table.model, new_states(table, np.zeros(1, np.int64))
     keeps, most_rerolls = states.turn.keeps, states.routes.free.max() + model.most_ever_carried
     room = np.empty((most_rerolls + 1, keeps + len(model.box)))

@@ -80,10 +80,10 @@ class Lattice:
         return [(level, within), self.parts[-1]]
 
     @cached_property
-    def wholes(self) -> list[tuple[slice, Ints]]:
-        """Each level but the rolls', from the largest down, with its keeps and one die more.
+    def larger_by_level(self) -> list[tuple[slice, Ints]]:
+        """`larger` for each level but the rolls', from the largest down.
 
-        Those are [the low faces or the high, face among those three, keep].
+        Its axes are [the three low faces or the three high, face among those, keep].
         """
         levels = reversed(self.levels[:-1])
         return [(level, self.larger[level].T.copy().reshape(2, 3, -1)) for level in levels]

@@ -18,7 +18,7 @@ def play_of(rules, applies, loss):
     return Play(rules, decider.astype(np.int8), loss[rules][decider, np.arange(POSITIONS)])
 
 
-def test_gains_are_exact_as_rules_come_and_go_and_change_places():
+def test_gains_are_exact_as_rules_come_and_go_and_change_places_and_stand_twice():
     random = np.random.default_rng(0)
     loss, of_rules = random.integers(0, MOST_LOSS + 1, (2, 6, POSITIONS), np.int16)
     loss[0] //= 100  # Its sums grow beyond what float32 can add exactly.
@@ -28,7 +28,7 @@ def test_gains_are_exact_as_rules_come_and_go_and_change_places():
     is_met = np.array([a | ~a, a, b, ~a, a, a & ~a, ~b])
     gains, patterns, firsts = Gains(loss, is_met), np.array([0, 3, 3]), np.array([1, 6, 2])
 
-    for rules in ([], [0, 1, 2], [1, 2], [2, 0], [0, 2], [4, 0, 3, 2, 1], [4, 0, 3, 2, 1]):
+    for rules in ([], [0, 1, 2], [1, 2], [2, 0], [0, 2], [2, 0, 2, 1], [4, 0, 3, 2, 1], [4, 0]):
         play = play_of(rules, applies, of_rules)
         gain = np.where(loss == NO_MATCH, 0, play.loss.astype(int) - loss)
         (alone, at_most), paired = gains.alone(play), gains.paired(play, patterns, firsts)

@@ -108,6 +108,39 @@ def test_a_child_forked_after_a_stopped_solve_can_solve(tables, tmp_path):
     assert float(printed) == pytest.approx(254.5877, abs=1e-4)
 
 
+FORK_WHILE_LOADING = """
+import os, signal, sys, threading, time, rollwise
+from rollwise.store import in_use
+in_use.STATES_IN_NUMPY = 1
+rollwise.advise("13244")
+def ask():
+    return %s
+threading.Thread(target=ask).start()
+while "llvmlite" not in sys.modules:
+    time.sleep(0.001)
+if os.fork() == 0:
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.alarm(60)
+    print(ask(), flush=True)
+    os._exit(0)
+os.wait()
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.parametrize(
+    "question",
+    [
+        "rollwise.advise('66666', card='ones=3').best.points",
+        "len(rollwise.advise_batch([[6] * 5] * 5000).best) // 100",
+    ],
+)
+def test_a_child_forked_while_another_thread_loads_machine_code_can_ask(question):
+    rollwise.solve()
+    command = [sys.executable, "-c", FORK_WHILE_LOADING % question]
+    assert int(subprocess.check_output(command, timeout=120)) == 50
+
+
 def test_progress_runs_from_nothing_to_everything(tables):
     shares = []
     rollwise.solve("yatzy", threads=1, progress=lambda task, share: shares.append(share))

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
+from threading import current_thread, main_thread
 
 import pytest
 
@@ -71,6 +72,14 @@ def test_threads_do_not_write_over_each_others_turns(after):
         after(0)
         with ThreadPoolExecutor(8) as pool:
             assert list(pool.map(answer, asked)) == expected
+
+
+def test_compiling_is_kept_off_the_thread_that_ctrl_c_reaches(after, monkeypatch):
+    threads, bind = [], values.bind
+    monkeypatch.setattr(values, "bind", lambda *job: threads.append(current_thread()) or bind(*job))
+    after(0)
+    rollwise.advise("13244")
+    assert threads[0] is not main_thread()
 
 
 def test_without_a_compiler_numpy_goes_on(after, monkeypatch):
